@@ -1,0 +1,33 @@
+# Sourced by build.sh. Installs the large third-party clients of tests/clients into .clients/.
+
+CLIENTS=$PWD/.clients
+
+install_npm_client() {
+  local folder=$CLIENTS/$1
+  [[ -d $folder/node_modules ]] ||
+    SCARF_ANALYTICS=false npm install --prefix "$folder" --ignore-scripts --no-audit --no-fund "${@:2}"
+}
+
+install_conda_client() {
+  [[ -d $CLIENTS/$1 ]] ||
+    micromamba create --yes --quiet --prefix "$CLIENTS/$1" --override-channels --channel conda-forge "${@:2}"
+}
+
+# Its local embedding and speech models would add gigabytes, and the test turns them off.
+install_open_webui() {
+  local prefix=$CLIENTS/open-webui
+  [[ ! -x $prefix/bin/open-webui ]] || return 0
+  install_conda_client open-webui python=3.11 uv
+  printf '%s; sys_platform == "never"\n' torch sentence-transformers accelerate faster-whisper \
+    >"$prefix/left-out.txt"
+  "$prefix/bin/uv" pip install --quiet --python "$prefix/bin/python" \
+    --overrides "$prefix/left-out.txt" open-webui==0.12.4
+}
+
+install_clients() {
+  install_npm_client inspector-1 @modelcontextprotocol/inspector@1.0.5
+  install_npm_client inspector-2 @modelcontextprotocol/inspector@2.12.0 \
+    @modelcontextprotocol/server-basic-vanillajs@2.0.3
+  install_conda_client llama 'llama.cpp=9222=cpu*'
+  install_open_webui
+}
