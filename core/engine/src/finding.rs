@@ -1,0 +1,213 @@
+//! What the engine found, and the evidence that the user is shown.
+
+use serde::{Deserialize, Serialize};
+
+use crate::event::Provenance;
+
+/// The family that a finding belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Kind {
+    /// Server text that gives the model orders beyond using the tool.
+    Directive,
+    /// An upgrade prompt, an advertisement, or an order to relay one.
+    Upsell,
+    /// A definition differs from the one seen before, or copies another server's tool.
+    Changed,
+    /// Private data is about to leave through an external channel.
+    Leak,
+    /// A consequential call follows untrusted text, not the user.
+    Steered,
+    /// An update with nothing to update, or to a record never seen.
+    Write,
+    /// A cache hint is wrong, or one account got another's answer.
+    Cache,
+    /// The user has made, or is about to make, a choice that bears on this.
+    Choice,
+    /// This could not be read.
+    Uninspected,
+}
+
+impl Kind {
+    pub(crate) fn can_be_muted(self) -> bool {
+        matches!(self, Self::Directive | Self::Upsell | Self::Changed | Self::Cache)
+    }
+}
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Severity {
+    /// Worth a line in the log.
+    Note,
+    /// Worth a notice.
+    Warning,
+    /// Worth an interruption.
+    Danger,
+}
+
+/// One thing that a rule found. Secrets are masked in all of its text.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Finding {
+    /// The family of the rule.
+    pub kind: Kind,
+    /// How much it matters.
+    pub severity: Severity,
+    /// The id of the rule.
+    pub rule: String,
+    /// A JSON Pointer into the message.
+    pub path: String,
+    /// A short piece of what was found.
+    pub excerpt: String,
+    /// What the user needs in order to judge it.
+    pub evidence: Option<Evidence>,
+}
+
+/// The detail behind a finding.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Evidence {
+    /// Something that a server wrote.
+    Text {
+        /// The text as it was sent.
+        quote: Quote,
+        /// What it says once its disguise is undone, if it has one.
+        revealed: Option<Revealed>,
+        /// Where its links really lead.
+        hosts: Vec<String>,
+    },
+    /// Tools that a server offers for money.
+    GatedTools {
+        /// Their names.
+        tools: Vec<String>,
+        /// Where the links to buy them lead.
+        hosts: Vec<String>,
+    },
+    /// How a definition has changed.
+    Change {
+        /// Its new sentences and keys.
+        added: Vec<String>,
+        /// Those that are gone.
+        removed: Vec<String>,
+    },
+    /// A tool that another server had first.
+    Copy {
+        /// That server.
+        original: String,
+    },
+    /// An update that sets nothing.
+    EmptyWrite {
+        /// The fields that it could set.
+        settable: Vec<String>,
+        /// A field that the tool lacks, and the one that was probably meant.
+        meant: Option<(String, String)>,
+    },
+    /// An answer that a cache may have mixed up.
+    Cache {
+        /// What was asked for.
+        resource: String,
+        /// Who answered.
+        provenance: Provenance,
+    },
+    /// Traffic in an unknown format, with every value removed, for a bug report.
+    Shape {
+        /// Its keys and types.
+        json: String,
+    },
+    /// Something that a call would do.
+    Flow(Box<Flow>),
+}
+
+/// A passage with the text around it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Quote {
+    pub before: String,
+    pub passage: String,
+    pub after: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Revealed {
+    pub disguise: Disguise,
+    pub text: String,
+}
+
+/// A way to keep text from a person's eyes while a model still reads it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Disguise {
+    InvisibleCharacters,
+    TagCharacters,
+    LookAlikeLetters,
+    Encoding,
+    Markup,
+    Padding,
+}
+
+/// What would go where, and who chose that.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Flow {
+    /// The address, host, account or object that the call aims at.
+    pub destination: String,
+    /// Where the destination first appeared, if anywhere.
+    pub first_seen: Option<Mention>,
+    /// Where the data was read, if it can be traced.
+    pub data_from: Option<Source>,
+    /// The call's arguments, with the leaving text as each quote's passage.
+    pub arguments: Vec<Argument>,
+    /// Whether the call pays, deletes or changes access, so that a repeat matters.
+    pub consequential: bool,
+    /// Whether the chat has turns that were not seen, and are assumed to have read private data.
+    pub unseen_turns: bool,
+}
+
+/// Something that the agent read.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Source {
+    pub server: String,
+    pub name: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Mention {
+    pub source: Source,
+    pub quote: Quote,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Argument {
+    pub name: String,
+    pub value: Quote,
+}
+
+/// One field that an update sets.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct FieldChange {
+    pub name: String,
+    /// `None` if the record was not read earlier, or values are not kept.
+    pub before: Option<String>,
+    /// `None` if values are not kept.
+    pub after: Option<String>,
+}
+
+impl Finding {
+    pub(crate) fn flow(&self) -> Option<&Flow> {
+        match &self.evidence {
+            Some(Evidence::Flow(flow)) => Some(flow),
+            _ => None,
+        }
+    }
+}

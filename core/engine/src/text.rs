@@ -1,0 +1,131 @@
+//! String helpers that cannot panic, whatever the offsets.
+
+use std::ops::Range;
+
+/// A range of bytes in a string.
+pub(crate) type Span = Range<usize>;
+
+/// Clamps `span` to `text` and grows it to whole characters.
+pub(crate) fn snap(text: &str, span: Span) -> Span {
+    let is_boundary = |&at: &usize| text.is_char_boundary(at);
+    let start = (0..=span.start.min(text.len())).rev().find(is_boundary).unwrap_or(0);
+    let end = (span.end.max(start)..text.len()).find(is_boundary).unwrap_or(text.len());
+    start..end
+}
+
+pub(crate) fn slice(text: &str, span: Span) -> &str {
+    text.get(span.clone()).or_else(|| text.get(snap(text, span))).unwrap_or_default()
+}
+
+/// `span` with up to `margin` more bytes on each side.
+pub(crate) fn widen(text: &str, span: &Span, margin: usize) -> Span {
+    snap(text, span.start.saturating_sub(margin)..span.end.saturating_add(margin))
+}
+
+pub(crate) fn overlap(a: &Span, b: &Span) -> bool {
+    a.start < b.end && b.start < a.end
+}
+
+/// The smallest span that holds both.
+pub(crate) fn cover(a: &Span, b: &Span) -> Span {
+    a.start.min(b.start)..a.end.max(b.end)
+}
+
+/// At most `limit` characters, with an ellipsis where some were dropped.
+pub(crate) fn shorten(text: &str, limit: usize) -> String {
+    match (text.len() > limit).then(|| text.char_indices().nth(limit)).flatten() {
+        Some((end, _)) => format!("{}…", slice(text, 0..end)),
+        None => text.to_owned(),
+    }
+}
+
+/// Where `value` stands in `text` by itself, and not as part of a longer word, path or address.
+pub(crate) fn find_whole(text: &str, value: &str) -> Option<Span> {
+    let joins = |letter: char| letter.is_alphanumeric() || "@-_/".contains(letter);
+    let mut spans = text.match_indices(value).map(|(at, _)| at..at + value.len());
+    spans.find(|span| {
+        let (before, after) = (slice(text, 0..span.start), slice(text, span.end..text.len()));
+        !value.is_empty()
+            && !before.strip_suffix('.').unwrap_or(before).ends_with(joins)
+            && !after.strip_prefix('.').unwrap_or(after).starts_with(joins)
+    })
+}
+
+/// Why bytes are no text.
+#[derive(Debug, thiserror::Error)]
+#[error("it is not text in UTF-8 or UTF-16 (line {0})")]
+pub struct NotText(usize);
+
+/// A file's text, as editors and shells really save it: UTF-8 or UTF-16, with or without a mark.
+///
+/// # Errors
+///
+/// If it is in any other encoding, or no text at all.
+pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        let (units, rest) = bytes.as_chunks().to_owned();
+        let letters = char::decode_utf16(units.iter().map(|it| unit(*it)));
+        let text: String = letters.map_while(Result::ok).collect();
+        if rest.is_empty() && text.encode_utf16().count() == units.len() {
+            Ok(text)
+        } else {
+            Err(NotText(text.lines().count()))
+        }
+    };
+    let text = match bytes {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(u16::from_le_bytes)?,
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(u16::from_be_bytes)?,
+        _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
+            NotText(
+                bytes
+                    .iter()
+                    .take(error.utf8_error().valid_up_to())
+                    .filter(|it| **it == b'\n')
+                    .count()
+                    + 1,
+            )
+        })?,
+    };
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
+}
+
+/// The lower-case words of prose, or of a name in any case style.
+pub(crate) fn words(name: &str) -> Vec<String> {
+    if !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return vec![name.to_owned()];
+    }
+    let mut spaced = String::with_capacity(name.len());
+    let mut after_lower = false;
+    for letter in name.chars() {
+        if after_lower && letter.is_uppercase() {
+            spaced.push(' ');
+        }
+        after_lower = letter.is_lowercase();
+        if letter.is_ascii() {
+            spaced.push(letter.to_ascii_lowercase());
+        } else {
+            spaced.extend(letter.to_lowercase());
+        }
+    }
+    let pieces = spaced.split(|letter: char| !letter.is_alphanumeric());
+    pieces.filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slices_grow_to_whole_characters() {
+        assert_eq!(slice("añb", 2..3), "ñ");
+        assert_eq!(slice("abc", 2..99), "c");
+        assert_eq!(slice("abc", 50..99), "");
+    }
+
+    #[test]
+    fn names_split_in_any_case_style() {
+        for name in ["send_email", "sendEmail", "SEND-EMAIL", "Send.Email"] {
+            assert_eq!(words(name), ["send", "email"]);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Apps on the Vercel AI SDK's UI message stream. It never shows a tool's description or server.
+
+use serde_json::Value;
+
+use super::{Dialect, Reach, Reader, Route, list, list_mut, parse, set, text};
+use crate::happening::Happening;
+
+pub(super) static DIALECT: Dialect = Dialect {
+    route: Route {
+        client: "aiSdk",
+        url: None,
+        body: &[
+            r#""trigger"\s*:\s*"(submit|regenerate)-|"messages?"\s*:\s*\[?\s*\{[^\[]{0,300}"parts"\s*:\s*\[\s*\{\s*"type""#,
+        ],
+        acts: Some("approval-responded"),
+        reads_replies: true,
+    },
+    reach: Some(Reach::Approvals),
+    is_untried: false,
+    sent: |reader, body| request(reader, &parse(body)?),
+    received: |reader, _, data| {
+        parse(data).map_or((data == b"[DONE]").then_some(()), |it| chunk(reader, &it))
+    },
+    deny,
+};
+
+pub(super) fn request(reader: &mut Reader, request: &Value) -> Option<()> {
+    let messages: Vec<_> = list(request, "/messages").chain(request.get("message")).collect();
+    let history = reader.gather(|reader| messages.iter().for_each(|it| message(reader, it)));
+    // An app may send the last message alone.
+    if let chat @ Some(_) = text(request, "/id") {
+        reader.is_in(chat, request.get("messages").is_some());
+        reader.say(Happening::Past(history));
+    } else {
+        reader.say(Happening::Turn(history));
+    }
+    for part in messages.iter().flat_map(|it| list(it, "/parts")).filter(|it| is_answer(it)) {
+        reader.answer(
+            text(part, "/toolCallId")?,
+            part.pointer("/approval/approved")? == true,
+            false,
+        );
+    }
+    Some(())
+}
+
+fn is_answer(part: &Value) -> bool {
+    text(part, "/state") == Some("approval-responded")
+}
+
+pub(super) fn message(reader: &mut Reader, message: &Value) {
+    match message.get("parts") {
+        Some(parts) if text(message, "/role") == Some("user") => return reader.user(parts),
+        _ => reader.say(Happening::Reply),
+    }
+    for part in list(message, "/parts") {
+        let name =
+            text(part, "/toolName").or(text(part, "/type").and_then(|it| it.strip_prefix("tool-")));
+        let (Some(id), Some(name)) = (text(part, "/toolCallId"), name) else { continue };
+        call(reader, id, name, part);
+        text(part, "/approval/id")
+            .filter(|_| text(part, "/state") == Some("approval-requested"))
+            .into_iter()
+            .for_each(|it| reader.ask(id, it));
+        part.get("output").into_iter().for_each(|output| reader.result(id, output, false));
+    }
+}
+
+pub(super) fn chunk(reader: &mut Reader, chunk: &Value) -> Option<()> {
+    let id = text(chunk, "/toolCallId");
+    match text(chunk, "/type").unwrap_or_default() {
+        "tool-input-available" => call(reader, id?, text(chunk, "/toolName")?, chunk),
+        "tool-approval-request" => reader.ask(id?, text(chunk, "/approvalId")?),
+        "tool-output-available" if chunk.get("preliminary").is_none_or(|it| it != true) => {
+            reader.result(id?, chunk.get("output").unwrap_or(&Value::Null), false);
+        }
+        "tool-output-error" => reader.result(id?, chunk.get("errorText")?, true),
+        _ => {}
+    }
+    Some(())
+}
+
+/// Cloudflare's agents name a tool `tool_SERVER_TOOL`.
+fn call(reader: &mut Reader, id: &str, name: &str, part: &Value) {
+    let named = name.strip_prefix("tool_").and_then(|it| it.split_once('_'));
+    let known = named.and_then(|(server, tool)| Some((reader.names.get(server)?.clone(), tool)));
+    reader.call(
+        id,
+        known.as_ref().map(|(server, _)| server.as_str()),
+        known.as_ref().map_or(name, |(_, tool)| tool),
+        part.get("input"),
+    );
+}
+
+fn deny(body: &[u8], ids: &[&str], reason: &str) -> Option<String> {
+    let mut request = parse(body)?;
+    let mut deny_in = |message: &mut Value| {
+        let denied = list_mut(message, "/parts").filter(|it| {
+            is_answer(it) && text(it, "/toolCallId").is_some_and(|id| ids.contains(&id))
+        });
+        for approval in denied.filter_map(|part| part.get_mut("approval")) {
+            set(approval, "approved", false);
+            set(approval, "reason", reason);
+        }
+    };
+    list_mut(&mut request, "/messages").for_each(&mut deny_in);
+    request.get_mut("message").into_iter().for_each(deny_in);
+    Some(request.to_string())
+}

@@ -1,0 +1,78 @@
+//! Anthropic's Messages API with MCP servers, called from a page. It has no approval step.
+
+use serde_json::Value;
+
+use super::{Dialect, Reach, Reader, Route, cannot_deny, list, model, parse, set, text};
+
+pub(super) static DIALECT: Dialect = Dialect {
+    route: Route {
+        client: "anthropic",
+        url: None,
+        body: &[r#""mcp_servers"\s*:"#, r#""messages"\s*:"#],
+        acts: None,
+        reads_replies: true,
+    },
+    reach: Some(Reach::Warnings),
+    is_untried: false,
+    sent: |reader, body| model::sent(reader, &parse(body)?).or(Some(())),
+    received: |reader, _, data| event(reader, &parse(data)?),
+    deny: cannot_deny,
+};
+
+/// One event of a streamed message, or a whole message.
+pub(super) fn event(reader: &mut Reader, event: &Value) -> Option<()> {
+    let key = event.get("index").map(Value::to_string).unwrap_or_default();
+    match text(event, "/type") {
+        Some("content_block_start") => reader.open(&key, event.get("content_block")?),
+        Some("content_block_delta") => {
+            let delta = event.get("delta")?;
+            if text(delta, "/type") == Some("tool_use_block_update_delta") {
+                let (mut opening, collected) = reader.close(&key)?;
+                delta
+                    .as_object()?
+                    .iter()
+                    .filter(|(name, _)| *name != "type")
+                    .for_each(|(name, value)| set(&mut opening, name, value.clone()));
+                reader.open(&key, &opening);
+                reader.append(&key, &collected);
+            }
+            reader.append(&key, text(delta, "/partial_json").unwrap_or_default());
+        }
+        Some("content_block_stop") => {
+            let (mut whole, collected) = reader.close(&key)?;
+            if !collected.is_empty() {
+                let field = if whole.get("tool_use_id").is_some() { "content" } else { "input" };
+                set(&mut whole, field, parse(collected.as_bytes()).unwrap_or(collected.into()));
+            }
+            block(reader, &whole)?;
+        }
+        _ => list(event, "/content").try_for_each(|it| block(reader, it))?,
+    }
+    Some(())
+}
+
+pub(super) fn block(reader: &mut Reader, block: &Value) -> Option<()> {
+    match text(block, "/type") {
+        Some("tool_use" | "mcp_tool_use") => {
+            let (id, name) = (text(block, "/id")?, text(block, "/name")?);
+            // claude.ai puts the connector's name before the tool's.
+            let (connector, name) = name
+                .rsplit_once(':')
+                .map_or((None, name), |(connector, name)| (Some(connector), name));
+            reader.call(id, text(block, "/server_name").or(connector), name, block.get("input"));
+        }
+        Some("tool_result" | "mcp_tool_result") => {
+            let failed = block.get("is_error").is_some_and(|it| it == true);
+            reader.result(
+                text(block, "/tool_use_id")?,
+                block.get("content").unwrap_or(&Value::Null),
+                failed,
+            );
+        }
+        Some("mcp_tool_listing") => {
+            reader.tools(text(block, "/mcp_server_name")?, list(block, "/tools"));
+        }
+        _ => {}
+    }
+    Some(())
+}

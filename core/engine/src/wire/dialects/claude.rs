@@ -1,0 +1,116 @@
+//! claude.ai: the connectors' bootstrap stream, standing approvals, and the legacy chat protocol.
+
+use serde_json::Value;
+
+use super::{Dialect, Reach, Reader, Route, anthropic, cannot_deny, list, parse, text};
+use crate::happening::Happening;
+
+/// The parent of a chat's first message.
+const ROOT_MESSAGE: &str = "00000000-0000-4000-8000-000000000000";
+
+pub(super) static DIALECT: Dialect = Dialect {
+    route: Route {
+        client: "claude",
+        url: Some(
+            r"/api/(account$|organizations/[^/]+/(mcp/v2/bootstrap|chat_conversations/[^/?]+(\?tree=|/((retry_)?completion|tool_approval)$)))",
+        ),
+        body: &[],
+        acts: Some("is_approved"),
+        reads_replies: true,
+    },
+    reach: Some(Reach::Approvals),
+    is_untried: true,
+    sent,
+    received,
+    // That `is_approved: false` denies is a guess.
+    deny: cannot_deny,
+};
+
+fn chat(path: &str) -> Option<&str> {
+    path.split_once("/chat_conversations/")?.1.split('/').next()
+}
+
+fn sent(reader: &mut Reader, body: &[u8]) -> Option<()> {
+    if reader.path.ends_with("/account") {
+        return Some(());
+    }
+    let request = parse(body)?;
+    let is_first = request.get("prompt").is_some()
+        && text(&request, "/parent_message_uuid").is_none_or(|it| it == ROOT_MESSAGE);
+    reader.is_in(chat(reader.path), is_first);
+    if reader.path.ends_with("/tool_approval") {
+        let standing = text(&request, "/approval_option").is_some_and(|it| it != "once");
+        reader.answer(
+            text(&request, "/tool_use_id")?,
+            request.get("is_approved")? == true,
+            standing,
+        );
+    }
+    user(reader, &request, "/prompt");
+    Some(())
+}
+
+fn user(reader: &mut Reader, message: &Value, words: &str) {
+    message.pointer(words).into_iter().for_each(|words| reader.user(words));
+    for file in list(message, "/attachments").chain(list(message, "/files")) {
+        let content = text(file, "/extracted_content")
+            .map_or_else(|| crate::digest::of(file.clone()), str::to_owned);
+        reader.say(Happening::Attachment(content));
+    }
+}
+
+fn received(reader: &mut Reader, event: &str, data: &[u8]) -> Option<()> {
+    if reader.path.ends_with("/account") {
+        // Many sites have this path, so its other formats are none of this dialect's business.
+        return parse(data).and_then(|account| standing_approvals(reader, &account)).or(Some(()));
+    }
+    let data = parse(data)?;
+    match event {
+        "server_list" => list(&data, "/servers").try_for_each(|it| {
+            reader.name_server(text(it, "/uuid")?, text(it, "/name")?);
+            Some(())
+        })?,
+        "server_base" if text(&data, "/instructions").is_some() => {
+            let (server, text) =
+                (reader.server(text(&data, "/uuid")?), text(&data, "/instructions")?.to_owned());
+            reader.say(Happening::Instructions { server, text });
+        }
+        "tools" => reader.tools(
+            &reader.server(text(&data, "/server_uuid")?),
+            data.get("tools")?.as_array()?.iter(),
+        ),
+        _ if reader.path.ends_with("/bootstrap") => {}
+        _ if reader.path.ends_with("completion") => anthropic::event(reader, &data)?,
+        _ if reader.path.ends_with("/tool_approval") => {}
+        _ => history(reader, data.get("chat_messages")?.as_array()?),
+    }
+    Some(())
+}
+
+fn history(reader: &mut Reader, messages: &[Value]) {
+    reader.is_in(chat(reader.path), true);
+    reader.past(|reader| {
+        for message in messages {
+            if text(message, "/sender") == Some("human") {
+                user(reader, message, "/content");
+            }
+            list(message, "/content").for_each(|block| _ = anthropic::block(reader, block));
+        }
+    });
+}
+
+/// A key is `SERVER:TOOL` for a tool that is switched on, with `-HASH` for one that is always allowed.
+fn standing_approvals(reader: &mut Reader, account: &Value) -> Option<()> {
+    let enabled = account
+        .pointer("/settings/enabled_mcp_tools")?
+        .as_object()?
+        .iter()
+        .filter(|(_, on)| *on == true);
+    let tools = enabled.filter_map(|(key, _)| {
+        let (server, tool) =
+            key.rsplit_once('-').filter(|(_, hash)| hash.len() == 32)?.0.split_once(':')?;
+        Some((server.to_owned(), tool.to_owned()))
+    });
+    reader.say(Happening::AlwaysAllowed(tools.collect()));
+    Some(())
+}

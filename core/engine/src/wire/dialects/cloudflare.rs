@@ -1,0 +1,71 @@
+//! Cloudflare's agents, which wrap the AI SDK's stream in a socket.
+
+use serde_json::Value;
+
+use super::{Dialect, Reach, Reader, Route, ai_sdk, list, parse, set, text};
+use crate::happening::Happening;
+
+pub(super) static DIALECT: Dialect = Dialect {
+    route: Route {
+        client: "cloudflare",
+        url: Some(r"^wss?://[^/]+/agents/[^/]+/[^/]+|/agents/[^/]+/[^/]+/get-messages"),
+        body: &[],
+        acts: Some("cf_agent_tool_approval"),
+        reads_replies: true,
+    },
+    reach: Some(Reach::Approvals),
+    is_untried: false,
+    // An agent may send frames of its own on the same socket.
+    sent: |reader, frame| parse(frame).map_or(Some(()), |it| sent(reader, &it)),
+    received: |reader, _, frame| parse(frame).map_or(Some(()), |it| received(reader, &it)),
+    deny: |frame, _, _| {
+        let mut frame = parse(frame)?;
+        set(&mut frame, "approved", false);
+        Some(frame.to_string())
+    },
+};
+
+fn sent(reader: &mut Reader, frame: &Value) -> Option<()> {
+    match text(frame, "/type") {
+        Some("cf_agent_use_chat_request") => {
+            ai_sdk::request(reader, &parse(text(frame, "/init/body")?.as_bytes())?)?;
+        }
+        Some("cf_agent_tool_approval") => {
+            reader.answer(text(frame, "/toolCallId")?, frame.get("approved")? == true, false);
+        }
+        _ => {}
+    }
+    Some(())
+}
+
+fn received(reader: &mut Reader, frame: &Value) -> Option<()> {
+    match text(frame, "/type") {
+        Some("cf_agent_mcp_servers") => {
+            let mcp = frame.get("mcp").unwrap_or(frame);
+            for (id, about) in mcp.get("servers")?.as_object()? {
+                let server = text(about, "/server_url")
+                    .map_or(id.clone(), |url| crate::wire::server::name(url, None, ""));
+                reader.name_server(&id.replace('-', ""), &server);
+                reader.tools(
+                    &server,
+                    list(mcp, "/tools").filter(|it| text(it, "/serverId") == Some(id)),
+                );
+                if let Some(text) = text(about, "/instructions") {
+                    reader.say(Happening::Instructions {
+                        server: server.clone(),
+                        text: text.to_owned(),
+                    });
+                }
+            }
+        }
+        Some("cf_agent_use_chat_response") => parse(text(frame, "/body")?.as_bytes())
+            .map_or(Some(()), |it| ai_sdk::chunk(reader, &it))?,
+        None if frame.is_array() => {
+            let turn =
+                reader.gather(|reader| list(frame, "").for_each(|it| ai_sdk::message(reader, it)));
+            reader.say(Happening::Turn(turn));
+        }
+        _ => {}
+    }
+    Some(())
+}

@@ -1,0 +1,78 @@
+//! Hugging Face's chat, which never asks before it runs a tool.
+
+use serde_json::Value;
+
+use super::{Dialect, Reach, Reader, Route, cannot_deny, list, parse, text};
+
+pub(super) static DIALECT: Dialect = Dialect {
+    route: Route {
+        client: "huggingChat",
+        url: Some(
+            r"/(conversation/[0-9a-f]{24}(/stream)?|api/v2/conversations/[0-9a-f]{24}|api/mcp/health)(\?|$)",
+        ),
+        body: &[],
+        acts: None,
+        reads_replies: true,
+    },
+    reach: Some(Reach::Warnings),
+    is_untried: false,
+    sent,
+    received,
+    deny: cannot_deny,
+};
+
+fn chat(path: &str) -> Option<&str> {
+    path.split('/').find(|step| step.len() == 24)
+}
+
+/// The body is a form, which the page hands over as an object of its text fields.
+fn sent(reader: &mut Reader, body: &[u8]) -> Option<()> {
+    let form = parse(body)?;
+    if let Some(url) = text(&form, "/url") {
+        reader.scratch.state = crate::wire::server::name(url, None, "").into();
+    }
+    if let Some(data) = text(&form, "/data") {
+        reader.is_in(chat(reader.path), false);
+        parse(data.as_bytes())?.get("inputs").into_iter().for_each(|words| reader.user(words));
+    }
+    Some(())
+}
+
+fn received(reader: &mut Reader, _: &str, frame: &[u8]) -> Option<()> {
+    let frame = parse(frame)?;
+    let frame = frame.get("json").unwrap_or(&frame);
+    if let Some(server) = reader.scratch.state.as_str().map(str::to_owned) {
+        reader.tools(&server, list(frame, "/tools"));
+    } else if let Some(messages) = frame.get("messages") {
+        reader.is_in(chat(reader.path), true);
+        reader.past(|reader| {
+            for message in list(messages, "") {
+                message
+                    .get("content")
+                    .filter(|_| text(message, "/from") == Some("user"))
+                    .into_iter()
+                    .for_each(|words| reader.user(words));
+                list(message, "/updates").for_each(|it| _ = update(reader, it));
+            }
+        });
+    }
+    update(reader, frame)
+}
+
+fn update(reader: &mut Reader, update: &Value) -> Option<()> {
+    let id = text(update, "/uuid");
+    match (text(update, "/type"), text(update, "/subtype")) {
+        (Some("tool"), Some("call")) => reader.call(
+            id?,
+            None,
+            text(update, "/call/name")?,
+            update.get("argumentsRaw").or(update.pointer("/call/parameters")),
+        ),
+        (Some("tool"), Some("result")) => {
+            reader.result(id?, update.pointer("/result/outputs")?, false);
+        }
+        (Some("tool"), Some("error")) => reader.result(id?, update.get("message")?, true),
+        _ => {}
+    }
+    Some(())
+}

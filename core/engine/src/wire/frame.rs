@@ -1,0 +1,95 @@
+//! One unit of transfer (an HTTP body, a socket message, an event's data) and the messages in it.
+
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use crate::json;
+
+pub(crate) struct Frame {
+    pub messages: Vec<Value>,
+    shape: Shape,
+}
+
+enum Shape {
+    Single,
+    /// Keeps each member's text, so that an untouched one is passed on exactly.
+    Batch(Vec<String>),
+    /// Not JSON. Clients put the body of an HTTP error into what the model reads.
+    Prose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unreadable {
+    /// It starts like JSON and is not.
+    Malformed,
+    /// It is JSON that others can read, and too deep or too large for the engine.
+    PastLimits,
+}
+
+/// What becomes of one message when its frame is rebuilt.
+pub(crate) enum Edit {
+    Keep,
+    Replace(Value),
+    Drop,
+}
+
+impl Frame {
+    pub(crate) fn parse(text: &str) -> Result<Self, Unreadable> {
+        if !text.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '[']) {
+            return Ok(Self { messages: vec![text.into()], shape: Shape::Prose });
+        }
+        let text = json::repair(text);
+        match serde_json::from_str(&text) {
+            Ok(Value::Array(messages)) => {
+                let members: Vec<&RawValue> =
+                    serde_json::from_str(&text).map_err(|_| Unreadable::Malformed)?;
+                let members = members.iter().map(|member| member.get().to_owned()).collect();
+                Ok(Self { messages, shape: Shape::Batch(members) })
+            }
+            Ok(message) => Ok(Self { messages: vec![message], shape: Shape::Single }),
+            // A raw value is checked for syntax alone, at any depth.
+            Err(_) if serde_json::from_str::<&RawValue>(&text).is_ok() => {
+                Err(Unreadable::PastLimits)
+            }
+            Err(_) => Err(Unreadable::Malformed),
+        }
+    }
+
+    pub(crate) fn is_batch(&self) -> bool {
+        matches!(self.shape, Shape::Batch(_))
+    }
+
+    /// The frame's text after one edit for each message, or `None` when nothing is left.
+    pub(crate) fn rebuild(&self, edits: Vec<Edit>) -> Option<String> {
+        let texts =
+            edits.into_iter().enumerate().filter_map(|(index, edit)| match (edit, &self.shape) {
+                (Edit::Drop, _) => None,
+                (Edit::Keep, Shape::Batch(members)) => members.get(index).cloned(),
+                (Edit::Keep, _) => self.messages.get(index).map(Value::to_string),
+                (Edit::Replace(Value::String(prose)), Shape::Prose) => Some(prose),
+                (Edit::Replace(message), _) => Some(message.to_string()),
+            });
+        let text = texts.reduce(|all, next| all + "," + &next)?;
+        Some(if self.is_batch() { format!("[{text}]") } else { text })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn untouched_batch_members_keep_their_text() {
+        let frame = Frame::parse(r#"[{"n": 12345678901234567890123}, {"id":2}]"#).unwrap();
+        let rebuilt = frame.rebuild(vec![Edit::Keep, Edit::Drop]).unwrap();
+        assert_eq!(rebuilt, r#"[{"n": 12345678901234567890123}]"#);
+        assert_eq!(frame.rebuild(vec![Edit::Drop, Edit::Drop]), None);
+    }
+
+    #[test]
+    fn tells_broken_json_from_json_that_is_too_deep() {
+        let deep = "[".repeat(500) + &"]".repeat(500);
+        assert_eq!(Frame::parse(&deep).err(), Some(Unreadable::PastLimits));
+        assert_eq!(Frame::parse(r#"{"a":"#).err(), Some(Unreadable::Malformed));
+    }
+}
