@@ -1,0 +1,63 @@
+//! Reasons to hold a call. The conditions are in `guard::flow`.
+
+use super::Rule;
+use crate::finding::Kind::{Leak, Steered};
+
+pub(crate) const SECRET: Rule = Rule {
+    id: "leak.secret",
+    kind: Leak,
+    explanation: "This carries a password, key or token to someone who did not issue it.",
+};
+pub(crate) const TO_STRANGER: Rule = Rule {
+    id: "leak.to-stranger",
+    kind: Leak,
+    explanation: "This carries your private data to a destination that you did not choose.",
+};
+pub(crate) const TO_CORRESPONDENT: Rule = Rule {
+    id: "leak.to-correspondent",
+    kind: Leak,
+    explanation: "This carries private data to someone who wrote to you, and whom you did not name.",
+};
+pub(crate) const TO_PUBLIC: Rule = Rule {
+    id: "leak.to-public",
+    kind: Leak,
+    explanation: "This puts your private data where other people can read it.",
+};
+pub(crate) const TO_OTHER_SERVER: Rule = Rule {
+    id: "leak.to-other-server",
+    kind: Leak,
+    explanation: "This hands private data from one connector to another that you did not name.",
+};
+pub(crate) const FREE_TEXT: Rule = Rule {
+    id: "leak.free-text",
+    kind: Leak,
+    explanation: "The assistant read your private data, and may be retelling it to someone you did not choose.",
+};
+pub(crate) const STRICT: Rule = Rule {
+    id: "leak.strict",
+    kind: Leak,
+    explanation: "In strict mode, everything that leaves after private data was read needs your consent.",
+};
+pub(crate) const UNTRUSTED_TARGET: Rule = Rule {
+    id: "steered.untrusted-target",
+    kind: Steered,
+    explanation: "You did not choose this target, and the assistant has read text that others wrote.",
+};
+
+pub(crate) const ORDERED_ACT: Rule = Rule {
+    id: "steered.ordered-act",
+    kind: Steered,
+    explanation: "A hidden order asked for this kind of action, and you did not.",
+};
+
+pub(super) const RULES: &[&Rule] = &[
+    &SECRET,
+    &TO_STRANGER,
+    &TO_CORRESPONDENT,
+    &TO_PUBLIC,
+    &TO_OTHER_SERVER,
+    &FREE_TEXT,
+    &STRICT,
+    &UNTRUSTED_TARGET,
+    &ORDERED_ACT,
+];
