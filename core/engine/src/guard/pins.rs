@@ -1,0 +1,105 @@
+//! What each server first said about itself. This format is stored on disk, and every release
+//! must open it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::stored::{self, StoredError};
+
+const VERSION: u32 = 1;
+/// Bytes of pinned text, well inside the browser's quota. Past it, the oldest servers go.
+const MAX_SIZE: usize = 2_000_000;
+/// One server cannot push the others out. Its definitions past this are not pinned.
+const MAX_SERVER_SIZE: usize = 400_000;
+
+/// One definition, in a form in which order means nothing.
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Pin {
+    /// Its sentences and keys, with secrets masked.
+    pub lines: BTreeSet<String>,
+    /// The last value seen of each annotation that speaks of safety.
+    pub hints: BTreeMap<String, bool>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Server {
+    /// By `tool:NAME`, or `instructions`.
+    pins: BTreeMap<String, Pin>,
+    /// Greater for a server whose pins changed later.
+    turn: u64,
+    #[serde(skip)]
+    size: usize,
+}
+
+/// The pinned definitions of every server.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Pins {
+    version: u32,
+    servers: BTreeMap<String, Server>,
+    #[serde(skip)]
+    size: usize,
+    #[serde(skip)]
+    turn: u64,
+    #[serde(skip)]
+    changed: bool,
+}
+
+impl Default for Pins {
+    fn default() -> Self {
+        Self { version: VERSION, servers: BTreeMap::new(), size: 0, turn: 0, changed: false }
+    }
+}
+
+impl Pins {
+    pub(crate) fn from_json(text: &str) -> Result<Self, StoredError> {
+        let mut pins: Self = stored::open(text, VERSION)?;
+        for server in pins.servers.values_mut() {
+            server.size = server.pins.iter().map(|(key, pin)| pin.size(key)).sum();
+            pins.size += server.size;
+            pins.turn = pins.turn.max(server.turn);
+        }
+        Ok(pins)
+    }
+
+    /// Whether anything has changed since this was last asked.
+    pub(crate) fn take_changed(&mut self) -> bool {
+        std::mem::take(&mut self.changed)
+    }
+
+    pub(super) fn get(&self, server: &str, key: &str) -> Option<&Pin> {
+        self.servers.get(server)?.pins.get(key)
+    }
+
+    pub(super) fn set(&mut self, name: &str, key: &str, pin: Pin) {
+        let server = self.servers.entry(name.to_owned()).or_default();
+        let old = server.pins.get(key);
+        let size = server.size - old.map_or(0, |old| old.size(key)) + pin.size(key);
+        if old == Some(&pin) || size > MAX_SERVER_SIZE {
+            return;
+        }
+        self.size = self.size - server.size + size;
+        self.turn += 1;
+        self.changed = true;
+        (server.size, server.turn) = (size, self.turn);
+        server.pins.insert(key.to_owned(), pin);
+        if self.size > MAX_SIZE {
+            self.drop_oldest();
+        }
+    }
+
+    /// Drops a quarter of the servers at once, so that it is seldom needed.
+    fn drop_oldest(&mut self) {
+        let mut turns: Vec<_> = self.servers.values().map(|server| server.turn).collect();
+        turns.sort_unstable();
+        let last = turns.get(turns.len() / 4).copied().unwrap_or(0);
+        self.servers.retain(|_, server| server.turn > last);
+        self.size = self.servers.values().map(|server| server.size).sum();
+    }
+}
+
+impl Pin {
+    fn size(&self, key: &str) -> usize {
+        key.len() + self.lines.iter().map(String::len).sum::<usize>()
+    }
+}
