@@ -1,0 +1,155 @@
+//! What the user has chosen. This format is stored on disk and exported, and every release must
+//! open it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::guard::traits::Abilities;
+
+/// How readily Trifence interrupts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Mode {
+    /// Holds dangers and shows warnings.
+    #[default]
+    Balanced,
+    /// Also holds every call with a way out once private data was read.
+    Strict,
+    /// Warns and never holds.
+    Monitor,
+    /// Leaves the site alone.
+    Off,
+}
+
+/// A word that names no [`Mode`].
+#[derive(Debug, thiserror::Error)]
+#[error("the modes are balanced, strict, monitor and off")]
+pub struct UnknownMode;
+
+impl FromStr for Mode {
+    type Err = UnknownMode;
+
+    fn from_str(name: &str) -> Result<Self, UnknownMode> {
+        serde_json::from_value(name.into()).map_err(|_| UnknownMode)
+    }
+}
+
+/// How a site, or the sites that fit a pattern, differ from the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(default, deny_unknown_fields)]
+pub struct Treatment {
+    /// `None` leaves it to a wider rule.
+    pub mode: Option<Mode>,
+    /// `None` leaves it to a wider rule.
+    pub allowlisted: Option<bool>,
+}
+
+/// Lasting consent for one tool of one server to reach one destination.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Grant {
+    pub server: String,
+    pub tool: String,
+    pub destination: String,
+}
+
+/// One rule that is silenced for one server.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Mute {
+    pub server: String,
+    pub rule: String,
+}
+
+/// A tool, or all tools of a server.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Switch {
+    pub server: String,
+    pub tool: Option<String>,
+}
+
+/// The user's own view of what a tool does.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Correction {
+    pub server: String,
+    pub tool: String,
+    pub abilities: Abilities,
+}
+
+/// The user's answer about one definition, which holds until the definition changes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Review {
+    pub server: String,
+    /// `None` for a server's instructions and lists.
+    pub tool: Option<String>,
+    pub allowed: bool,
+}
+
+/// The choices for one top-level origin.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct SiteSettings {
+    pub treatment: Treatment,
+    pub strip_pitches: bool,
+    pub reuse_answers: bool,
+    pub trusted_servers: BTreeSet<String>,
+    pub grants: BTreeSet<Grant>,
+    pub mutes: BTreeSet<Mute>,
+    pub switched_off: BTreeSet<Switch>,
+    pub corrections: BTreeSet<Correction>,
+    /// By the digest of the definition.
+    pub reviews: BTreeMap<String, Review>,
+}
+
+/// Everything that the user has chosen.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct Settings {
+    pub(super) version: u32,
+    /// `None` leaves it to the administrator, and else to [`Mode::Balanced`].
+    pub(super) default_mode: Option<Mode>,
+    /// Whether the log on disk also keeps arguments and results.
+    pub(super) recording: Option<bool>,
+    /// By pattern.
+    pub(super) site_rules: BTreeMap<String, Treatment>,
+    pub(super) private_terms: BTreeSet<String>,
+    pub(super) trusted_domains: BTreeSet<String>,
+    /// By origin.
+    pub(super) sites: BTreeMap<String, SiteSettings>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: Self::VERSION,
+            default_mode: None,
+            recording: None,
+            site_rules: BTreeMap::new(),
+            private_terms: BTreeSet::new(),
+            trusted_domains: BTreeSet::new(),
+            sites: BTreeMap::new(),
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) const VERSION: u32 = 1;
+
+    /// Edits one site. A site that is back at the defaults leaves no trace.
+    pub(crate) fn edit(&mut self, site: &str, edit: impl FnOnce(&mut SiteSettings)) {
+        let mut settings = self.sites.remove(site).unwrap_or_default();
+        edit(&mut settings);
+        if settings != SiteSettings::default() {
+            self.sites.insert(site.to_owned(), settings);
+        }
+    }
+}

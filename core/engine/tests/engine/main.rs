@@ -1,0 +1,35 @@
+//! Tests of the engine through its public interface.
+#![expect(
+    clippy::unwrap_used,
+    clippy::indexing_slicing,
+    reason = "helpers fail a test by panicking"
+)]
+
+mod browser;
+mod cache;
+mod chats;
+mod dialects;
+mod disguises;
+mod flow;
+mod holds;
+mod limits;
+mod log;
+mod pins;
+mod recording;
+mod settings;
+mod specification;
+mod text;
+mod upsell;
+mod wire;
+mod writes;
+
+/// The same cases on every run, unless `PROPTEST_RNG_SEED` or `PROPTEST_CASES` asks for others.
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed, contextualize_config};
+    contextualize_config(Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    })
+}
