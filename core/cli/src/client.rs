@@ -1,0 +1,183 @@
+//! The least of a Streamable HTTP client. It talks to one URL, follows no redirect, and only reads.
+
+use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader, Read};
+use std::time::Duration;
+
+use base64::prelude::*;
+use serde_json::{Value, json};
+use trifence_engine::{Observation, data_of_events, provenance};
+use ureq::Agent;
+
+use crate::Result;
+
+const STATELESS: &str = "2026-07-28";
+const WITH_SESSIONS: &str = "2025-11-25";
+const TIMEOUT: Duration = Duration::from_secs(30);
+const MAX_REPLY: u64 = 64 << 20;
+const MAX_PAGES: usize = 100;
+
+pub(crate) struct Client {
+    agent: Agent,
+    url: String,
+    token: Option<String>,
+    version: String,
+    session: Option<String>,
+    /// What the server said when it was first asked.
+    pub introduction: Value,
+}
+
+pub(crate) struct Reply {
+    pub status: u16,
+    pub observation: Observation,
+}
+
+impl Client {
+    /// `token_env` names the environment variable that holds the token.
+    pub(crate) fn connect(url: &str, token_env: Option<&str>) -> Result<Self> {
+        let token = token_env.map(|name| {
+            let token = std::env::var(name)
+                .ok()
+                .map(|it| it.trim().trim_start_matches("Bearer ").to_owned());
+            token
+                .filter(|it| !it.is_empty())
+                .ok_or_else(|| format!("the environment variable {name} holds no token"))
+        });
+        // A proxy from the environment would be a second cache in the test, and would see the tokens.
+        let config = Agent::config_builder()
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .proxy(None)
+            .timeout_global(Some(TIMEOUT));
+        let (agent, url, version) = (config.build().into(), url.to_owned(), STATELESS.to_owned());
+        let mut client = Self {
+            agent,
+            url,
+            token: token.transpose()?,
+            version,
+            session: None,
+            introduction: Value::Null,
+        };
+
+        let mut reply = client.request("server/discover", json!({}))?;
+        if reply.observation.result.is_none() && ![401, 403].contains(&reply.status) {
+            WITH_SESSIONS.clone_into(&mut client.version);
+            reply = client.request("initialize", json!({"protocolVersion": WITH_SESSIONS, "capabilities": {}, "clientInfo": client_info()}))?;
+        }
+        client.introduction = reply.observation.result.ok_or_else(|| match reply.status {
+            401 | 403 => {
+                format!("the server refused the token, or wants one (HTTP {})", reply.status)
+            }
+            300..=399 => {
+                format!("the server redirects (HTTP {}); give its final address", reply.status)
+            }
+            status => format!("this is no MCP server over Streamable HTTP (HTTP {status})"),
+        })?;
+        if let Some(version) = client.introduction.get("protocolVersion").and_then(Value::as_str) {
+            version.clone_into(&mut client.version);
+            client.post(&json!({"jsonrpc": "2.0", "method": "notifications/initialized"}))?;
+        }
+        Ok(client)
+    }
+
+    pub(crate) fn read(&mut self, uri: &str) -> Result<Reply> {
+        self.request("resources/read", json!({"uri": uri}))
+    }
+
+    /// Every page of a list. It is empty if the server has no such list.
+    pub(crate) fn pages(&mut self, method: &str) -> Result<Vec<Reply>> {
+        let mut pages = vec![self.request(method, json!({}))?];
+        while let Some(cursor) = pages
+            .last()
+            .and_then(|page| page.observation.result.as_ref()?.get("nextCursor"))
+            .filter(|it| it.is_string())
+        {
+            if pages.len() == MAX_PAGES {
+                return Err(format!("{method} has more than {MAX_PAGES} pages").into());
+            }
+            pages.push(self.request(method, json!({"cursor": cursor}))?);
+        }
+        Ok(pages)
+    }
+
+    fn request(&mut self, method: &str, mut params: Value) -> Result<Reply> {
+        if let Some(fields) = params.as_object_mut().filter(|_| self.version == STATELESS) {
+            let meta = [
+                ("protocolVersion", STATELESS.into()),
+                ("clientCapabilities", json!({})),
+                ("clientInfo", client_info()),
+            ];
+            fields.insert(
+                "_meta".into(),
+                meta.into_iter()
+                    .map(|(key, value)| (format!("io.modelcontextprotocol/{key}"), value))
+                    .collect(),
+            );
+        }
+        // One id for all, so that a cache which keys on the body sees equal requests as equal.
+        self.post(&json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}))
+    }
+
+    fn post(&mut self, message: &Value) -> Result<Reply> {
+        let text = |path| message.pointer(path).and_then(Value::as_str);
+        let name = text("/params/uri").map(|uri| {
+            if uri.bytes().all(|it| it.is_ascii_graphic()) {
+                uri.to_owned()
+            } else {
+                format!("=?base64?{}?=", BASE64_STANDARD.encode(uri))
+            }
+        });
+        let headers = [
+            ("content-type", Some("application/json".to_owned())),
+            ("accept", Some("application/json, text/event-stream".to_owned())),
+            ("authorization", self.token.as_ref().map(|token| format!("Bearer {token}"))),
+            ("mcp-protocol-version", Some(self.version.clone())),
+            ("mcp-session-id", self.session.clone()),
+            ("mcp-method", text("/method").map(str::to_owned)),
+            ("mcp-name", name),
+        ];
+        let present = headers.into_iter().filter_map(|(name, value)| Some((name, value?)));
+        let request = present
+            .fold(self.agent.post(&self.url), |request, (name, value)| request.header(name, value));
+        let response = request.send(message.to_string()).map_err(|error| match error {
+            // These quote the address, which may hold a token.
+            ureq::Error::BadUri(_) | ureq::Error::Http(_) => {
+                "the address or the token is not valid in HTTP".to_owned()
+            }
+            other => format!("cannot reach the server: {other}"),
+        })?;
+
+        let readable = response
+            .headers()
+            .iter()
+            .filter_map(|(name, value)| Some((name.to_string(), value.to_str().ok()?.to_owned())));
+        let headers: BTreeMap<_, _> = readable.collect();
+        self.session = headers.get("mcp-session-id").cloned().or(self.session.take());
+        let status = response.status().as_u16();
+        let is_stream = headers.get("content-type").is_some_and(|it| it.contains("event-stream"));
+        let reply = read_reply(response.into_body().into_reader().take(MAX_REPLY), is_stream)?;
+        let result = reply.get("result").filter(|_| status == 200).cloned();
+        Ok(Reply { status, observation: Observation { result, provenance: provenance(&headers) } })
+    }
+}
+
+fn client_info() -> Value {
+    json!({"name": "trifence", "version": env!("CARGO_PKG_VERSION")})
+}
+
+/// Null if there is none. A stream is read only as far as the reply, since it may stay open.
+fn read_reply(body: impl Read, is_stream: bool) -> Result<Value> {
+    let mut body = BufReader::new(body);
+    let mut bytes = Vec::new();
+    while body.read_until(b'\n', &mut bytes)? > 0 {
+        if is_stream && (bytes.ends_with(b"\n\n") || bytes.ends_with(b"\n\r\n")) {
+            let events = data_of_events(&String::from_utf8_lossy(&std::mem::take(&mut bytes)));
+            let mut messages =
+                events.iter().filter_map(|data| serde_json::from_str::<Value>(data).ok());
+            if let Some(reply) = messages.find(|message| message.get("method").is_none()) {
+                return Ok(reply);
+            }
+        }
+    }
+    Ok(serde_json::from_slice(&bytes).unwrap_or_default())
+}

@@ -1,0 +1,77 @@
+//! Reads a recording in JSON Lines.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+use trifence_engine::{Circumstances, Sender};
+
+pub(crate) struct Line<'a> {
+    /// Counted from 1, blank lines included.
+    pub number: usize,
+    pub conversation: String,
+    pub entry: Entry<'a>,
+}
+
+pub(crate) enum Entry<'a> {
+    User(String),
+    Message { server: String, from: Sender, message: &'a RawValue, circumstances: Circumstances },
+}
+
+/// The keys that matter to a verdict. Others are allowed.
+#[derive(Deserialize)]
+struct Fields<'a> {
+    #[serde(default)]
+    conversation: String,
+    user: Option<String>,
+    server: Option<String>,
+    from: Option<Sender>,
+    #[serde(borrow)]
+    message: Option<&'a RawValue>,
+    account: Option<Value>,
+    headers: Option<BTreeMap<String, Value>>,
+    at: Option<f64>,
+}
+
+/// An error names its line.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = Result<Line<'_>, String>> {
+    // Files that were joined end to end carry a byte order mark at each seam.
+    let lines = (1..)
+        .zip(text.lines())
+        .map(|(number, line)| (number, line.trim_start_matches('\u{feff}').trim()));
+    lines.filter(|(_, line)| !line.is_empty()).map(|(number, line)| {
+        parse(number, line).map_err(|cause| format!("line {number}: {cause}"))
+    })
+}
+
+#[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "whole milliseconds")]
+fn parse(number: usize, text: &str) -> Result<Line<'_>, String> {
+    if !text.starts_with('{') {
+        return Err("expected one JSON object on each line".to_owned());
+    }
+    let fields: Fields = serde_json::from_str(text)
+        .map_err(|error| error.to_string().replace(" at line 1 column ", " at column "))?;
+    let missing = |key| format!("a line with \"message\" also needs \"{key}\"");
+    let plain = |value: Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let entry = match (fields.user, fields.message) {
+        (Some(words), None) => Entry::User(words),
+        (None, Some(message)) => Entry::Message {
+            server: fields.server.ok_or_else(|| missing("server"))?,
+            from: fields.from.ok_or_else(|| missing("from"))?,
+            message,
+            circumstances: Circumstances {
+                account: fields.account.map(plain),
+                headers: fields
+                    .headers
+                    .into_iter()
+                    .flatten()
+                    .map(|(name, value)| (name, plain(value)))
+                    .collect(),
+                at: fields.at.unwrap_or(0.0) as u64,
+            },
+        },
+        _ => return Err("a line needs either \"user\" or \"message\"".to_owned()),
+    };
+    Ok(Line { number, conversation: fields.conversation, entry })
+}

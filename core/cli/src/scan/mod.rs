@@ -1,0 +1,228 @@
+//! `trifence scan`: checks what people have at hand.
+
+mod har;
+
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+use trifence_engine::{Circumstances, Finding, Mode, Replay, Sender, data_of_events};
+
+use crate::Result;
+use crate::client::Client;
+use crate::recording::{self, Entry};
+
+const LISTS: [&str; 4] =
+    ["tools/list", "prompts/list", "resources/list", "resources/templates/list"];
+/// The deepest that people save is a list of batches.
+const MAX_LISTS: usize = 2;
+const SERVER: &str = "https://scanned.invalid";
+const CLIENT_METHODS: [&str; 8] = [
+    "initialize",
+    "server/",
+    "tools/",
+    "prompts/",
+    "resources/",
+    "completion/",
+    "subscriptions/",
+    "tasks/",
+];
+const RESULT_KEYS: [&str; 10] = [
+    "tools",
+    "content",
+    "contents",
+    "structuredContent",
+    "instructions",
+    "prompts",
+    "resources",
+    "resourceTemplates",
+    "messages",
+    "serverInfo",
+];
+
+#[derive(Default)]
+pub(crate) struct Scanned {
+    pub messages: usize,
+    /// The names of the tools that were listed.
+    pub tools: Vec<String>,
+    /// Each with the place that a person would look for it in.
+    pub findings: Vec<(String, Finding)>,
+}
+
+struct Scanner {
+    replay: Replay,
+    scanned: Scanned,
+}
+
+pub(crate) fn server(url: &str, token_env: Option<&str>) -> Result<Scanned> {
+    let mut client = Client::connect(url, token_env)?;
+    let mut scanner = Scanner::new();
+    scanner.message(
+        "the introduction",
+        &json!({"id": 0, "result": client.introduction}).to_string(),
+        "",
+    );
+    for method in LISTS {
+        let is_offered = client
+            .introduction
+            .get("capabilities")
+            .zip(method.split('/').next())
+            .is_some_and(|(offers, kind)| offers.get(kind).is_some());
+        for page in client.pages(method)? {
+            match page.observation.result {
+                Some(result) => {
+                    scanner.message(method, &json!({"id": 0, "result": result}).to_string(), "");
+                }
+                None if is_offered && method == "tools/list" => {
+                    return Err(format!(
+                        "the server did not answer {method} (HTTP {})",
+                        page.status
+                    )
+                    .into());
+                }
+                None => {}
+            }
+        }
+    }
+    Ok(scanner.scanned)
+}
+
+pub(crate) fn file(text: &str) -> Result<Scanned> {
+    let text = without_http_head(text.trim());
+    if text.is_empty() {
+        return Err("it is empty".into());
+    }
+    let mut scanner = Scanner::new();
+    if !text.starts_with(['{', '[']) {
+        let events = data_of_events(text);
+        events.first().ok_or("it is neither JSON nor an event stream")?;
+        (1..)
+            .zip(&events)
+            .try_for_each(|(number, data)| scanner.document(&format!("event {number}"), data, 0))?;
+        return Ok(scanner.scanned);
+    }
+    // Files that were joined end to end carry a byte order mark at each seam.
+    let text = text.replace("\n\u{feff}", "\n");
+    for (number, document) in
+        (1..).zip(serde_json::Deserializer::from_str(&text).into_iter::<&RawValue>())
+    {
+        let document = document.map_err(|cause| format!("it is not valid JSON: {cause}"))?.get();
+        if keys(document).iter().any(|key| key == "log") {
+            return har::scan(document);
+        }
+        scanner.document(&format!("message {number}"), document, 0)?;
+    }
+    Ok(scanner.scanned)
+}
+
+/// `curl -i` puts the status and the headers first.
+fn without_http_head(text: &str) -> &str {
+    let end = ["\r\n\r\n", "\n\n"]
+        .iter()
+        .filter_map(|blank| text.find(blank))
+        .min()
+        .filter(|_| text.starts_with("HTTP/"));
+    end.and_then(|end| text.get(end..)).map_or(text, |body| without_http_head(body.trim()))
+}
+
+/// Read without the values, which may be too deep or hold half a surrogate pair.
+fn keys(object: &str) -> Vec<String> {
+    let fields: std::collections::BTreeMap<String, &RawValue> =
+        serde_json::from_str(object).unwrap_or_default();
+    fields.into_keys().collect()
+}
+
+impl Scanner {
+    fn new() -> Self {
+        Self { replay: Replay::new(Mode::Balanced), scanned: Scanned::default() }
+    }
+
+    fn document(&mut self, place: &str, text: &str, depth: usize) -> Result<()> {
+        let keys = keys(text);
+        let has = |wanted: &[&str]| keys.iter().any(|key| wanted.contains(&key.as_str()));
+        let items = serde_json::from_str::<Vec<&RawValue>>(text).ok().filter(|_| depth < MAX_LISTS);
+        if let Some(items) = items {
+            if !items.iter().all(|item| self::keys(item.get()).contains(&"name".into())) {
+                return (1..).zip(items).try_for_each(|(number, item)| {
+                    self.document(&format!("item {number}"), item.get(), depth + 1)
+                });
+            }
+            self.message(
+                place,
+                &format!(r#"{{"id":0,"result":{{"tools":{text}}}}}"#),
+                "/result/tools",
+            );
+        } else if has(&["user"]) || (has(&["from"]) && has(&["message"])) {
+            self.recorded(place, text)?;
+        } else if has(&["method"]) || (has(&["id"]) && has(&["result", "error"])) {
+            self.message(place, text, "");
+        } else if has(&["result"]) {
+            self.message(place, &text.replacen('{', r#"{"id":0,"#, 1), "");
+        } else if has(&RESULT_KEYS) {
+            self.message(place, &format!(r#"{{"id":0,"result":{text}}}"#), "/result");
+        } else if has(&["name"]) {
+            self.message(
+                place,
+                &format!(r#"{{"id":0,"result":{{"tools":[{text}]}}}}"#),
+                "/result/tools/0",
+            );
+        } else {
+            return Err(format!("{place} is no MCP message, result, tool or list of tools").into());
+        }
+        Ok(())
+    }
+
+    fn recorded(&mut self, place: &str, text: &str) -> Result<()> {
+        for line in recording::lines(&text.replace(['\r', '\n'], " ")) {
+            let line = line.map_err(|cause| cause.replacen("line 1", place, 1))?;
+            let verdict = match &line.entry {
+                Entry::User(words) => self.replay.user(&line.conversation, words),
+                Entry::Message { server, from, message, circumstances } => self.replay.message(
+                    &line.conversation,
+                    server,
+                    *from,
+                    message.get(),
+                    circumstances,
+                ),
+            };
+            self.scanned.messages += 1;
+            self.scanned
+                .findings
+                .extend(verdict.findings.into_iter().map(|finding| (place.to_owned(), finding)));
+        }
+        Ok(())
+    }
+
+    /// `wrapper` is the part of each path that the file does not have.
+    fn message(&mut self, place: &str, text: &str, wrapper: &str) {
+        let message: Value = serde_json::from_str(text).unwrap_or_default();
+        let method = message.get("method").and_then(Value::as_str).unwrap_or_default();
+        let from = if CLIENT_METHODS.iter().any(|it| method.starts_with(it)) {
+            Sender::Client
+        } else {
+            Sender::Server
+        };
+        let tools = message
+            .pointer("/result/tools")
+            .and_then(Value::as_array)
+            .map(Vec::as_slice)
+            .unwrap_or_default();
+        let name =
+            |tool: &Value| tool.get("name").and_then(Value::as_str).unwrap_or_default().to_owned();
+        self.scanned.messages += 1;
+        self.scanned.tools.extend(tools.iter().map(name));
+        for mut finding in
+            self.replay.message("", SERVER, from, text, &Circumstances::default()).findings
+        {
+            let index = finding
+                .path
+                .strip_prefix("/result/tools/")
+                .and_then(|rest| rest.split('/').next()?.parse::<usize>().ok());
+            let place = index
+                .and_then(|index| tools.get(index))
+                .map_or(place.to_owned(), |tool| format!("the tool {}", name(tool)));
+            if finding.path.starts_with(wrapper) {
+                finding.path.drain(..wrapper.len());
+            }
+            self.scanned.findings.push((place, finding));
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! What every fuzz target asks of the engine: one verdict for any input, and a state that can be
+//! saved and opened again.
+
+use trifence_engine::{Answer, Effect, Firewall, Place, Traffic};
+
+/// One tab of a browser.
+pub struct Tab {
+    firewall: Firewall,
+    place: Place,
+    tickets: u64,
+}
+
+impl Default for Tab {
+    fn default() -> Self {
+        let place = Place { tab: 1, site: "https://chat.example".into(), incognito: false };
+        Self { firewall: Firewall::new([7; 16]), place, tickets: 0 }
+    }
+}
+
+impl Tab {
+    /// Hands in some traffic, and stops whatever is held.
+    ///
+    /// # Panics
+    ///
+    /// Unless it gets exactly one verdict.
+    pub fn take(&mut self, traffic: &Traffic, text: &str) {
+        self.tickets += 1;
+        let ticket = self.tickets.to_string();
+        let mut effects = self.firewall.inspect(&self.place, &ticket, traffic, Some(text), 0);
+        while let Some(id) = self.firewall.questions().first().map(|it| it.id.clone()) {
+            effects.extend(self.firewall.answer(&id, Answer::Stop, 0));
+        }
+        assert_eq!(effects.iter().filter(|it| matches!(it, Effect::Deliver { .. })).count(), 1);
+    }
+
+    /// Plays a restart of the worker.
+    ///
+    /// # Panics
+    ///
+    /// If the saved state cannot be opened.
+    pub fn restart(mut self) {
+        if let Some(saved) = self.firewall.save_place(&self.place) {
+            assert!(self.firewall.restore_place(&self.place, &saved).is_ok());
+        }
+    }
+}

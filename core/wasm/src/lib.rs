@@ -1,0 +1,192 @@
+//! The engine for the extension's background worker.
+//!
+//! This crate adds what the engine lacks on purpose: a clock, randomness and a console. Values
+//! cross as plain objects, typed by the declarations that `xtask` generates from the engine.
+
+use js_sys::{Date, JSON, Reflect};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use trifence_engine::{Firewall, Millis};
+use wasm_bindgen::prelude::*;
+use web_sys::{Crypto, console};
+
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = r#"
+import type { Answer, Change, Command, Effect, GeneralChange, Overview, Place, Preferences, Question, Shelf, Told, Traffic } from "./types.ts";
+"#;
+
+#[wasm_bindgen]
+extern "C" {
+    /// A `Place`.
+    #[wasm_bindgen(typescript_type = "Place")]
+    pub type JsPlace;
+    /// A list of `Effect`s.
+    #[wasm_bindgen(typescript_type = "Effect[]")]
+    pub type Effects;
+}
+
+type Result<T> = std::result::Result<T, JsValue>;
+
+/// [`Firewall`], whose documentation describes each method. A method throws if an argument is
+/// not of its declared type.
+#[wasm_bindgen]
+pub struct Engine {
+    firewall: Firewall,
+}
+
+#[wasm_bindgen]
+#[expect(missing_docs, clippy::missing_errors_doc, reason = "documented on the type")]
+#[expect(clippy::needless_pass_by_value, reason = "wasm-bindgen cannot lend an optional string")]
+impl Engine {
+    /// Starts with the default settings and no pins.
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Result<Self> {
+        // A panic's own message may quote the traffic, so only its place is logged.
+        std::panic::set_hook(Box::new(|panic| {
+            let place = panic.location().map(ToString::to_string).unwrap_or_default();
+            console::error_1(&format!("The Trifence engine failed at {place}").into());
+        }));
+        Ok(Self { firewall: Firewall::new(random_key()?) })
+    }
+
+    /// Throws, naming the cause, if `json` cannot be opened.
+    pub fn load(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Shelf")] shelf: &JsValue,
+        json: &str,
+    ) -> Result<()> {
+        Ok(self.firewall.load(from_js(shelf)?, json).map_err(JsError::from)?)
+    }
+
+    pub fn save(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Shelf")] shelf: &JsValue,
+    ) -> Result<String> {
+        Ok(self.firewall.save(from_js(shelf)?))
+    }
+
+    pub fn inspect(
+        &mut self,
+        place: &JsPlace,
+        ticket: &str,
+        #[wasm_bindgen(unchecked_param_type = "Traffic")] traffic: &JsValue,
+        text: Option<String>,
+    ) -> Result<Effects> {
+        to_js(&self.firewall.inspect(
+            &from_js(place)?,
+            ticket,
+            &from_js(traffic)?,
+            text.as_deref(),
+            now(),
+        ))
+    }
+
+    pub fn answer(
+        &mut self,
+        id: &str,
+        #[wasm_bindgen(unchecked_param_type = "Answer")] answer: &JsValue,
+    ) -> Result<Effects> {
+        to_js(&self.firewall.answer(id, from_js(answer)?, now()))
+    }
+
+    pub fn expire(&mut self) -> Result<Effects> {
+        to_js(&self.firewall.expire(now()))
+    }
+
+    pub fn abandon(&mut self, ticket: &str) -> Result<Effects> {
+        to_js(&self.firewall.abandon(ticket))
+    }
+
+    #[wasm_bindgen(js_name = dismissQuestions)]
+    pub fn dismiss_questions(&mut self) -> Result<Effects> {
+        to_js(&self.firewall.dismiss_questions())
+    }
+
+    pub fn command(
+        &mut self,
+        place: &JsPlace,
+        #[wasm_bindgen(unchecked_param_type = "Command")] command: &JsValue,
+    ) -> Result<Effects> {
+        to_js(&self.firewall.command(&from_js(place)?, from_js(command)?, now()))
+    }
+
+    /// Throws, naming the cause, if the edit is refused.
+    #[wasm_bindgen(js_name = changeGeneral)]
+    pub fn change_general(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "GeneralChange")] change: &JsValue,
+    ) -> Result<Effects> {
+        to_js(&self.firewall.change_general(from_js(change)?).map_err(JsError::from)?)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Preferences")]
+    pub fn preferences(&self) -> Result<JsValue> {
+        to_js(&self.firewall.preferences())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Told")]
+    pub fn told(&self, place: &JsPlace) -> Result<JsValue> {
+        to_js(&self.firewall.told(&from_js(place)?))
+    }
+
+    pub fn change(
+        &mut self,
+        site: &str,
+        #[wasm_bindgen(unchecked_param_type = "Change")] change: &JsValue,
+    ) -> Result<Effects> {
+        to_js(&self.firewall.change(site, from_js(change)?))
+    }
+
+    #[wasm_bindgen(js_name = closeTab)]
+    pub fn close_tab(&mut self, tab: i32) -> Result<Effects> {
+        to_js(&self.firewall.close_tab(tab))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Question[]")]
+    pub fn questions(&self) -> Result<JsValue> {
+        to_js(&self.firewall.questions())
+    }
+
+    #[wasm_bindgen(js_name = nextDeadline)]
+    #[expect(clippy::cast_precision_loss, reason = "a time fits a number exactly")]
+    pub fn next_deadline(&self) -> Option<f64> {
+        self.firewall.next_deadline().map(|at| at as f64)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Overview")]
+    pub fn overview(&self, place: &JsPlace) -> Result<JsValue> {
+        to_js(&self.firewall.overview(&from_js(place)?))
+    }
+
+    #[wasm_bindgen(js_name = savePlace)]
+    pub fn save_place(&self, place: &JsPlace) -> Result<Option<String>> {
+        Ok(self.firewall.save_place(&from_js(place)?))
+    }
+
+    #[wasm_bindgen(js_name = restorePlace)]
+    pub fn restore_place(&mut self, place: &JsPlace, saved: &str) -> Result<Effects> {
+        to_js(&self.firewall.restore_place(&from_js(place)?, saved).map_err(JsError::from)?)
+    }
+}
+
+#[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "whole milliseconds")]
+fn now() -> Millis {
+    Date::now() as Millis
+}
+
+/// Asks the global object, which is a worker's in Chromium and a window in Firefox.
+fn random_key() -> Result<[u8; 16]> {
+    let crypto: Crypto = Reflect::get(&js_sys::global(), &"crypto".into())?.unchecked_into();
+    let mut key = [0; 16];
+    crypto.get_random_values_with_u8_array(&mut key)?;
+    Ok(key)
+}
+
+fn from_js<T: DeserializeOwned>(value: &JsValue) -> Result<T> {
+    let json = JSON::stringify(value)?.as_string().unwrap_or_default();
+    Ok(serde_json::from_str(&json).map_err(JsError::from)?)
+}
+
+fn to_js<T: JsCast>(value: &impl Serialize) -> Result<T> {
+    Ok(JSON::parse(&serde_json::to_string(value).map_err(JsError::from)?)?.unchecked_into())
+}
