@@ -1,0 +1,204 @@
+// Runs the engine, and carries out the effects that it returns.
+
+import loadWasm, { Engine, __wbg_reset_state as resetWasm } from "../generated/engine.js";
+import type { Effect, LogEntry, Place, Shelf, Traffic } from "../generated/types.ts";
+import { addToLog, trimLog } from "../shared/log.ts";
+import type { ToPage } from "../shared/page-messages.ts";
+import type { StorageProblem } from "../shared/ui-messages.ts";
+import { announceChange, showOverview } from "./announce.ts";
+import { Batch } from "./batch.ts";
+import { showDecisionWindow } from "./decision-window.ts";
+import { loadPlaces, loadShelf, SHELVES, savePlace, saveShelf, setAside } from "./storage.ts";
+
+/** Browsers stop a worker that has been idle for 30 seconds, and a hold may last 50. */
+const HEARTBEAT = 10_000;
+const SAVE_DELAY = 200;
+const SHOW_DELAY = 30;
+const LOG_DELAY = 500;
+const ENTRIES_BETWEEN_TRIMS = 500;
+
+/** Whoever waits for a verdict. */
+export interface Asker {
+  id: number;
+  send(message: ToPage): void;
+}
+
+export class Host {
+  storageProblem: StorageProblem | null = null;
+  readonly askers = new Map<string, Asker>();
+  readonly #wasm = loadWasm({ module_or_path: chrome.runtime.getURL("engine_bg.wasm") });
+  #engine = this.#start();
+  #alarm: ReturnType<typeof setTimeout> | undefined;
+  #entriesUntilTrim = 0;
+
+  readonly #unsaved = new Batch<Place>(SAVE_DELAY, (places) =>
+    this.ask((engine) =>
+      Promise.all(places.map((place) => savePlace(place, engine.savePlace(place)))),
+    ),
+  );
+  readonly #unshelved = new Batch<Shelf>(SAVE_DELAY, (shelves) =>
+    this.ask((engine) => Promise.all(shelves.map((shelf) => this.#save(engine, shelf)))),
+  );
+  readonly #unshown = new Batch<Place>(SHOW_DELAY, (places) =>
+    this.ask((engine) => Promise.all(places.map((place) => showOverview(engine.overview(place))))),
+  );
+  readonly #unlogged = new Batch<LogEntry>(LOG_DELAY, (entries) =>
+    this.#log(entries).catch((error) => this.#report("log", error)),
+  );
+
+  /** Reads from the engine. Calls run in the order in which they were made. */
+  async ask<Value>(query: (engine: Engine) => Value): Promise<Awaited<Value>> {
+    return await query(await this.#engine);
+  }
+
+  /** Changes the engine's state. Resolves once any settings that it changed are on disk. */
+  async run(action: (engine: Engine) => Effect[]): Promise<void> {
+    const starting = this.#engine;
+    const engine = await starting;
+    if (starting !== this.#engine) return this.run(action);
+    let effects: Effect[];
+    try {
+      effects = action(engine);
+    } catch (error) {
+      if (isTrap(error)) this.#restart();
+      throw error;
+    }
+    await Promise.all(effects.map((effect) => this.#carryOut(effect, engine)));
+  }
+
+  /** Has a piece of traffic judged. The verdict, or word of a fault, goes to `asker`. */
+  async inspect(
+    place: Place,
+    ticket: string,
+    traffic: Traffic,
+    text: string | null,
+    asker: Asker,
+  ): Promise<void> {
+    this.askers.set(ticket, asker);
+    try {
+      await this.run((engine) => engine.inspect(place, ticket, traffic, text));
+    } catch {
+      if (this.askers.delete(ticket)) asker.send({ type: "fault", id: asker.id });
+      const fault = { form: "fault", url: String(traffic?.url) } as Traffic;
+      await this.run((engine) => engine.inspect(place, ticket, fault));
+    }
+  }
+
+  async reloadPolicy(): Promise<void> {
+    await this.#load(await this.#engine, "managed", await loadShelf("managed"));
+    announceChange();
+  }
+
+  async #start(): Promise<Engine> {
+    const [places, shelves] = await Promise.all([
+      loadPlaces(),
+      Promise.all(SHELVES.map(loadShelf)),
+      this.#wasm,
+    ]);
+    const engine = new Engine();
+    await Promise.all(SHELVES.map((shelf, index) => this.#load(engine, shelf, shelves[index])));
+    for (const { place, state } of places) {
+      try {
+        for (const effect of engine.restorePlace(place, state)) void this.#carryOut(effect, engine);
+      } catch {
+        console.warn("A tab's saved state could not be opened.");
+      }
+    }
+    // A window that is left from before asks questions that no longer stand.
+    this.#showQuestions(engine);
+    return engine;
+  }
+
+  async #load(engine: Engine, shelf: Shelf, json: string | undefined): Promise<void> {
+    if (json === undefined) return;
+    try {
+      engine.load(shelf, json);
+    } catch (error) {
+      this.#report(shelf, error);
+      await setAside(shelf, json).catch(console.warn);
+    }
+  }
+
+  #save(engine: Engine, shelf: Shelf): Promise<void> {
+    return saveShelf(shelf, engine.save(shelf)).catch((error) => this.#report(shelf, error));
+  }
+
+  #report(what: StorageProblem["what"], error: unknown): void {
+    this.storageProblem = { what, cause: error instanceof Error ? error.message : String(error) };
+    announceChange();
+  }
+
+  /** An engine that trapped is in no known state. Its holds take their defaults in the page. */
+  #restart(): void {
+    for (const { id, send } of this.askers.values()) send({ type: "fault", id });
+    this.askers.clear();
+    // What these tabs read last is lost, so their next state must assume the worst.
+    const forgotten = this.#unsaved.take().map((place) => savePlace(place, ""));
+    resetWasm();
+    this.#engine = Promise.allSettled(forgotten).then(() => this.#start());
+  }
+
+  #carryOut(effect: Effect, engine: Engine): Promise<void> | undefined {
+    switch (effect.type) {
+      case "deliver":
+      case "hold": {
+        const { ticket, ...verdict } = effect;
+        const asker = this.askers.get(ticket);
+        if (verdict.type === "deliver") this.askers.delete(ticket);
+        asker?.send({ ...verdict, id: asker.id });
+        return;
+      }
+      case "save":
+        if (effect.shelf !== "settings")
+          return void this.#unshelved.add(effect.shelf, effect.shelf);
+        announceChange();
+        return this.#save(engine, effect.shelf);
+      case "log":
+        for (const entry of effect.entries) this.#unlogged.add(entry.id, entry);
+        return;
+      case "savePlace":
+        this.#unsaved.add(JSON.stringify(effect.place), effect.place);
+        return;
+      case "showReports":
+        this.#unshown.add(JSON.stringify(effect.place), effect.place);
+        return;
+      case "showQuestions":
+        this.#showQuestions(engine);
+        return;
+    }
+  }
+
+  async #log(entries: LogEntry[]): Promise<void> {
+    await addToLog(entries);
+    this.#entriesUntilTrim -= entries.length;
+    if (this.#entriesUntilTrim < 0) {
+      this.#entriesUntilTrim = ENTRIES_BETWEEN_TRIMS;
+      await trimLog();
+    }
+    announceChange();
+  }
+
+  #showQuestions(engine: Engine): void {
+    const deadline = engine.nextDeadline();
+    showDecisionWindow(deadline !== undefined);
+    announceChange();
+    this.#setAlarm(deadline);
+  }
+
+  #setAlarm(deadline: number | undefined): void {
+    clearTimeout(this.#alarm);
+    if (deadline === undefined) return;
+    const ring = async () => {
+      // Any call to the browser counts as work, and keeps the worker running.
+      await chrome.runtime.getPlatformInfo();
+      await this.run((engine) => engine.expire());
+      this.#setAlarm(await this.ask((engine) => engine.nextDeadline()));
+    };
+    this.#alarm = setTimeout(ring, Math.min(HEARTBEAT, deadline - Date.now()));
+  }
+}
+
+/** The engine's own errors are plain ones. Anything else, a full stack included, broke it off. */
+function isTrap(error: unknown): boolean {
+  return !(error instanceof Error) || error.name !== "Error";
+}

@@ -1,0 +1,29 @@
+// Wires the browser's events to the engine. Listeners are added at once, because the browser
+// wakes a stopped worker only for those that were added in its first turn.
+
+import { onDecisionWindowClosed } from "./decision-window.ts";
+import { Host } from "./host.ts";
+import { servePage } from "./pages.ts";
+import { serveRequest } from "./requests.ts";
+import { watchWorkers } from "./workers.ts";
+
+const host = new Host();
+
+watchWorkers(host);
+
+chrome.runtime.onConnect.addListener((port) => servePage(port, host));
+
+chrome.runtime.onMessage.addListener((request, sender, respond) => {
+  void serveRequest(request, sender, host).then(respond);
+  return true;
+});
+
+chrome.tabs.onRemoved.addListener((tab) => void host.run((engine) => engine.closeTab(tab)));
+
+chrome.storage.managed.onChanged?.addListener(() => void host.reloadPolicy());
+
+chrome.runtime.onInstalled.addListener(({ reason }) => {
+  if (reason === "install") void chrome.tabs.create({ url: "/welcome.html" });
+});
+
+onDecisionWindowClosed(() => void host.run((engine) => engine.dismissQuestions()));

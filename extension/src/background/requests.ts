@@ -1,0 +1,74 @@
+// Serves the extension's own pages, each according to how far a website can reach it.
+
+import type { Place } from "../generated/types.ts";
+import { placeOf } from "../shared/place.ts";
+import type {
+  Reply,
+  Request,
+  Requests,
+  TabRequests,
+  TrustedRequests,
+} from "../shared/ui-messages.ts";
+import { tellTab } from "./announce.ts";
+import type { Host } from "./host.ts";
+import { runSample } from "./sample.ts";
+
+/** No website can frame or script these. The notice is not among them. */
+const TRUSTED_PAGES = ["activity", "decision", "popup", "report", "settings", "told", "welcome"];
+
+type Handlers<Group extends Partial<Requests>> = {
+  [Name in keyof Group & keyof Requests]: (
+    takes: Requests[Name]["takes"],
+  ) => Promise<Requests[Name]["gives"]>;
+};
+
+export async function serveRequest(
+  request: Request,
+  sender: chrome.runtime.MessageSender,
+  host: Host,
+): Promise<Reply<unknown>> {
+  const comesFrom = (page: string) =>
+    sender.url?.split(/[?#]/)[0] === `${location.origin}/${page}.html`;
+  const isTrusted = TRUSTED_PAGES.some(comesFrom);
+  const place = isTrusted ? request.place : comesFrom("notice") && placeOf(sender.tab);
+  const handlers = {
+    ...(place && tabHandlers(host, place)),
+    ...(isTrusted && trustedHandlers(host, request.place as Place)),
+  };
+  const handler = handlers[request.name] as ((takes: unknown) => Promise<unknown>) | undefined;
+  if (!handler) return { error: `This page may not ask for ${request.name}` };
+  try {
+    return { value: await handler(request.takes) };
+  } catch (error) {
+    return { error: error instanceof Error ? error.message : String(error) };
+  }
+}
+
+function tabHandlers(host: Host, place: Place): Handlers<TabRequests> {
+  return {
+    overview: () => host.ask((engine) => engine.overview(place)),
+    dismissNotices: () => host.run((engine) => engine.command(place, { type: "dismissNotices" })),
+    async drawNotice({ height, reports }) {
+      tellTab(place.tab, { type: "noticeHeight", height });
+      await host.run((engine) => engine.command(place, { type: "noticesDrawn", reports }));
+    },
+    async openReport({ report }) {
+      const query = new URLSearchParams({ place: JSON.stringify(place), report });
+      await chrome.tabs.create({ url: `/report.html?${query}` });
+    },
+  };
+}
+
+function trustedHandlers(host: Host, place: Place): Handlers<TrustedRequests> {
+  return {
+    questions: () => host.ask((engine) => engine.questions()),
+    answer: ({ id, answer }) => host.run((engine) => engine.answer(id, answer)),
+    change: ({ site, change }) => host.run((engine) => engine.change(site, change)),
+    changeGeneral: (change) => host.run((engine) => engine.changeGeneral(change)),
+    command: (command) => host.run((engine) => engine.command(place, command)),
+    told: () => host.ask((engine) => engine.told(place)),
+    preferences: () => host.ask((engine) => engine.preferences()),
+    sample: () => host.ask(runSample),
+    storageProblem: () => host.ask(() => host.storageProblem),
+  };
+}

@@ -1,0 +1,106 @@
+// A chat's own traffic. It is shown to the engine without delay, and only an approval, or a call
+// that the page runs, waits for a verdict.
+
+import routes from "../generated/routes.json";
+import { startsLikeJson } from "../shared/recognise.ts";
+import type { Bytes } from "../shared/splitter.ts";
+import { Connection } from "./connection.ts";
+import { encode, nativeFetch } from "./natives.ts";
+import { withBody } from "./response.ts";
+
+export interface Route {
+  client: string;
+  readsReplies: boolean;
+  /** Whether this message, or any message to this address, must wait. */
+  acts(text: string): boolean;
+}
+
+const ANY_URL = new RegExp(routes.flatMap(({ url }) => url ?? []).join("|"));
+const ANY_BODY = /"(?:messages?|contents|input)"\s*:/;
+const BASE64_STEP = 3 * 4096;
+
+/** `written` is the address as the page gave it, which spares most requests from being resolved. */
+export function findRoute(written: string, url: () => string, body = ""): Route | undefined {
+  const mayFit = ANY_URL.test(written) || ANY_URL.test(`/${written}`);
+  if (!mayFit && !(startsLikeJson(body) && ANY_BODY.test(body))) return undefined;
+  const address = url();
+  const fits = (pattern: string | null, text: string) =>
+    pattern === null || new RegExp(pattern).test(text);
+  const route = routes.find(
+    (it) => fits(it.url, address) && it.body.every((mark) => fits(mark, body)),
+  );
+  const acts = (text: string) =>
+    route?.acts != null && (fits(route.acts, text) || fits(route.acts, address));
+  return route && { client: route.client, readsReplies: route.readsReplies, acts };
+}
+
+export class HostConnection extends Connection {
+  readonly route: Route;
+
+  constructor(url: string, route: Route) {
+    super(url);
+    this.route = route;
+    this.describe({ client: route.client });
+  }
+
+  /** Shows a request's body to the engine. Says whether it must wait instead. */
+  mustWait(body: string | Uint8Array): boolean {
+    const text = typeof body === "string" ? body : "";
+    if (this.route.acts(text)) return true;
+    if (text) this.tell("hostSent", text);
+    return false;
+  }
+
+  /** Sends `request`, whose body is `body`, as far as the engine allows. */
+  async send(request: Request, body: string | Uint8Array): Promise<Response> {
+    const isBase64 = typeof body !== "string";
+    const delivery = await this.judge("hostSent", isBase64 ? base64(body) : body, request.signal, {
+      waits: true,
+      isBase64,
+    });
+    if (delivery.type !== "changed") return this.observe(await nativeFetch(request));
+    if (delivery.text === null) throw new TypeError("Trifence blocked this request");
+    return this.observe(await nativeFetch(new Request(request, { body: delivery.text })));
+  }
+
+  /** The page gets each chunk at once, and the engine a copy. */
+  observe(response: Response): Response {
+    if (!this.route.readsReplies || response.status !== 200 || !response.body) return response;
+    this.describeReply(response.headers.get("content-type"));
+    const reader = response.body.getReader();
+    return withBody(response, {
+      pieces: this.#copied(reader),
+      start() {},
+      cancel: (reason) => reader.cancel(reason),
+    });
+  }
+
+  describeReply(contentType: string | null): void {
+    this.describe({ headers: { "content-type": contentType ?? "" } });
+  }
+
+  showChunk(chunk: Uint8Array | string): void {
+    this.tell("hostChunk", base64(typeof chunk === "string" ? encode(chunk) : chunk), {
+      isBase64: true,
+    });
+  }
+
+  async *#copied(reader: ReadableStreamDefaultReader<Bytes>): AsyncGenerator<Bytes> {
+    try {
+      for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+        this.showChunk(chunk.value);
+        if (chunk.value.length > 0) yield chunk.value;
+      }
+    } finally {
+      this.tell("hostEnd", "");
+    }
+  }
+}
+
+function base64(bytes: Uint8Array): string {
+  let text = "";
+  for (let at = 0; at < bytes.length; at += BASE64_STEP) {
+    text += btoa(String.fromCharCode(...bytes.subarray(at, at + BASE64_STEP)));
+  }
+  return text;
+}

@@ -1,0 +1,78 @@
+// The notice in the chat page. A page can cover or move it, so nothing is allowed from here.
+
+import { useLayoutEffect } from "preact/hooks";
+import type { Report } from "../generated/types.ts";
+import { request, useLive } from "./background.ts";
+import { Brand } from "./components/brand.tsx";
+import { Story } from "./components/evidence.tsx";
+import { Foreign } from "./components/quoted.tsx";
+import { mount } from "./mount.ts";
+import { address, headline, outcomeLine, t } from "./text.ts";
+
+const MAX_SHOWN = 2;
+
+const loadOverview = () => request("overview", {});
+
+function Notice() {
+  const reports = useLive(loadOverview)?.reports.filter((report) => report.onNotice) ?? [];
+  useLayoutEffect(() => {
+    const draw = () =>
+      void request("drawNotice", {
+        height: Math.ceil(document.body.getBoundingClientRect().height),
+        reports: document.hidden ? [] : reports.slice(0, MAX_SHOWN).map(({ id }) => id),
+      });
+    draw();
+    document.addEventListener("visibilitychange", draw);
+    return () => document.removeEventListener("visibilitychange", draw);
+  });
+  if (reports.length === 0) return null;
+  return (
+    <main class="notice" aria-live="polite">
+      {" "}
+      <Brand />
+      <button
+        type="button"
+        id="dismiss"
+        aria-label={t("notice_dismiss")}
+        onClick={() => request("dismissNotices", {})}
+      >
+        ×
+      </button>
+      {reports.slice(0, MAX_SHOWN).map((report) => (
+        <Entry key={report.id} report={report} />
+      ))}
+      {reports.length > MAX_SHOWN && (
+        <p class="muted">{t("notice_more", reports.length - MAX_SHOWN)}</p>
+      )}{" "}
+    </main>
+  );
+}
+
+function Entry({ report }: { report: Report }) {
+  const excerpt = report.findings[0]?.excerpt;
+  return (
+    <section>
+      <strong>{headline(report)}</strong>
+      <p class="muted">
+        <Foreign text={address(report.server)} />
+      </p>
+      <Story report={report} />
+      {report.outcome === "warned" && excerpt ? (
+        <blockquote>
+          <Foreign text={excerpt} />
+        </blockquote>
+      ) : (
+        <p>{outcomeLine(report)}</p>
+      )}
+      <button
+        type="button"
+        class="link open"
+        onClick={() => request("openReport", { report: report.id })}
+      >
+        {t(report.canRetry ? "notice_review" : "notice_show")}
+      </button>
+    </section>
+  );
+}
+
+mount(<Notice />);

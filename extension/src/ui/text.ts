@@ -1,0 +1,58 @@
+// Puts the engine's ids into words.
+
+import type messages from "../../static/_locales/en/messages.json";
+import type { Report, Subject } from "../generated/types.ts";
+
+export function t(key: keyof typeof messages, ...values: (string | number)[]): string {
+  // Firefox reads a `$` in a value as another placeholder, so the values go in afterwards.
+  const template = chrome.i18n.getMessage(
+    key,
+    values.map((_, index) => `{${index}}`),
+  );
+  return template.replace(/\{(\d)\}/g, (_, index) => String(values[Number(index)]));
+}
+
+export function explanation(rule: string): string {
+  return chrome.i18n.getMessage(`rule_${rule.replace(/\W/g, "_")}`);
+}
+
+/** A server or site without the part that every secure address shares. */
+export function address(url: string): string {
+  return url.replace(/^https:\/\//, "");
+}
+
+export function headline({ findings: [worst] }: Report): string {
+  return t(`headline_${worst?.kind ?? "uninspected"}`);
+}
+
+export function subjectLine(subject: Subject): string {
+  switch (subject.type) {
+    case "call":
+    case "result":
+      return t(`subject_${subject.type}`, subject.of.name);
+    case "tool":
+    case "lookup":
+      return t(`subject_${subject.type}`, subject.of);
+    default:
+      return t(`subject_${subject.type}`);
+  }
+}
+
+export function stepTitle(subject: Subject): string {
+  return subject.type === "result" ? t("step_result", subject.of.name) : subjectLine(subject);
+}
+
+export function outcomeLine({ outcome, subject }: Pick<Report, "outcome" | "subject">): string {
+  switch (outcome) {
+    case "noted":
+    case "warned":
+    case "allowed":
+    case "stopped":
+    case "stoppedAgain":
+    case "unanswered":
+    case "abandoned":
+      return t(`outcome_${subject.type === "call" ? "call" : "text"}_${outcome}`);
+    default:
+      return t(`outcome_${outcome}`);
+  }
+}
