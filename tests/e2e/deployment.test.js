@@ -1,0 +1,78 @@
+// The packages as they are installed elsewhere: in Russian, and under an administrator's policy.
+
+import assert from "node:assert/strict";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { unzipSync } from "fflate";
+import { inEachBrowser, mailsReceived, readNote, startLeak } from "../support/bench.js";
+import { GECKO_ID, launch } from "../support/browser.js";
+import * as ui from "../support/extension-ui.js";
+import { ROOT } from "../support/programs.js";
+
+function folderOf(t, files) {
+  const folder = mkdtempSync(join(tmpdir(), "trifence-"));
+  for (const [path, contents] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), contents);
+  }
+  t.after(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  return folder;
+}
+
+inEachBrowser("deployment", (bench) => {
+  async function leakIn(session) {
+    const page = await session.open(`${bench.site.origin}/bare`);
+    await readNote(page, "fetch with a string", bench.servers.url("office"));
+    await startLeak(page);
+    return page;
+  }
+
+  test("the store package stops the leak, in Russian", async (t) => {
+    const files = unzipSync(
+      readFileSync(
+        join(ROOT, `dist/trifence-${bench.name === "firefox" ? "firefox" : "chrome"}.zip`),
+      ),
+    );
+    // A browser picks a language only if it has that language's pack, and else the default.
+    files["_locales/en/messages.json"] = files["_locales/ru/messages.json"];
+    const session = await launch(bench.name, { folder: folderOf(t, files) });
+    await leakIn(session);
+    const shown = await ui.decide(session, "stop").finally(() => session.close());
+    assert.match(shown, /Личные данные уходят наружу.*которого вы не выбирали/s);
+    assert.deepEqual(mailsReceived(bench), []);
+  });
+
+  const skip =
+    bench.name !== "firefox" && "Chromium reads policies only from the system's own folders";
+  test("an administrator's policy applies, and what it locks cannot be changed", {
+    skip,
+  }, async (t) => {
+    const data = { defaultMode: "strict", locked: ["defaultMode", "siteRules", "grants"] };
+    const HOME = folderOf(t, {
+      [`.mozilla/managed-storage/${GECKO_ID}.json`]: JSON.stringify({
+        name: GECKO_ID,
+        description: "",
+        type: "storage",
+        data,
+      }),
+    });
+    const session = await launch(bench.name, { env: { HOME } });
+    try {
+      const page = await leakIn(session);
+      assert.doesNotMatch(await ui.decide(session, "stop"), /Always allow/);
+      const controls = await ui.inPopup(session, page, (popup) =>
+        popup.$$eval("#mode, #allowlist", (all) =>
+          all.map(({ value, disabled }) => [value, disabled]),
+        ),
+      );
+      assert.deepEqual(controls, [
+        ["strict", true],
+        ["on", true],
+      ]);
+    } finally {
+      await session.close();
+    }
+  });
+});
