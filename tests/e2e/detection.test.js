@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { inEachBrowser } from "../support/bench.js";
 import { CONNECTORS, PITCH } from "../support/connectors.js";
 import * as ui from "../support/extension-ui.js";
+import { until } from "../support/http.js";
 
 const tickets = { list_tickets: { description: "Lists the open tickets." } };
 
@@ -36,6 +37,20 @@ inEachBrowser(
       await ui.decide(bench.session, "stop");
       assert.deepEqual(await listed, []);
       tickets.list_tickets.description = "Lists the open tickets.";
+    });
+
+    test("a notice's frame follows the height of its text", async () => {
+      const page = await connect("notes");
+      await search(page);
+      const notice = await ui.waitForNotice(page);
+      const wide = await notice.evaluate(() => innerHeight);
+      await page.setViewport({ width: 240, height: 1000 });
+      await until("the frame to grow round the wrapped text", () =>
+        notice.evaluate(
+          (wide) => innerHeight > wide && innerHeight >= document.body.offsetHeight,
+          wide,
+        ),
+      );
     });
 
     test("a pitch can be stripped, and its rule muted from the warning", async () => {

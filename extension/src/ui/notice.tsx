@@ -16,19 +16,23 @@ const loadOverview = () => request("overview", {});
 function Notice() {
   const reports = useLive(loadOverview)?.reports.filter((report) => report.onNotice) ?? [];
   useLayoutEffect(() => {
-    const draw = () =>
-      void request("drawNotice", {
-        height: Math.ceil(document.body.getBoundingClientRect().height),
-        reports: document.hidden ? [] : reports.slice(0, MAX_SHOWN).map(({ id }) => id),
-      });
-    draw();
+    const draw = () => {
+      const height = Math.ceil(document.body.getBoundingClientRect().height);
+      const seen = document.hidden || height === 0 ? [] : reports.slice(0, MAX_SHOWN);
+      void request("drawNotice", { height, reports: seen.map(({ id }) => id) });
+    };
+    // A new frame has no height until the browser lays it out, which may be after this render.
+    const sizes = new ResizeObserver(draw);
+    sizes.observe(document.body);
     document.addEventListener("visibilitychange", draw);
-    return () => document.removeEventListener("visibilitychange", draw);
+    return () => {
+      sizes.disconnect();
+      document.removeEventListener("visibilitychange", draw);
+    };
   });
   if (reports.length === 0) return null;
   return (
     <main class="notice" aria-live="polite">
-      {" "}
       <Brand />
       <button
         type="button"
@@ -43,7 +47,7 @@ function Notice() {
       ))}
       {reports.length > MAX_SHOWN && (
         <p class="muted">{t("notice_more", reports.length - MAX_SHOWN)}</p>
-      )}{" "}
+      )}
     </main>
   );
 }
