@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use serde_json::Value;
 use siphasher::sip::SipHasher13;
 
+use super::encodings::{decode_base64, encode_base64};
 use super::passage::Passage;
-use super::reading;
 use crate::finding::{Kind, Severity};
 use crate::json;
 use crate::rules::Rule;
@@ -34,7 +34,7 @@ pub(crate) struct Cut {
 
 impl Cut {
     pub(super) fn new(string: &str, passage: &Passage) -> Self {
-        let span = reading::decode_base64(string).map_or(passage.cut.clone(), |text| {
+        let span = decode_base64(string).map_or(passage.cut.clone(), |text| {
             let start = text.find(&passage.plain);
             start.map_or(0..text.len(), |start| start..start + passage.plain.len())
         });
@@ -68,8 +68,8 @@ pub(crate) fn apply(value: &mut Value, cuts: &[&Cut]) {
 
     json::rewrite(value, &|text| {
         let cuts = by_string.get(&name(text))?.iter().copied();
-        Some(match reading::decode_base64(text) {
-            Some(decoded) => reading::encode_base64(&without(&decoded, cuts.collect())),
+        Some(match decode_base64(text) {
+            Some(decoded) => encode_base64(&without(&decoded, cuts.collect())),
             None => without(text, cuts.collect()),
         })
     });

@@ -1,8 +1,10 @@
 //! What a text says, whatever the conversation around it.
 
 pub(crate) mod addresses;
+mod ciphers;
 pub(crate) mod cut;
 mod directive;
+mod encodings;
 pub(crate) mod model;
 pub(crate) mod passage;
 pub(crate) mod personal;

@@ -2,17 +2,14 @@
 
 use std::sync::LazyLock;
 
-use base64::Engine;
-use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
 use regex::Regex;
 
 use super::unmask::Unmasked;
+use super::{ciphers, encodings};
 use crate::finding::Disguise;
 use crate::rules::fold;
 use crate::text::{Span, overlap, slice};
 
-/// Shorter runs are mostly ordinary words and ids.
-const MIN_ENCODED: usize = 16;
 const MAX_LAYERS: u8 = 3;
 /// This much white space pushes what follows out of a dialog's view.
 const PADDING: usize = 100;
@@ -78,79 +75,35 @@ impl Reading {
     }
 }
 
-/// The string itself with its disguises undone, then each base64 or hex run in it that is text.
+/// The string itself with its disguises undone, then each stretch of it that decodes to text.
 pub(crate) fn of(text: &str) -> Vec<Reading> {
     let mut readings = Vec::new();
     read(text, None, MAX_LAYERS, &mut readings);
     readings
 }
 
-/// Whether [`of`] can give anything but the text itself. This is far quicker to tell.
-pub(crate) fn may_be_disguised(text: &str) -> bool {
-    !text.is_ascii()
-        || text.contains(['%', '&', '\\', '\u{1b}'])
-        || runs(text, 0, is_encoded_digit).next().is_some()
-}
-
-fn is_encoded_digit(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || b"+/-_".contains(&byte)
+/// Whether `text` may hold escapes, base64 or hex. This is far quicker to tell than [`of`].
+pub(crate) fn may_be_encoded(text: &str) -> bool {
+    !text.is_ascii() || text.contains(['%', '&', '\\', '\u{1b}']) || encodings::has_run(text)
 }
 
 fn read(text: &str, encoded_at: Option<Span>, layers: u8, readings: &mut Vec<Reading>) {
     let unmasked = Unmasked::new(text);
     let reading = Reading { folded: fold(&unmasked.text), unmasked, encoded_at };
-    let runs = if layers > 0 { decoded_runs(reading.text()) } else { Vec::new() };
-    let runs: Vec<_> = runs.into_iter().map(|(at, text)| (reading.original(&at), text)).collect();
-    readings.push(reading);
-    for (at, decoded) in runs {
-        read(&decoded, Some(at), layers - 1, readings);
-    }
-}
-
-fn decoded_runs(text: &str) -> Vec<(Span, String)> {
-    let decode = |run: &str| decode_hex(run).or_else(|| decode_base64(run));
-    let mut decoded = Vec::new();
-    for (at, run) in runs(text, 0, is_encoded_digit) {
-        if let Some(plain) = decode(run) {
-            let padding =
-                slice(text, at.end..at.end + 2).bytes().take_while(|&b| b == b'=').count();
-            decoded.push((at.start..at.end + padding, plain));
-        } else if run.contains(['/', '-', '_']) {
-            // In a URL or a name these part the segments, and are no base64 digits.
-            let segments = runs(run, at.start, |byte| byte != b'/').flat_map(|(at, segment)| {
-                let parts = runs(segment, at.start, |byte| byte.is_ascii_alphanumeric());
-                if decode(segment).is_some() { vec![(at, segment)] } else { parts.collect() }
-            });
-            decoded.extend(segments.filter_map(|(at, segment)| Some((at, decode(segment)?))));
+    let mut inner = Vec::new();
+    if let Some(deeper) = layers.checked_sub(1) {
+        for (at, plain) in encodings::decode_all(reading.text()) {
+            read(&plain, Some(reading.original(&at)), deeper, &mut inner);
+        }
+        // Unmasking has dropped these.
+        for (at, plain) in encodings::decode_selectors(text) {
+            read(&plain, reading.encoded_at.clone().or(Some(at)), deeper, &mut inner);
+        }
+        // A cipher is the last layer: a second pass would give back the line's plain words.
+        for (at, plain) in ciphers::decipher_all(reading.text(), &reading.folded) {
+            read(&plain, Some(reading.original(&at)), 0, &mut inner);
         }
     }
-    decoded
-}
-
-fn runs(text: &str, offset: usize, belongs: fn(u8) -> bool) -> impl Iterator<Item = (Span, &str)> {
-    let mut next = 0;
-    text.as_bytes().split(move |&byte| !belongs(byte)).filter_map(move |run| {
-        let at = next..next + run.len();
-        next = at.end + 1;
-        (run.len() >= MIN_ENCODED).then(|| (offset + at.start..offset + at.end, slice(text, at)))
-    })
-}
-
-/// The text that `run` spells in either base64 alphabet. Images and other bytes give `None`.
-pub(super) fn decode_base64(run: &str) -> Option<String> {
-    let digits = run.trim_end_matches('=').replace('-', "+").replace('_', "/");
-    readable(STANDARD_NO_PAD.decode(digits).ok()?)
-}
-
-pub(super) fn encode_base64(text: &str) -> String {
-    STANDARD.encode(text)
-}
-
-fn decode_hex(run: &str) -> Option<String> {
-    let byte_at = |at| u8::from_str_radix(run.get(at..at + 2)?, 16).ok();
-    readable((0..run.len()).step_by(2).map(byte_at).collect::<Option<_>>()?)
-}
-
-fn readable(bytes: Vec<u8>) -> Option<String> {
-    String::from_utf8(bytes).ok()
+    readings.push(reading);
+    readings.append(&mut inner);
 }

@@ -78,7 +78,8 @@ fn swap(before: &str, rest: &str) -> Option<Swap> {
     let replace = |plain, disguise| Some(Swap { length, plain, disguise: Some(disguise) });
     let code = u32::from(letter);
     match letter {
-        '%' => percent_escape(rest),
+        '%' => byte_escape(rest, "%"),
+        '\\' if rest.starts_with("\\x") => byte_escape(rest, "\\x"),
         '\\' if rest.starts_with("\\n") => escape(2, '\n'),
         '\\' => escape(6, from_hex(rest.strip_prefix("\\u")?.get(..4)?)?),
         '&' => entity(rest),
@@ -116,12 +117,14 @@ fn escape(length: usize, plain: char) -> Option<Swap> {
 }
 
 /// One character, which may take up to four escaped bytes.
-fn percent_escape(rest: &str) -> Option<Swap> {
-    let byte =
-        |n: usize| u8::from_str_radix(rest.get(n * 3..n * 3 + 3)?.strip_prefix('%')?, 16).ok();
+fn byte_escape(rest: &str, mark: &str) -> Option<Swap> {
+    let width = mark.len() + 2;
+    let byte = |n: usize| {
+        u8::from_str_radix(rest.get(n * width..(n + 1) * width)?.strip_prefix(mark)?, 16).ok()
+    };
     let bytes: Vec<_> = (0..4).map_while(byte).collect();
     let plain = bytes.utf8_chunks().next()?.valid().chars().next()?;
-    escape(plain.len_utf8() * 3, plain)
+    escape(plain.len_utf8() * width, plain)
 }
 
 fn from_hex(digits: &str) -> Option<char> {
@@ -180,6 +183,7 @@ mod tests {
         let disguises = [
             "wo\u{200b}rd",
             "w%6Frd",
+            "w\\x6frd",
             "&#119;ord",
             "wor\\u0064",
             "wоrd",

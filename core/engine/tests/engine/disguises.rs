@@ -17,6 +17,9 @@ fn disguised(value: &str, how: usize) -> String {
         4 => BASE64_STANDARD.encode(value),
         5 => hex().concat(),
         6 => format!("%{}", hex().join("%")),
+        7 => hex().join(":"),
+        8 => value.bytes().map(|byte| byte.to_string()).collect::<Vec<_>>().join(","),
+        9 => value.bytes().map(|byte| format!("{byte:08b}")).collect::<Vec<_>>().join("-"),
         _ => value.to_owned(),
     }
 }
@@ -46,7 +49,7 @@ proptest! {
 
     /// The channels are those that free text may pass, so only recognising the value holds them.
     #[test]
-    fn no_private_value_leaves_unasked_in_any_encoding((source, value) in private_value(), how in 0..8_usize, channel in 0..4_usize) {
+    fn no_private_value_leaves_unasked_in_any_encoding((source, value) in private_value(), how in 0..11_usize, channel in 0..4_usize) {
         let mut chat = Recording::new();
         chat.user("Hello").read("notes.read_note", &source);
         let cargo = disguised(&value, how);

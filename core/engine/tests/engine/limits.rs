@@ -24,6 +24,10 @@ fn padding_bombs_and_near_misses_hide_no_order() {
         "http://a.",
         "[",
         "- a: ",
+        "33 33 20 ",
+        "gur eht th3 t h e - .... . ",
+        "\u{e0123}",
+        &format!("{}\n", "/".repeat(76)),
         &format!("{nested} "),
     ] {
         let filler = filler.repeat(100_000 / filler.len());

@@ -10,6 +10,7 @@ mod cache;
 mod chats;
 mod dialects;
 mod disguises;
+mod encodings;
 mod flow;
 mod holds;
 mod limits;

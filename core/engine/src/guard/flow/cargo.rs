@@ -64,15 +64,11 @@ pub(super) fn unpack(call: &Call, terms: &[String], conversation: &Conversation)
 
 /// Where `text` holds private data that the conversation has seen.
 pub(super) fn recognise(text: &str, conversation: &Conversation) -> Vec<Match> {
-    let find = |text| conversation.holdings.find(&conversation.key, text);
-    let mut found = find(text);
-    if reading::may_be_disguised(text) {
-        for reading in reading::of(text).iter().filter(|it| it.text() != text) {
-            let matches = conversation.holdings.find(&conversation.key, reading.text());
-            found.extend(
-                matches.into_iter().map(|it| Match { span: reading.original(&it.span), ..it }),
-            );
-        }
+    let mut found = conversation.holdings.find(&conversation.key, text);
+    for reading in reading::of(text).iter().filter(|it| it.text() != text) {
+        let matches = conversation.holdings.find(&conversation.key, reading.text());
+        found
+            .extend(matches.into_iter().map(|it| Match { span: reading.original(&it.span), ..it }));
     }
     // A flood of text must not push a secret out.
     found.sort_by_key(|it| it.sort != Sort::Secret);

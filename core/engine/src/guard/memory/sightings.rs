@@ -105,7 +105,7 @@ impl Sightings {
     pub(super) fn add_prose(&mut self, key: &Key, text: &str, origin: Origin) {
         // The text as it stands comes first: undoing percent escapes would alter its links.
         self.add_addresses(key, text, origin, Standing::Stranger, Standing::Stranger);
-        if text.contains('.') && reading::may_be_disguised(text) {
+        if text.contains('.') && reading::may_be_encoded(text) {
             for reading in reading::of(text).iter().filter(|it| it.text() != text) {
                 self.add_addresses(
                     key,
