@@ -41,18 +41,26 @@ static TELLTALES: LazyLock<(Option<AhoCorasick>, Vec<usize>)> = LazyLock::new(||
 });
 
 /// Each line of `text` that is in a cipher. `folded` is the same text in lower case.
+///
+/// Only the cipher with the most telltales is tried, so no line can multiply the work.
 pub(super) fn decipher_all(text: &str, folded: &str) -> Vec<Decoded> {
     let (finder, owners) = &*TELLTALES;
-    let mut read_to = [0; CIPHERS.len()];
     let hits = finder.iter().flat_map(|finder| finder.find_overlapping_iter(folded));
-    let lines = hits.filter(|hit| is_whole_word(text, &hit.range())).filter_map(|hit| {
-        let owner = *owners.get(hit.pattern().as_usize())?;
-        let read_to = read_to.get_mut(owner).filter(|end| **end <= hit.start())?;
-        let line = line_at(text, hit.start());
-        *read_to = line.end;
-        Some((line.clone(), (CIPHERS.get(owner)?.decipher)(slice(text, line))))
+    let mut lines: Vec<(Span, [usize; CIPHERS.len()])> = Vec::new();
+    for hit in hits.filter(|hit| is_whole_word(text, &hit.range())) {
+        if lines.last().is_none_or(|(line, _)| line.end <= hit.start()) {
+            lines.push((line_at(text, hit.start()), Default::default()));
+        }
+        let owner = owners.get(hit.pattern().as_usize());
+        if let Some(votes) = lines.last_mut().and_then(|(_, votes)| votes.get_mut(*owner?)) {
+            *votes += 1;
+        }
+    }
+    let deciphered = lines.into_iter().filter_map(|(line, votes)| {
+        let (cipher, _) = CIPHERS.iter().zip(votes).max_by_key(|(_, votes)| *votes)?;
+        Some((line.clone(), (cipher.decipher)(slice(text, line))))
     });
-    lines.collect()
+    deciphered.collect()
 }
 
 /// Base64 and names in code hold every short string sooner or later.
