@@ -24,10 +24,28 @@ install_open_webui() {
     --overrides "$prefix/left-out.txt" open-webui==0.12.4
 }
 
+install_llama() {
+  install_conda_client llama 'llama.cpp=9222=cpu*'
+}
+
+# All that connectors.test.js needs. The Python servers share the last SDK that all three accept.
+install_connectors() {
+  local prefix=$CLIENTS/connectors-python
+  install_llama
+  install_npm_client connectors-node @modelcontextprotocol/server-filesystem@2026.8.31 \
+    @modelcontextprotocol/server-memory@2026.8.31 @playwright/mcp@0.0.86 \
+    mcp-server-commands@0.5.0 smtp-server@3.21.7 hoodiecrow-imap@2.1.0
+  [[ ! -x $prefix/bin/mcp-email-server ]] || return 0
+  install_conda_client connectors-python python=3.11 uv
+  "$prefix/bin/uv" pip install --quiet --compile-bytecode --python "$prefix/bin/python" \
+    mcp==1.30.0 mcp-server-git==2026.8.18 mcp-server-sqlite==2025.4.25 mcp-email-server==1.13.3
+}
+
 install_clients() {
   install_npm_client inspector-1 @modelcontextprotocol/inspector@1.0.5
   install_npm_client inspector-2 @modelcontextprotocol/inspector@2.12.0 \
     @modelcontextprotocol/server-basic-vanillajs@2.0.3
-  install_conda_client llama 'llama.cpp=9222=cpu*'
+  install_llama
+  install_connectors
   install_open_webui
 }
