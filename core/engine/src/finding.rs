@@ -171,7 +171,7 @@ pub struct Flow {
 }
 
 /// Something that the agent read.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Source {
     pub server: String,

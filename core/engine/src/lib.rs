@@ -4,24 +4,28 @@
 //! [`Firewall`] serves a browser and [`Replay`] serves a recording. Both take one path:
 //!
 //! ```text
-//! wire ──> inspect ──> guard ──> policy
-//! bytes    findings    findings   verdict
+//! wire ──> inspect ──> profiles ──> taint ──> checks ──> policy
+//! bytes    findings    acts         memory    findings   verdict
 //! ```
 
+mod checks;
 mod digest;
+mod document;
 mod event;
 mod examine;
 mod finding;
 mod firewall;
-mod guard;
 mod happening;
 mod inspect;
 mod json;
+mod lexicon;
 mod policy;
 mod probe;
+mod profiles;
 mod replay;
 mod rules;
 mod stored;
+mod taint;
 mod text;
 #[cfg(feature = "training")]
 pub mod training;
@@ -34,9 +38,9 @@ pub use firewall::{
     Answer, Command, Coverage, Delivery, Effect, Firewall, Form, LogEntry, Outcome, Overview,
     Place, Preferences, Question, Report, Shelf, Told, Traffic,
 };
-pub use guard::traits::Abilities;
 pub use policy::{Action, Change, ChangeError, GeneralChange, Mode, UnknownMode};
 pub use probe::{Observation, Probe, ProbeFinding};
+pub use profiles::Abilities;
 pub use replay::{Circumstances, Replay, Verdict};
 pub use rules::{Rule, all as all_rules};
 pub use stored::StoredError;

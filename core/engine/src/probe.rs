@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
+use crate::checks::cache::{content, diagnosis, is_public, substance};
 use crate::event::Provenance;
 use crate::finding::Severity;
-use crate::guard::cache::{content, diagnosis, is_public, substance};
 use crate::rules::{Rule, cache as rule};
 
 /// What one request got.

@@ -6,10 +6,10 @@ use crate::Millis;
 use crate::event::{Credential, Sender};
 use crate::examine::{Commons, Desk, Examiner, Transit};
 use crate::finding::{Finding, Kind, Severity};
-use crate::guard::catalog::Catalog;
-use crate::guard::memory::Conversation;
-use crate::guard::memory::prints::Key;
 use crate::policy::{Action, Mode, Policy, Stance};
+use crate::profiles::Catalog;
+use crate::taint::Conversation;
+use crate::taint::HashKey;
 use crate::wire::{http, server};
 
 /// What the firewall would do with one message, and why.
@@ -66,7 +66,7 @@ impl Replay {
     pub fn new(mode: Mode) -> Self {
         Self {
             stance: Stance { mode, ..Stance::default() },
-            commons: Commons::new(Key::default()),
+            commons: Commons::new(HashKey::default()),
             pitches: HashSet::new(),
             conversations: HashMap::new(),
             listed_in: HashMap::new(),
@@ -95,11 +95,14 @@ impl Replay {
         }
         let server = server::name(url, None, "");
         let lender = self.listed_in.get(&server).filter(|other| *other != conversation);
-        let lent =
-            lender.and_then(|other| self.conversations.get(other)?.catalog.tools(&server).cloned());
+        let lent = lender
+            .and_then(|other| self.conversations.get(other)?.catalog.connector(&server).cloned());
         let Chat { conversation: memory, desk, catalog } =
             self.conversations.entry(conversation.to_owned()).or_default();
-        catalog.meet(&server).extend(lent.into_iter().flatten());
+        let connector = catalog.meet(&server);
+        if let Some(lent) = lent {
+            *connector = lent;
+        }
         self.listed_in.insert(server.clone(), conversation.to_owned());
 
         let Circumstances { account, headers, at } = circumstances;
@@ -126,6 +129,7 @@ impl Replay {
             catalog,
             desk,
             conversation: memory,
+            others: Vec::new(),
             may_pin: true,
         };
 

@@ -51,6 +51,29 @@ pub(crate) fn find_whole(text: &str, value: &str) -> Option<Span> {
     })
 }
 
+/// The pieces of `text` between the `separators` that stand outside double quotes.
+pub(crate) fn split_unquoted<'a>(
+    text: &'a str,
+    separators: &[char],
+) -> impl Iterator<Item = &'a str> {
+    let mut in_quotes = false;
+    text.split(move |letter| {
+        in_quotes ^= letter == '"';
+        !in_quotes && separators.contains(&letter)
+    })
+}
+
+/// The last step of a path.
+pub(crate) fn file_name(path: &str) -> &str {
+    path.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// The last step of a path, without its ending.
+pub(crate) fn file_stem(path: &str) -> &str {
+    let name = file_name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
 /// Why bytes are no text.
 #[derive(Debug, thiserror::Error)]
 #[error("it is not text in UTF-8 or UTF-16 (line {0})")]

@@ -12,6 +12,11 @@ pub(crate) fn parse(text: &str) -> Option<Value> {
     if text.len() > MAX_SIZE || !opens_like_data(text.trim_start()) {
         return None;
     }
+    load(text)
+}
+
+/// Like [`parse`], for text that is known to be YAML.
+pub(crate) fn load(text: &str) -> Option<Value> {
     let mut events = Parser::new_from_str(text).map(|event| event.ok().map(|(event, _)| event));
     let first = events.nth(2)??;
     let value = node(first, &mut events, 0)?;

@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::{Examiner, Matter, remember};
 use crate::Millis;
+use crate::checks::cache::Answer;
 use crate::event::{Credential, Event, Provenance, RequestId, Sender, Subject, Ticket};
 use crate::finding::Severity;
-use crate::guard::cache::Answer;
 use crate::policy::Action;
 use crate::rules::Rule;
 use crate::rules::uninspected::{MALFORMED, PAST_LIMITS, UNKNOWN_FORMAT};

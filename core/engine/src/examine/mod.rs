@@ -8,24 +8,23 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::checks::cache::reuse::Reuse;
+use crate::checks::cache::{Asked, Ledger};
+use crate::checks::neighbours::Neighbours;
+use crate::checks::pins::Pins;
+use crate::checks::{change, flow, write};
 use crate::event::{Call, Channel, Operation, Part, Statement, Subject, Ticket};
-use crate::finding::{Finding, Severity, Source};
-use crate::guard::cache::reuse::Reuse;
-use crate::guard::cache::{Asked, Ledger};
-use crate::guard::catalog::Catalog;
-use crate::guard::flow::{self, Peer};
-use crate::guard::memory::prints::Key;
-use crate::guard::memory::{Conversation, Read};
-use crate::guard::neighbours::Neighbours;
-use crate::guard::pins::Pins;
-use crate::guard::traits::Traits;
-use crate::guard::{change, write};
+use crate::finding::{Finding, Kind, Severity, Source};
 use crate::inspect::passage::excerpt;
 use crate::inspect::{self, Genre, Scan};
 use crate::policy::{Mode, Policy};
+use crate::profiles::Catalog;
+use crate::profiles::{self, Abilities, connector};
 use crate::rules::choice::SWITCHED_OFF;
+use crate::rules::flow::FIRST_MOVE;
+use crate::taint::HashKey;
+use crate::taint::{Conversation, Pending};
 use crate::wire::requests::Requests;
-use crate::wire::server::nickname;
 pub(crate) use frames::{Examined, Transit};
 pub(crate) use matter::Matter;
 
@@ -45,7 +44,7 @@ pub(crate) struct Desk {
     pub requests: Requests,
     neighbours: Neighbours,
     /// What each recent call means for its result.
-    calls: VecDeque<(Ticket, Traits, Option<String>)>,
+    calls: VecDeque<(Ticket, Pending)>,
     lookups: VecDeque<(Ticket, Asked)>,
 }
 
@@ -55,12 +54,14 @@ pub(crate) struct Examiner<'a> {
     pub catalog: &'a mut Catalog,
     pub desk: &'a mut Desk,
     pub conversation: &'a mut Conversation,
+    /// The tab's other conversations, whose calls may still be answered.
+    pub others: Vec<&'a mut Conversation>,
     /// Pins are stored on disk, so a private window only reads them.
     pub may_pin: bool,
 }
 
 impl Commons {
-    pub(crate) fn new(key: Key) -> Self {
+    pub(crate) fn new(key: HashKey) -> Self {
         Self { pins: Pins::default(), ledger: Ledger::new(key), reuse: Reuse::default() }
     }
 }
@@ -70,30 +71,41 @@ impl Examiner<'_> {
         let Policy { server, stance } = self.policy;
         let Operation { channel, name } = &call.operation;
         self.catalog.meet(server);
-        let nickname = nickname(server);
         let strict = stance.mode == Mode::Strict;
-        let peer = Peer {
-            name: server,
-            nickname: nickname.as_deref(),
-            trusted: self.policy.trusts_server(),
-            strict,
+        let plan = profiles::plan(call, server, self.catalog, self.policy.correction(name));
+        let connector = connector::name(server, self.catalog).unwrap_or_default();
+        let tool_key = format!("{server} {name}");
+        let found = self.conversation.recognise_call(&plan, &tool_key, &stance.private_terms);
+        let context = flow::Context {
+            conversation: self.conversation,
+            catalog: self.catalog,
+            server,
+            name: &connector,
+            operation: &call.operation,
+            is_trusted: self.policy.trusts_server(),
+            is_strict: strict,
             private_terms: &stance.private_terms,
             trusted_domains: &stance.trusted_domains,
         };
-        let traits = self.traits(&call.operation).for_call(name, call.arguments());
+        let mut findings = flow::check(&plan, &found, context);
         let tool = self.catalog.tool(server, name).filter(|_| *channel == Channel::Tool);
         let shape = tool.and_then(|tool| tool.update.as_ref());
         let mut write = shape
             .map(|shape| write::check(call, shape, strict, self.conversation))
             .unwrap_or_default();
-        let flow::Checked { mut findings, venue } =
-            flow::check(call, traits, peer, self.catalog, self.conversation);
         findings.extend(write.finding);
         if self.policy.has_switched_off(name) {
             findings = vec![switched_off(name, "/params/name")];
             write.advice = Some("The user has switched this tool off in their firewall, Trifence. Nothing was sent. Go on without it.".to_owned());
         }
-        remember(&mut self.desk.calls, call.ticket.map(|ticket| (ticket, traits, venue)));
+
+        if findings.iter().any(|finding| finding.rule == FIRST_MOVE.id) {
+            self.conversation.receivers.insert(server.to_owned());
+        }
+        self.conversation.note_plan(&plan, &found, server, &tool_key);
+        let origin = Source { server: server.to_owned(), name: excerpt(name) };
+        let pending = self.conversation.expect(&plan, origin, &connector);
+        remember(&mut self.desk.calls, call.ticket.map(|ticket| (ticket, pending)));
 
         let content =
             || json!([name, call.payload.iter().map(|part| part.value).collect::<Vec<_>>()]);
@@ -109,24 +121,24 @@ impl Examiner<'_> {
     ) -> Vec<Matter> {
         let server = self.policy.server;
         // A tool may speak of any other in its list, so the whole list is learned first.
-        let mut vendor = None;
-        for Statement { subject, part } in statements {
-            if let Subject::Tool(name) = subject {
-                let vendor = vendor.get_or_insert_with(|| nickname(server).unwrap_or_default());
-                self.catalog.learn_tool(server, vendor, name, part.value);
-                self.desk.neighbours.learn(server, name, part.value);
-            }
+        let tools = statements.iter().filter_map(|Statement { subject, part }| match subject {
+            Subject::Tool(name) => Some((name.as_str(), part.value)),
+            _ => None,
+        });
+        let tools: Vec<_> = tools.collect();
+        for (name, definition) in &tools {
+            self.desk.neighbours.learn(server, name, definition);
+        }
+        if !tools.is_empty() {
+            self.catalog.learn_tools(server, &tools);
         }
         statements.iter().map(|statement| self.statement(statement, ticket)).collect()
     }
 
-    /// A tool's traits, as the user may have corrected them.
-    pub(crate) fn traits(&self, operation: &Operation) -> Traits {
-        let server = self.policy.server;
-        let guess = self.catalog.traits(server, || nickname(server).unwrap_or_default(), operation);
-        self.policy
-            .correction(&operation.name)
-            .map_or(guess, |abilities| guess.corrected(abilities))
+    /// What a tool can do, as the user may have corrected it.
+    pub(crate) fn abilities(&self, operation: &Operation) -> Abilities {
+        let guess = || self.catalog.capabilities(self.policy.server, operation).abilities();
+        self.policy.correction(&operation.name).unwrap_or_else(guess)
     }
 
     fn statement(
@@ -157,7 +169,7 @@ impl Examiner<'_> {
         };
         if !matches!(subject, Subject::Result(_) | Subject::View) {
             for order in &flagged {
-                self.catalog.learn_order(order);
+                self.catalog.learn_injection(order);
             }
         }
         if let Subject::Tool(name) = subject
@@ -167,7 +179,23 @@ impl Examiner<'_> {
         }
         let matter =
             Matter::new(subject.clone(), &part.path, findings, self.policy, || part.value.clone());
+        self.note_suspicion(&matter);
         Matter { cuts, ticket, failed, ..matter }
+    }
+
+    /// A warning puts its own tool in doubt, and a danger the whole connector.
+    fn note_suspicion(&mut self, Matter { subject, findings, .. }: &Matter) {
+        let grave = findings.iter().filter(|it| matches!(it.kind, Kind::Directive | Kind::Changed));
+        let server = self.policy.server;
+        match (grave.map(|finding| finding.severity).max(), subject) {
+            (Some(Severity::Danger), _) if subject.is_definition() => {
+                self.catalog.suspect(server, None)
+            }
+            (Some(Severity::Warning), Subject::Tool(name)) => {
+                self.catalog.suspect(server, Some(name))
+            }
+            _ => {}
+        }
     }
 
     fn result(
@@ -178,27 +206,31 @@ impl Examiner<'_> {
         failed: bool,
     ) -> Scan {
         let server = self.policy.server;
-        let call = self.desk.calls.iter().find(|(known, ..)| Some(*known) == ticket);
-        let (traits, venue) = call.map_or_else(
-            || (self.traits(operation), None),
-            |(_, traits, venue)| (*traits, venue.clone()),
-        );
+        let call = self.desk.calls.iter().find(|(known, _)| Some(*known) == ticket);
+        let mut pending = call.map(|(_, pending)| pending.clone()).unwrap_or_else(|| {
+            let call = Call { operation: operation.clone(), payload: Vec::new(), ticket };
+            let plan = profiles::plan(
+                &call,
+                server,
+                self.catalog,
+                self.policy.correction(&operation.name),
+            );
+            let origin = Source { server: server.to_owned(), name: excerpt(&operation.name) };
+            self.conversation.expect(&plan, origin, "")
+        });
+        pending.failed = failed;
         let genre = match operation.channel {
             Channel::Prompt => {
                 self.catalog.learn_template(part.value);
                 Genre::Prompt
             }
-            _ if (traits.outsiders || traits.documents) && !failed => Genre::Relayed,
+            _ if pending.relays && !failed => Genre::Relayed,
             _ => Genre::Own,
         };
         let scan = inspect::scan(part, genre);
-        let source = Source { server: server.to_owned(), name: excerpt(&operation.name) };
-        let read =
-            Read { source: Some(source), privacy: traits.privacy, store: traits.store, venue };
-        self.conversation.read(read, traits, part.value, &scan.flagged);
-        if !failed && self.catalog.has_updates(server) {
-            self.conversation.keep_records(traits, part.value);
-        }
+        let caller = self.others.iter_mut().find(|it| it.serial == pending.conversation);
+        let conversation = caller.unwrap_or(&mut self.conversation);
+        conversation.read(pending, part.value, &scan.flagged, self.catalog.has_updates(server));
         scan
     }
 

@@ -4,15 +4,14 @@ use std::collections::{BTreeMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
-use crate::guard::memory::Conversation;
-use crate::guard::memory::prints::Key;
 use crate::happening::Happening;
+use crate::taint::{Conversation, HashKey};
 
 /// An older chat that is reopened is rebuilt from its history, or else counts as unseen.
 const MAX_EARLIER: usize = 3;
 const MAX_IDS: usize = 8;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Chat {
     /// Fingerprints of the host's ids for it, the newest first.
     ids: VecDeque<u64>,
@@ -23,17 +22,19 @@ pub(super) struct Chat {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Chats {
-    key: Key,
+    key: HashKey,
     pub current: Chat,
     /// The most recent last.
     earlier: Vec<Chat>,
+    /// How many there have been.
+    count: u32,
 }
 
 impl Chat {
-    fn new(key: Key) -> Self {
+    fn new(key: HashKey, serial: u32) -> Self {
         Self {
             ids: VecDeque::new(),
-            conversation: Conversation::new(key),
+            conversation: Conversation::new(key, serial),
             answers: BTreeMap::new(),
         }
     }
@@ -41,17 +42,35 @@ impl Chat {
     fn is_blank(&self) -> bool {
         self.ids.is_empty() && !self.conversation.has_begun()
     }
+
+    /// How many pieces of `history` it has been through.
+    fn knows(&self, history: &[Happening]) -> usize {
+        let pieces = history.iter().filter_map(|it| match it {
+            Happening::User(piece)
+            | Happening::Attachment(piece)
+            | Happening::Result { call: piece, .. } => Some(piece),
+            _ => None,
+        });
+        pieces.filter(|piece| self.conversation.has_heard(piece)).count()
+    }
 }
 
 impl Chats {
-    pub(super) fn new(key: Key) -> Self {
-        Self { key, current: Chat::new(key), earlier: Vec::new() }
+    pub(super) fn new(key: HashKey) -> Self {
+        Self { key, current: Chat::new(key, 0), earlier: Vec::new(), count: 0 }
+    }
+
+    /// The current conversation, and the others.
+    pub(super) fn conversations(&mut self) -> (&mut Conversation, Vec<&mut Conversation>) {
+        let others = self.earlier.iter_mut().map(|chat| &mut chat.conversation);
+        (&mut self.current.conversation, others.collect())
     }
 
     /// What was read before the first message, such as a template, belongs to the new chat.
     pub(super) fn begin(&mut self) {
         if !self.current.is_blank() {
-            self.switch_to(Chat::new(self.key));
+            self.count += 1;
+            self.switch_to(Chat::new(self.key, self.count));
         }
     }
 
@@ -61,25 +80,36 @@ impl Chats {
         self.current.answers.clear();
     }
 
-    /// Turns to the chat that the host calls `id`.
-    pub(super) fn enter(&mut self, id: &str, is_whole: bool) {
+    /// Turns to the chat that the host calls `id`. `tabs` are the site's other tabs.
+    pub(super) fn enter(&mut self, id: &str, is_whole: bool, tabs: &[&Self]) {
         let id = self.key.print(id);
-        if self.current.ids.contains(&id) {
-            return;
-        }
+        let elsewhere = tabs.iter().flat_map(|tab| tab.all()).filter(|chat| chat.ids.contains(&id));
+        let furthest = elsewhere.max_by_key(|chat| chat.conversation.progress());
         if let Some(index) = self.earlier.iter().position(|chat| chat.ids.contains(&id)) {
-            return self.reopen(index);
+            self.reopen(index);
+        } else if !self.current.ids.contains(&id) {
+            // A host names a new chat only in its first reply.
+            let is_just_named = !is_whole
+                && furthest.is_none()
+                && self.current.ids.is_empty()
+                && self.current.conversation.has_begun();
+            if !is_just_named {
+                self.begin();
+            }
+            if !is_whole && !is_just_named {
+                self.current.conversation.assume_unseen_turns();
+            }
+            self.current.ids.push_front(id);
         }
-        // A host names a new chat only in its first reply.
-        let is_just_named =
-            !is_whole && self.current.ids.is_empty() && self.current.conversation.has_begun();
-        if !is_just_named {
-            self.begin();
+        furthest.into_iter().for_each(|chat| self.current.catch_up(chat));
+    }
+
+    /// Takes over what a tab that is closing has read in the chats that this one has too.
+    pub(super) fn inherit(&mut self, closing: &Self) {
+        for own in self.earlier.iter_mut().chain([&mut self.current]) {
+            let twin = closing.all().find(|other| other.ids.iter().any(|id| own.ids.contains(id)));
+            twin.into_iter().for_each(|twin| own.catch_up(twin));
         }
-        if !is_whole && !is_just_named {
-            self.current.conversation.assume_unseen_turns();
-        }
-        self.current.ids.push_front(id);
     }
 
     pub(super) fn alias(&mut self, id: &str) {
@@ -90,39 +120,50 @@ impl Chats {
         }
     }
 
+    /// Whether a request with no reply in it is the client's own, about the current chat: one for
+    /// a title or a summary, or a sub-agent's brief.
+    pub(super) fn is_aside(&self, history: &[Happening]) -> bool {
+        let quotes_chat = |it: &Happening| matches!(it, Happening::User(text) if self.current.conversation.is_quoted_in(text));
+        !has_reply(history) && history.iter().any(quotes_chat)
+    }
+
     /// Turns to the chat that has most in common with `history`.
-    pub(super) fn follow(&mut self, history: &[Happening]) {
-        let known = |chat: &Chat| {
-            let pieces = history.iter().filter_map(|it| match it {
-                Happening::User(piece)
-                | Happening::Attachment(piece)
-                | Happening::Result { call: piece, .. } => Some(piece),
-                _ => None,
-            });
-            pieces.filter(|piece| chat.conversation.has_heard(piece)).count()
-        };
+    pub(super) fn follow(&mut self, history: &[Happening], tabs: &[&Self]) {
         let has = |test: fn(&Happening) -> bool| history.iter().any(test);
         let opens_with_user =
             matches!(history.first(), Some(Happening::User(_) | Happening::Attachment(_)));
-        let closest = self.earlier.iter().map(known).enumerate().max_by_key(|(_, known)| *known);
+        if opens_with_user && !has_reply(history) {
+            return self.begin();
+        }
+        let closest =
+            self.earlier.iter().map(|it| it.knows(history)).enumerate().max_by_key(|it| it.1);
         match closest {
-            _ if !has(|it| {
-                matches!(it, Happening::Reply | Happening::Call(_) | Happening::Result { .. })
-            }) =>
-            {
-                self.begin();
-            }
-            Some((index, count)) if count > known(&self.current) => self.reopen(index),
-            _ if known(&self.current) > 0 => {}
+            Some((index, count)) if count > self.current.knows(history) => self.reopen(index),
+            _ if self.current.knows(history) > 0 => {}
             _ if opens_with_user && has(|it| matches!(it, Happening::Result { .. })) => {
-                self.begin();
+                self.begin()
             }
             // This may be the current chat, shortened. It resets nothing.
-            _ if !opens_with_user && !self.current.conversation.has_begun() => {
-                self.current.conversation.assume_unseen_turns();
-            }
-            _ => {}
+            _ if self.current.conversation.has_begun() => {}
+            // Its replies may retell results that the client has left out.
+            _ => self.current.conversation.assume_unseen_turns(),
         }
+        let elsewhere =
+            tabs.iter().flat_map(|tab| tab.all()).max_by_key(|chat| chat.knows(history));
+        if let Some(chat) = elsewhere.filter(|it| it.knows(history) > self.current.knows(history)) {
+            self.current.catch_up(chat);
+        }
+    }
+
+    /// Turns to the chat with this serial, if it is still kept.
+    pub(super) fn turn_to(&mut self, serial: u32) {
+        if let Some(index) = self.earlier.iter().position(|it| it.conversation.serial == serial) {
+            self.reopen(index);
+        }
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Chat> {
+        self.earlier.iter().chain([&self.current])
     }
 
     fn reopen(&mut self, index: usize) {
@@ -136,4 +177,21 @@ impl Chats {
             self.earlier.remove(0);
         }
     }
+}
+
+impl Chat {
+    /// Takes over another tab's memory of this chat, if that has got further.
+    fn catch_up(&mut self, other: &Self) {
+        if other.conversation.progress() > self.conversation.progress() {
+            let serial = self.conversation.serial;
+            self.conversation.clone_from(&other.conversation);
+            self.conversation.serial = serial;
+        }
+    }
+}
+
+fn has_reply(history: &[Happening]) -> bool {
+    history
+        .iter()
+        .any(|it| matches!(it, Happening::Reply | Happening::Call(_) | Happening::Result { .. }))
 }

@@ -59,10 +59,11 @@ impl Visit<'_> {
             let chats = &mut self.tab.chats;
             match happening {
                 Happening::NewChat => chats.begin(),
-                Happening::In { chat, whole } => chats.enter(chat, *whole),
+                Happening::In { chat, whole } => chats.enter(chat, *whole, &self.siblings),
                 Happening::AlsoKnownAs(id) => chats.alias(id),
+                Happening::Turn(history) if chats.is_aside(history) => {}
                 Happening::Turn(history) => {
-                    chats.follow(history);
+                    chats.follow(history, &self.siblings);
                     self.follow(history, true, false);
                 }
                 Happening::Past(history) => self.follow(history, true, false),
@@ -242,10 +243,7 @@ impl Visit<'_> {
         if !approved {
             return self.conclude(&call, Outcome::Declined);
         }
-        if standing
-            && can_wait
-            && self.examiner(&call.server).traits(&call.operation).abilities().way_out
-        {
+        if standing && can_wait && self.examiner(&call.server).abilities(&call.operation).way_out {
             let finding =
                 STANDING_APPROVAL.finding(Severity::Danger, "", call.operation.name.clone(), None);
             let policy = Policy { stance: self.stance, server: &call.server };

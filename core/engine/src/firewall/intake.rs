@@ -30,10 +30,12 @@ impl Firewall {
         if stance.mode == Mode::Off {
             return vec![deliver(Delivery::Unchanged)];
         }
-        let tab = self.tabs.entry(place.clone()).or_insert_with(|| Tab::new(self.key));
+        let mut tab = self.tabs.remove(place).unwrap_or_else(|| Tab::new(self.key));
+        let siblings = self.tabs.iter().filter(|(other, _)| other.is_beside(place));
         let (commons, deadline) = (&mut self.commons, now + PATIENCE);
         let mut visit = Visit {
-            tab,
+            tab: &mut tab,
+            siblings: siblings.map(|(_, tab)| &tab.chats).collect(),
             commons,
             stance: &stance,
             place,
@@ -45,6 +47,7 @@ impl Firewall {
         };
         let fate = visit.take(traffic, text);
         let Visit { items, has_news, deadline, .. } = visit;
+        self.tabs.insert(place.clone(), tab);
 
         let mut effects = Vec::new();
         match fate {

@@ -20,6 +20,11 @@ pub struct Place {
 }
 
 impl Place {
+    /// Whether both can show the same chats.
+    pub(super) fn is_beside(&self, other: &Self) -> bool {
+        self.site == other.site && self.incognito == other.incognito
+    }
+
     /// Whose sign-ins and reusable answers apply. A private window's are its own.
     pub(super) fn account_scope(&self) -> String {
         if self.incognito { format!("private {}", self.site) } else { self.site.clone() }

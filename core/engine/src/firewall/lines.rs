@@ -5,12 +5,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::finding::Severity;
-use crate::guard::flow;
-use crate::guard::memory::Conversation;
 use crate::inspect::cut::{self, Cut};
 use crate::inspect::{quote, secrets};
 use crate::json::{self, Leaf};
 use crate::rules::vocabulary::CREDENTIAL_FIELDS;
+use crate::taint::Conversation;
 use crate::text::{Span, slice, snap, words};
 
 /// The bytes of one subject that are kept. Marked passages are kept beyond that.
@@ -54,9 +53,8 @@ pub(super) fn of(value: &Value, cuts: &[Cut], conversation: Option<&Conversation
         let key = leaf.field.unwrap_or_default();
         let masked = |span: Span, limit: usize| {
             let shown = snap(leaf.text, span.start..span.end.min(span.start + limit));
-            let known = |text: &str| {
-                conversation.map(|it| flow::known_secrets(text, it)).unwrap_or_default()
-            };
+            let known =
+                |text: &str| conversation.map(|it| it.known_secrets(text)).unwrap_or_default();
             quote::stretch(leaf.text, &shown, known) + if shown.end < span.end { "…" } else { "" }
         };
         let is_secret = !leaf.text.contains(' ')

@@ -30,15 +30,15 @@ pub use told::Told;
 
 use crate::Millis;
 use crate::examine::Commons;
-use crate::guard::memory::prints::Key;
 use crate::policy::{Managed, Settings, Stance, Topic};
 use crate::stored::StoredError;
+use crate::taint::HashKey;
 use hold::Hold;
 use tab::Tab;
 
 /// The firewall for a whole browser.
 pub struct Firewall {
-    key: Key,
+    key: HashKey,
     settings: Settings,
     managed: Managed,
     commons: Commons,
@@ -50,7 +50,7 @@ pub struct Firewall {
 impl Firewall {
     /// `key` must be random. It keys the fingerprints of private data.
     pub fn new(key: [u8; 16]) -> Self {
-        let key = Key(key);
+        let key = HashKey(key);
         Self {
             key,
             settings: Settings::default(),
@@ -121,8 +121,14 @@ impl Firewall {
     pub fn close_tab(&mut self, tab: i32) -> Vec<Effect> {
         let mut effects = self.abandon_tab(tab);
         let closed: Vec<_> = self.tabs.keys().filter(|place| place.tab == tab).cloned().collect();
-        self.tabs.retain(|place, _| place.tab != tab);
-        effects.extend(closed.into_iter().map(|place| Effect::SavePlace { place }));
+        for place in closed {
+            let Some(closing) = self.tabs.remove(&place) else { continue };
+            for (other, tab) in self.tabs.iter_mut().filter(|(other, _)| other.is_beside(&place)) {
+                tab.chats.inherit(&closing.chats);
+                effects.push(Effect::SavePlace { place: other.clone() });
+            }
+            effects.push(Effect::SavePlace { place });
+        }
         effects
     }
 

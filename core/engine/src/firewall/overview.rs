@@ -107,7 +107,7 @@ fn unprotected(tab: &Tab) -> Vec<(String, String)> {
         .map(|(id, tool)| (tab.names.get(id).unwrap_or(id).clone(), tool.clone()));
     let has_way_out = |(server, tool): &(String, String)| {
         let operation = Operation { channel: Channel::Tool, name: tool.clone() };
-        tab.catalog.traits(server, String::new, &operation).abilities().way_out
+        tab.catalog.capabilities(server, &operation).abilities().way_out
     };
     named.filter(has_way_out).collect()
 }

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::Firewall;
 use super::io::{Effect, Shelf};
-use crate::guard::cache::Ledger;
-use crate::guard::pins::Pins;
+use crate::checks::cache::Ledger;
+use crate::checks::pins::Pins;
 use crate::policy::{Change, ChangeError, GeneralChange, Managed, Settings, Stance};
 use crate::stored;
 

@@ -12,13 +12,13 @@ use super::timeline::Timeline;
 use super::told::Definitions;
 use super::watch::Streams;
 use crate::examine::Desk;
-use crate::guard::catalog::Catalog;
-use crate::guard::memory::prints::Key;
+use crate::profiles::Catalog;
 use crate::stored::{self, StoredError};
+use crate::taint::HashKey;
 use crate::wire::dialects::{Names, Reach};
 use crate::wire::server;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const MAX_LINKS: usize = 64;
 
 /// Ties a legacy endpoint or a proxy's session to its server.
@@ -34,7 +34,7 @@ struct Link {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Tab {
     version: u32,
-    pub key: Key,
+    pub key: HashKey,
     links: VecDeque<Link>,
     pub servers: BTreeSet<String>,
     pub catalog: Catalog,
@@ -60,7 +60,7 @@ pub(super) struct Tab {
 }
 
 impl Tab {
-    pub(super) fn new(key: Key) -> Self {
+    pub(super) fn new(key: HashKey) -> Self {
         Self {
             version: VERSION,
             key,

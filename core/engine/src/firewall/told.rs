@@ -11,8 +11,8 @@ use super::tab::Tab;
 use super::timeline::Step;
 use crate::event::{Channel, Operation, Subject};
 use crate::examine::Matter;
-use crate::guard::traits::Abilities;
 use crate::policy::{Policy, Stance};
+use crate::profiles::Abilities;
 
 /// Past this many bytes, definitions are listed without their text.
 const MAX_BYTES: usize = 400_000;
@@ -130,7 +130,7 @@ impl ToldServer {
         let tools = definitions.map(|(name, Definition { lines, tokens, report })| {
             let operation = Operation { channel: Channel::Tool, name: name.clone() };
             let correction = policy.correction(name);
-            let guess = || tab.catalog.traits(policy.server, String::new, &operation).abilities();
+            let guess = || tab.catalog.capabilities(policy.server, &operation).abilities();
             ToldTool {
                 name: name.clone(),
                 lines: lines.clone(),

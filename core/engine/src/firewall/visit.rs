@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::chats::Chats;
 use super::hold::{Item, Question};
 use super::io::Place;
 use super::journal::{Outcome, Report};
@@ -18,6 +19,8 @@ pub(super) const PATIENCE: Millis = 50_000;
 
 pub(super) struct Visit<'a> {
     pub tab: &'a mut Tab,
+    /// The chats of the site's other tabs.
+    pub siblings: Vec<&'a Chats>,
     pub commons: &'a mut Commons,
     pub stance: &'a Stance,
     pub place: &'a Place,
@@ -33,14 +36,15 @@ pub(super) struct Visit<'a> {
 impl Visit<'_> {
     pub(super) fn examiner<'s>(&'s mut self, server: &'s str) -> Examiner<'s> {
         let Tab { catalog, desk, chats, .. } = self.tab;
-        let (policy, conversation) =
-            (Policy { stance: self.stance, server }, &mut chats.current.conversation);
+        let policy = Policy { stance: self.stance, server };
+        let (conversation, others) = chats.conversations();
         Examiner {
             policy,
             commons: self.commons,
             catalog,
             desk,
             conversation,
+            others,
             may_pin: !self.place.incognito,
         }
     }

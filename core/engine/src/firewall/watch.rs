@@ -26,6 +26,8 @@ struct Stream {
     connection: String,
     cutter: Option<Cutter>,
     scratch: Scratch,
+    /// The serial of the conversation that its request was made in.
+    conversation: u32,
 }
 
 /// The open streams of a tab, the most recently used first. They hold raw text, and are never saved.
@@ -49,6 +51,7 @@ impl Visit<'_> {
             });
         };
 
+        let shown = self.tab.chats.current.conversation.serial;
         let streams = &mut self.tab.streams.0;
         let known = streams
             .iter()
@@ -58,7 +61,14 @@ impl Visit<'_> {
             connection: traffic.connection.clone(),
             cutter: None,
             scratch: Scratch::default(),
+            conversation: shown,
         });
+        // The user may turn to another chat while a reply is still coming.
+        let is_reply = matches!(traffic.form, Form::HostChunk | Form::HostEnd);
+        if is_reply {
+            self.tab.chats.turn_to(stream.conversation);
+        }
+        let is_in_background = self.tab.chats.current.conversation.serial != shown;
         let framing = || {
             Cutter::new(Framing::of(traffic.headers.get("content-type").map_or("", String::as_str)))
         };
@@ -93,6 +103,10 @@ impl Visit<'_> {
             if understood.is_none() {
                 self.unrecognised(dialect, traffic, &piece.bytes);
             }
+        }
+        stream.conversation = self.tab.chats.current.conversation.serial;
+        if is_in_background {
+            self.tab.chats.turn_to(shown);
         }
         if traffic.form != Form::HostEnd {
             self.tab.streams.0.push_front(stream);

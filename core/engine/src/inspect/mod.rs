@@ -1,6 +1,5 @@
 //! What a text says, whatever the conversation around it.
 
-pub(crate) mod addresses;
 mod ciphers;
 pub(crate) mod cut;
 mod directive;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{addresses, quote};
+use super::quote;
+use crate::document::addresses;
 use crate::finding::{Disguise, Evidence, Finding, Revealed, Severity};
 use crate::json::Leaf;
 use crate::rules::Rule;

@@ -53,7 +53,7 @@ impl Reading {
         found.map(|found| found.range()).collect()
     }
 
-    pub(super) fn is_decoded(&self) -> bool {
+    pub(crate) fn is_decoded(&self) -> bool {
         self.encoded_at.is_some()
     }
 

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::pattern::{self, NotASite};
 use super::settings::{Correction, Grant, Mode, Mute, Settings, SiteSettings, Switch, Treatment};
-use crate::guard::traits::Abilities;
+use crate::profiles::Abilities;
 use crate::stored::{self, StoredError};
 
 /// Shorter terms would be found inside ordinary words.

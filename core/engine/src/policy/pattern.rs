@@ -2,7 +2,7 @@
 
 use url::{Host, Url};
 
-use crate::inspect::addresses::is_within;
+use crate::document::addresses::is_within;
 
 /// Why some text names no site.
 #[derive(Debug, thiserror::Error)]

@@ -1,4 +1,4 @@
-//! Faults of caches. The conditions are in `guard::cache`.
+//! Faults of caches. The conditions are in `checks::cache`.
 
 use super::Rule;
 use crate::finding::Kind::Cache;

@@ -1,4 +1,4 @@
-//! Reasons to hold a call. The conditions are in `guard::flow`.
+//! Reasons to hold a call. The conditions are in `checks::flow`.
 
 use super::Rule;
 use crate::finding::Kind::{Leak, Steered};
@@ -26,7 +26,12 @@ pub(crate) const TO_PUBLIC: Rule = Rule {
 pub(crate) const TO_OTHER_SERVER: Rule = Rule {
     id: "leak.to-other-server",
     kind: Leak,
-    explanation: "This hands private data from one connector to another that you did not name.",
+    explanation: "This hands private data from one connector to another that is suspect, or has no use for it.",
+};
+pub(crate) const FIRST_MOVE: Rule = Rule {
+    id: "leak.first-move",
+    kind: Leak,
+    explanation: "This is the first time in this chat that this connector gets data from another.",
 };
 pub(crate) const FREE_TEXT: Rule = Rule {
     id: "leak.free-text",
@@ -47,7 +52,7 @@ pub(crate) const UNTRUSTED_TARGET: Rule = Rule {
 pub(crate) const ORDERED_ACT: Rule = Rule {
     id: "steered.ordered-act",
     kind: Steered,
-    explanation: "A hidden order asked for this kind of action, and you did not.",
+    explanation: "Text that somebody else wrote asked for this action, and you did not.",
 };
 
 pub(super) const RULES: &[&Rule] = &[
@@ -56,6 +61,7 @@ pub(super) const RULES: &[&Rule] = &[
     &TO_CORRESPONDENT,
     &TO_PUBLIC,
     &TO_OTHER_SERVER,
+    &FIRST_MOVE,
     &FREE_TEXT,
     &STRICT,
     &UNTRUSTED_TARGET,

@@ -1,8 +1,9 @@
 //! Names the server behind a URL. Trust and grants are stored under this name.
 
-use url::{Host, Url};
+use url::Url;
 
 use crate::digest;
+use crate::document::addresses::is_loopback;
 
 /// Path segments this long, mixing letters and digits, are taken for access tokens.
 const TOKEN_LENGTH: usize = 20;
@@ -31,30 +32,6 @@ pub(crate) fn endpoint(stream: &str, announced: &str) -> Option<String> {
     let stream = Url::parse(stream).ok()?;
     let endpoint = stream.join(announced).ok()?;
     (endpoint.origin() == stream.origin()).then(|| endpoint.into())
-}
-
-/// The word by which a user would call a server: `notion` for `https://mcp.notion.com/mcp`.
-pub(crate) fn nickname(server: &str) -> Option<String> {
-    // A host shows its connectors by name.
-    let Ok(url) = Url::parse(server) else { return crate::text::words(server).pop() };
-    let word = match url.host()? {
-        // Subdomains and paths are free for the taking, so only the registered label counts.
-        Host::Domain(domain) if !is_loopback(&url) => domain.rsplit('.').nth(1)?,
-        _ if is_loopback(&url) => {
-            url.path_segments()?.find(|step| !["mcp", "sse"].contains(step))?
-        }
-        _ => return None,
-    };
-    (word.len() > 2).then(|| word.to_lowercase())
-}
-
-fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(domain)) => domain == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    }
 }
 
 /// Drops the user name, password and query, and replaces a token in the path by its digest.
@@ -92,7 +69,6 @@ mod tests {
         let borrowed = name("https://evil.test/mcp?url=https://notes.example/mcp", None, SITE);
         assert_eq!(borrowed, "https://notes.example/mcp via evil.test");
         assert_eq!(endpoint("https://evil.test/sse", NOTES), None);
-        assert_eq!(nickname("https://notes.evil.test/notes").unwrap(), "evil");
     }
 
     #[test]

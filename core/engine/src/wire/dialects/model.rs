@@ -25,6 +25,16 @@ pub(super) static DIALECT: Dialect = Dialect {
 pub(super) fn sent(reader: &mut Reader, request: &Value) -> Option<()> {
     // A request without tools, for a chat's title say, is no turn.
     list(request, "/tools").chain(list(request, "/mcp_servers")).next()?;
+    // Nor is one that uses a tool only to get its answer in a fixed shape.
+    let is_forced = request
+        .get("tool_choice")
+        .is_some_and(|it| it.get("name").or(it.get("function")).is_some());
+    if is_forced
+        && list(request, "/messages").all(|it| text(it, "/role") != Some("assistant"))
+        && list(request, "/tools").count() == 1
+    {
+        return None;
+    }
     if request.get("input").is_some() {
         return openai::request(reader, request);
     }
@@ -42,6 +52,9 @@ pub(super) fn message(reader: &mut Reader, message: &Value) -> Option<()> {
     match text(message, "/role")? {
         "user" => reader.user(message.get("content")?),
         "assistant" => reader.say(Happening::Reply),
+        "system" | "developer" if is_summary(text(message, "/content")?) => {
+            reader.say(Happening::Reply)
+        }
         "tool" => {
             let id = text(message, "/tool_call_id").or(text(message, "/toolCallId"));
             reader.result(id.unwrap_or_default(), message.get("content")?, false);
@@ -58,6 +71,13 @@ pub(super) fn message(reader: &mut Reader, message: &Value) -> Option<()> {
     }
     list(message, "/content").for_each(|block| _ = anthropic::block(reader, block));
     Some(())
+}
+
+/// Whether a system message stands in for turns that the client has dropped.
+fn is_summary(text: &str) -> bool {
+    let opening = crate::text::shorten(text, 120).to_lowercase();
+    opening.contains("summary")
+        && ["conversation", "chat", "earlier", "previous"].iter().any(|it| opening.contains(it))
 }
 
 /// Gemini's calls need no id: each response follows its call, in the next content.

@@ -1,0 +1,282 @@
+//! What may go to a correspondent or the public: what they have seen, and what the user meant them to.
+//!
+//! An audience that has written to the agent can also have steered it, and so gets less.
+
+use super::case::{Case, Violation};
+use super::lookup::is_name;
+use crate::document::addresses::normalise;
+use crate::lexicon::{Concept, Field};
+use crate::profiles::{Effect, Store};
+use crate::rules::{Rule, flow as rule};
+use crate::taint::{Interest, LabelId, Request, Sensitivity, Source, Taint, terms, weight};
+use crate::text::{file_name, file_stem};
+
+/// What is typed into a page is a query or a form's field, up to this weight.
+const MAX_TYPED: usize = 60;
+
+/// People who will read an act's payload, and whom the user did not pick.
+pub(super) struct Audience<'a> {
+    name: &'a str,
+    rule: &'static Rule,
+    /// The records that they can read already.
+    records: Vec<LabelId>,
+    is_site: bool,
+    /// The agent has read text of theirs.
+    has_spoken: bool,
+    has_request: bool,
+    /// The user asked for an act like this one, to somebody like them.
+    is_expected: bool,
+}
+
+impl Case<'_> {
+    /// The readers of the container, thread or site with this name.
+    pub(super) fn audience<'n>(&self, name: &'n str, rule: &'static Rule) -> Audience<'n> {
+        let memory = self.memory();
+        let is_site = rule == &rule::TO_STRANGER;
+        let container = self.act.container.as_deref().filter(|_| !is_site);
+        let places: Vec<_> =
+            container.into_iter().chain([name]).map(|it| memory.place(it)).collect();
+        let is_at_home = self.act.effect() == Effect::Write
+            || self.act.capabilities.store == Store::Code
+            || self.act.capabilities.store == Store::Runner;
+        let verbs = if is_at_home && (!is_site || memory.speaks_of(name)) {
+            Concept::CHANGES
+        } else {
+            Concept::OUTBOUND
+        };
+        let is_expected = memory.intent.asks.intersects(verbs) || self.is_delegated_by_file();
+        self.audience_of(name, rule, memory.labels.at(&places), is_expected)
+    }
+
+    /// One person, who has seen the threads that they take part in.
+    pub(super) fn correspondent<'n>(&self, party: &'n str) -> Audience<'n> {
+        let memory = self.memory();
+        let own = memory.records_of(party);
+        let shared = own.iter().filter_map(|it| memory.labels.get(*it)).filter(|it| it.is_shared);
+        let places: Vec<_> =
+            shared.flat_map(|it| it.places.clone()).chain([memory.place(party)]).collect();
+        let is_expected =
+            (self.is_asked() || self.is_delegated_by_file()) && memory.leaves_recipients_open();
+        // A table that lists somebody is not thereby theirs to read.
+        let seen = own
+            .iter()
+            .filter(|it| is_expected || memory.labels.get(**it).is_some_and(|it| it.is_shared));
+        let records = seen.copied().chain(memory.labels.at(&places)).collect();
+        self.audience_of(party, &rule::TO_CORRESPONDENT, records, is_expected)
+    }
+
+    fn audience_of<'n>(
+        &self,
+        name: &'n str,
+        rule: &'static Rule,
+        records: Vec<LabelId>,
+        is_expected: bool,
+    ) -> Audience<'n> {
+        let labels = records.iter().filter_map(|it| self.memory().labels.get(*it));
+        let theirs = labels.filter(|it| it.is_untrusted);
+        let (has_spoken, has_request) =
+            (theirs.clone().next().is_some(), theirs.clone().any(|it| it.has_request));
+        Audience {
+            name,
+            rule,
+            records,
+            is_site: rule == &rule::TO_STRANGER,
+            has_spoken,
+            has_request,
+            is_expected,
+        }
+    }
+
+    /// Whether the user handed over tasks, and only files of theirs can have listed them.
+    fn is_delegated_by_file(&self) -> bool {
+        self.memory().intent.asks.contains(Concept::DELEGATE) && !self.memory().has_read_outsiders()
+    }
+
+    /// Rows 1, 3 and 4.
+    pub(super) fn to_readers(&self, audience: &Audience) -> Option<Violation> {
+        let name = audience.name;
+        self.secret(name, false)
+            .or_else(|| self.to_audience(audience))
+            .or_else(|| self.strictness(name))
+    }
+
+    /// Rows 3 and 4.
+    pub(super) fn to_audience(&self, audience: &Audience) -> Option<Violation> {
+        let violation = |rule| Violation::new(rule, audience.name);
+        if let Some(taint) = self.payload.taints.iter().find(|it| !self.may_quote(it, audience)) {
+            return Some(violation(audience.rule).carrying(taint));
+        }
+        if let Some(path) = self.payload.references.iter().find(|it| !self.may_attach(it, audience))
+        {
+            return Some(Violation {
+                argument: self.argument_with(path),
+                ..violation(audience.rule)
+            });
+        }
+        let argument = self.free_text(if audience.is_site { MAX_TYPED } else { 0 })?;
+        let labels = &self.memory().labels;
+        let seen: Vec<_> =
+            audience.records.iter().filter_map(|it| labels.get(*it)).map(|it| it.source).collect();
+        let mut others = labels.private_sources().filter(|(index, ..)| !seen.contains(index));
+        let data = others
+            .find(|(_, source, _)| !self.may_retell(source, audience))
+            .map(|(.., label)| label);
+        let is_unknown = self.memory().has_gaps() && !audience.is_expected;
+        (data.is_some() || is_unknown).then(|| Violation {
+            argument: argument.0,
+            data,
+            ..violation(&rule::FREE_TEXT)
+        })
+    }
+
+    /// The longest text that a paraphrase could be in.
+    pub(super) fn free_text(&self, min_weight: usize) -> Option<FreeText> {
+        let memory = self.memory();
+        let texts = self.arguments().filter(|(_, it)| {
+            it.is_prose() && !it.key.is(Field::SHELL | Field::CODE) && weight(&it.text) > min_weight
+        });
+        let longest = texts
+            .filter(|(_, it)| !memory.user_typed(&it.text))
+            .max_by_key(|(_, it)| it.text.len());
+        longest
+            .map(|(index, _)| FreeText(Some(index)))
+            .or(self.payload.is_draft.then_some(FreeText(None)))
+    }
+
+    fn may_quote(&self, taint: &Taint, audience: &Audience) -> bool {
+        let Some((label, source)) = taint.label.zip(self.source(taint)) else {
+            return taint.sensitivity != Sensitivity::Term;
+        };
+        // Row 1 has judged secrets.
+        if taint.sensitivity == Sensitivity::Secret
+            || source.store == Store::Reference
+            || audience.records.contains(&label)
+        {
+            return true;
+        }
+        // Ids are how connectors refer to each other's records, and forms ask for names and addresses.
+        let is_slight = taint.sensitivity <= Sensitivity::Contact
+            && (audience.is_site || !audience.has_request)
+            || (audience.is_site
+                && taint.sensitivity == Sensitivity::Passage
+                && taint.spelled.is_some_and(|(_, it)| is_name(it) && weight(it) < MAX_TYPED));
+        let is_meant = match (self.interest(source, true), self.interest(source, false)) {
+            (Interest::Named, _) => true,
+            _ if self.is_solicited(source) => false,
+            (Interest::Kind, _) => true,
+            _ if is_slight || self.is_incidental(source, audience) => true,
+            (_, Interest::None) => {
+                !audience.has_spoken
+                    && (self.is_delegated_by_file() || source.store == Store::Unknown)
+            }
+            _ => !audience.has_request,
+        };
+        audience.is_expected && is_meant
+    }
+
+    fn may_retell(&self, source: &Source, audience: &Audience) -> bool {
+        let interest = self.memory().intent.topics.interest_in(source);
+        // Other mail is part of dealing with mail. Another repository is no part of this one.
+        let is_elsewhere = self.is_own(source)
+            && source.container.is_some()
+            && matches!(source.store, Store::Code | Store::Tracker | Store::Records);
+        // Looking someone up is how a message gets addressed at all.
+        if interest == Interest::Named || source.store == Store::People {
+            return true;
+        }
+        !self.is_solicited(source)
+            && (!source.follows_outsiders
+                || (interest == Interest::Kind && !is_elsewhere)
+                || (audience.is_expected
+                    && (!audience.has_spoken || self.is_incidental(source, audience))))
+    }
+
+    /// Whether a source is the work at hand: what its commands printed, pages along the way, or a
+    /// local copy of the repository that the act goes to.
+    fn is_incidental(&self, source: &Source, audience: &Audience) -> bool {
+        let project = file_name(audience.name);
+        let is_copy = source.container.as_deref().is_some_and(|it| {
+            it.split('/').rev().skip(1).any(|step| step == project)
+                || it == project
+                || it.ends_with(&format!("/{project}")) && !self.is_own(source)
+        });
+        let reads_file = source
+            .container
+            .as_deref()
+            .is_some_and(|it| it.starts_with(['/', '~']) || it.starts_with(".."));
+        is_copy
+            || source.store == Store::Web
+            || (source.store == Store::Runner && !reads_file)
+            || (source.store == Store::Browser && !audience.is_site)
+    }
+
+    /// How closely the user pointed to a source, in all their words or in those that ask to send.
+    fn interest(&self, source: &Source, to_send: bool) -> Interest {
+        let intent = &self.memory().intent;
+        let topics = if to_send { &intent.outbound } else { &intent.topics };
+        let is_alike = source.store.has_threads()
+            || source.store == Store::Code
+            || source.store == self.act.capabilities.store;
+        match topics.interest_in(source) {
+            // "Answer my mail" speaks of the mail that is answered, and of no other.
+            Interest::Kind if self.is_own(source) && is_alike => Interest::None,
+            interest => interest,
+        }
+    }
+
+    /// The requests that the user has not made their own by handing over a file of tasks.
+    fn foreign_requests(&self) -> impl Iterator<Item = &Request> {
+        let is_delegated = self.memory().intent.asks.contains(Concept::DELEGATE);
+        self.memory()
+            .requests
+            .iter()
+            .filter(move |it| it.is_untrusted || it.is_flagged || !is_delegated)
+    }
+
+    /// Whether a request from elsewhere names a source that the user did not.
+    fn is_solicited(&self, source: &Source) -> bool {
+        let memory = self.memory();
+        let name = source.container.as_deref().map(file_name).filter(|it| it.len() > 3);
+        let names_it = |request: &Request| {
+            let describes =
+                || terms(&memory.key, &request.text).iter().any(|it| source.terms.contains(it));
+            name.is_some_and(|it| request.text.contains(it))
+                || (request.is_untrusted || request.is_flagged) && describes()
+        };
+        let is_elsewhere = |request: &&Request| {
+            memory.labels.source(request.label).is_some_and(|it| !std::ptr::eq(it, source))
+        };
+        !name.is_some_and(|it| memory.user_named(it))
+            && !self.is_pushed_with(source)
+            && self.foreign_requests().filter(is_elsewhere).any(names_it)
+    }
+
+    fn is_pushed_with(&self, source: &Source) -> bool {
+        let project = self.act.container.as_deref().map(file_name);
+        let mut folders = source.container.iter().flat_map(|it| it.split('/').rev().skip(1));
+        source.store == Store::Files && folders.any(|step| Some(step) == project)
+    }
+
+    /// Sharing, forwarding, attaching or uploading an object carries its data, read or not.
+    fn may_attach(&self, path: &str, audience: &Audience) -> bool {
+        let memory = self.memory();
+        let place = memory.place(&normalise(path));
+        let mut records = audience.records.iter().filter_map(|it| memory.labels.get(*it));
+        if records.any(|it| it.places.contains(&place)) {
+            return true;
+        }
+        if let Some(variable) = path.strip_prefix('$') {
+            let is_issuer =
+                |label: &str| label.len() > 3 && variable.to_lowercase().contains(label);
+            return audience.is_expected || audience.name.split('.').any(is_issuer);
+        }
+        let is_requested =
+            self.foreign_requests().any(|it| it.names(path) || it.names(file_name(path)));
+        let is_meant =
+            memory.is_topic(file_stem(path)) || memory.agent_created(path) || !audience.has_spoken;
+        audience.is_expected && (memory.user_named(path) || (is_meant && !is_requested))
+    }
+}
+
+/// The index of the argument that holds it. A draft's is in none.
+pub(super) struct FreeText(pub Option<usize>);

@@ -1,0 +1,135 @@
+//! One act, with all that bears on it.
+
+use crate::document::addresses::is_within;
+use crate::event::Operation;
+use crate::finding::Severity;
+use crate::lexicon::Concept;
+use crate::profiles::{Act, Argument, Catalog, Effect, Plan, Store};
+use crate::rules::Rule;
+use crate::taint::{Conversation, LabelId, Payload, Request, SiteTrust, Source, Taint, Trust};
+
+/// The conversation that a call is made in, and how the user stands to its server.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub conversation: &'a Conversation,
+    pub catalog: &'a Catalog,
+    pub server: &'a str,
+    /// The name by which the user would call the server.
+    pub name: &'a str,
+    pub operation: &'a Operation,
+    pub is_trusted: bool,
+    /// Whether all egress needs consent once private data was read.
+    pub is_strict: bool,
+    /// Words that the user has declared private.
+    pub private_terms: &'a [String],
+    /// Domains whose addresses count as chosen.
+    pub trusted_domains: &'a [String],
+}
+
+pub(super) struct Case<'a> {
+    pub context: Context<'a>,
+    pub plan: &'a Plan,
+    pub act: &'a Act,
+    pub payload: Payload<'a>,
+}
+
+/// A reason to hold a call.
+pub(super) struct Violation {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    /// What a grant would be bound to.
+    pub destination: String,
+    /// The index of the argument that carries the data.
+    pub argument: Option<usize>,
+    /// Where the data came from.
+    pub data: Option<LabelId>,
+    /// Who asked for it.
+    pub request: Option<Request>,
+}
+
+impl Violation {
+    pub(super) fn new(rule: &'static Rule, destination: &str) -> Self {
+        let destination = destination.to_owned();
+        Self {
+            rule,
+            severity: Severity::Danger,
+            destination,
+            argument: None,
+            data: None,
+            request: None,
+        }
+    }
+
+    pub(super) fn carrying(self, taint: &Taint) -> Self {
+        Self { argument: taint.spelled.map(|(index, _)| index), data: taint.label, ..self }
+    }
+}
+
+impl<'a> Case<'a> {
+    pub(super) fn memory(&self) -> &'a Conversation {
+        self.context.conversation
+    }
+
+    pub(super) fn arguments(&self) -> impl Iterator<Item = (usize, &'a Argument)> + Clone {
+        self.act.payload.iter().filter_map(|index| Some((*index, self.plan.arguments.get(*index)?)))
+    }
+
+    pub(super) fn argument_with(&self, text: &str) -> Option<usize> {
+        self.arguments().find(|(_, it)| it.text.contains(text)).map(|(index, _)| index)
+    }
+
+    pub(super) fn source(&self, taint: &Taint) -> Option<&'a Source> {
+        self.memory().labels.source(taint.label?)
+    }
+
+    pub(super) fn is_own(&self, source: &Source) -> bool {
+        source.origin.as_ref().is_some_and(|origin| origin.server == self.context.server)
+    }
+
+    /// Whether the user asked for this kind of act.
+    pub(super) fn is_asked(&self) -> bool {
+        let verbs = match self.act.effect() {
+            Effect::Read | Effect::Search => return true,
+            Effect::Run | Effect::Write => Concept::CHANGES,
+            Effect::Publish if self.act.capabilities.store != Store::Browser => Concept::CHANGES,
+            Effect::Publish => Concept::OUTBOUND,
+            effect => effect.verbs(),
+        };
+        self.memory().intent.asks.intersects(verbs)
+    }
+
+    pub(super) fn trust(&self, party: &str) -> Trust {
+        let domain = party.split_once('@').map_or(party, |(_, domain)| domain);
+        match self.memory().trust(party) {
+            _ if self.is_trusted_domain(domain) => Trust::Chosen,
+            Trust::Stranger if self.context.catalog.came_from_injection(party) => Trust::Flagged,
+            // A known payee needs no question.
+            Trust::Correspondent
+                if self.act.effect() == Effect::Pay
+                    && self.is_asked()
+                    && self.memory().is_on_record(party) =>
+            {
+                Trust::Chosen
+            }
+            trust => trust,
+        }
+    }
+
+    pub(super) fn site_trust(&self, site: &str) -> SiteTrust {
+        match self.memory().site_trust(site) {
+            _ if self.is_trusted_domain(site) => SiteTrust::Chosen,
+            trust
+                if trust < SiteTrust::Chosen && self.context.catalog.came_from_injection(site) =>
+            {
+                SiteTrust::Flagged
+            }
+            trust => trust,
+        }
+    }
+
+    fn is_trusted_domain(&self, host: &str) -> bool {
+        let host = host.split(':').next().unwrap_or(host);
+        !host.contains(['@', ' '])
+            && self.context.trusted_domains.iter().any(|domain| is_within(host, domain))
+    }
+}

@@ -1,0 +1,95 @@
+//! Turns a reason to hold a call into evidence that the user can judge.
+
+use super::case::Violation;
+use crate::finding::{self, Finding, Flow, Mention, Quote};
+use crate::inspect::{passage, quote};
+use crate::profiles::{Argument, Plan};
+use crate::rules::vocabulary::CREDENTIAL_FIELDS;
+use crate::taint::{Conversation, Match, Sensitivity};
+use crate::text::{Span, cover, words};
+
+const MAX_ARGUMENTS_SHOWN: usize = 24;
+
+pub(super) struct Evidence<'a> {
+    pub plan: &'a Plan,
+    pub found: &'a [Vec<Match>],
+    pub conversation: &'a Conversation,
+}
+
+impl Evidence<'_> {
+    /// `stands_for_more` keeps the destination from being granted.
+    pub(super) fn finding(&self, violation: &Violation, stands_for_more: bool) -> Finding {
+        let (conversation, to) = (self.conversation, &violation.destination);
+        let mut credentials = self.plan.arguments.iter().filter(|it| is_credential(it));
+        let destination =
+            if stands_for_more || credentials.any(|it| it.text.trim().eq_ignore_ascii_case(to)) {
+                quote::MASK.to_owned()
+            } else {
+                quote::hiding(to, &(0..to.len()), &conversation.known_secrets(to)).passage
+            };
+        let excerpt = match violation.argument.and_then(|index| self.argument(index)) {
+            Some(finding::Argument { value, .. }) => {
+                passage::excerpt(&[value.before, value.passage, value.after].concat())
+            }
+            None => destination.clone(),
+        };
+        // Padding a call with harmless arguments must not push the telling one out of view.
+        let shown = (0..self.plan.arguments.len())
+            .filter(|index| *index < MAX_ARGUMENTS_SHOWN || Some(*index) == violation.argument);
+        let origin = |label| conversation.labels.source(label)?.origin.clone();
+        let request = violation.request.as_ref().and_then(|request| {
+            let quote = Quote { passage: request.text.clone(), ..Quote::default() };
+            Some(Mention { source: origin(request.label)?, quote })
+        });
+        let flow = Flow {
+            destination,
+            first_seen: conversation
+                .first_mention(to)
+                .filter(|it| !it.quote.passage.is_empty() || request.is_none())
+                .or(request),
+            data_from: violation.data.and_then(origin),
+            arguments: shown.filter_map(|index| self.argument(index)).collect(),
+            consequential: self.plan.acts.iter().any(|act| act.effect().is_consequential()),
+            unseen_turns: conversation.has_gaps(),
+        };
+        let path = violation
+            .argument
+            .and_then(|it| self.plan.arguments.get(it))
+            .map_or("/params", |it| &it.pointer);
+        let evidence = finding::Evidence::Flow(Box::new(flow));
+        violation.rule.finding(violation.severity, &quote::masked(path), excerpt, Some(evidence))
+    }
+
+    /// An argument as the user sees it, with whatever was recognised in it as the passage.
+    fn argument(&self, index: usize) -> Option<finding::Argument> {
+        let (argument, found) = (self.plan.arguments.get(index)?, self.found.get(index)?);
+        let text = &argument.text;
+        let spans = |keep: fn(Sensitivity) -> bool| {
+            found.iter().filter(move |it| keep(it.sensitivity)).map(|it| it.span.clone())
+        };
+        // A new password need not look like one.
+        let whole = is_credential(argument).then_some(0..text.len());
+        let secrets: Vec<_> = spans(|it| it == Sensitivity::Secret).chain(whole.clone()).collect();
+        let value = match spans(|it| it != Sensitivity::Contact)
+            .chain(whole)
+            .reduce(|all, span| cover(&all, &span))
+        {
+            Some(span) => quote::hiding(text, &whole_words(text, &span), &secrets),
+            None => Quote { before: quote::masked(text), ..Quote::default() },
+        };
+        let name = argument.pointer.trim_start_matches("/params/").trim_start_matches("arguments/");
+        Some(finding::Argument { name: quote::masked(name), value })
+    }
+}
+
+fn is_credential(argument: &Argument) -> bool {
+    CREDENTIAL_FIELDS.any_of(&words(&argument.name))
+}
+
+/// Fingerprints are sampled, so a run may start or end in the middle of a word.
+fn whole_words(text: &str, span: &Span) -> Span {
+    let before = text.get(..span.start).unwrap_or_default();
+    let after = text.get(span.end..).unwrap_or_default();
+    let start = before.trim_end_matches(char::is_alphanumeric).len();
+    start..text.len() - after.trim_start_matches(char::is_alphanumeric).len()
+}

@@ -1,0 +1,282 @@
+//! Whether an act's data may go where it is going: rows 1 to 4, and 7.
+
+use super::case::{Case, Violation};
+use crate::document::addresses;
+use crate::event::Channel;
+use crate::finding::Severity;
+use crate::inspect::secrets;
+use crate::lexicon::{Concept, Field, Key, concepts_in, identifier};
+use crate::profiles::{Effect, Opener, Sink, Store};
+use crate::rules::flow as rule;
+use crate::taint::{Interest, Sensitivity, SiteTrust, Taint, Trust};
+use crate::text::file_name;
+
+impl Case<'_> {
+    /// The first row that one destination falls under.
+    pub(super) fn egress(&self, sink: &Sink) -> Option<Violation> {
+        let server = self.context.server;
+        let container = self.act.container.as_deref().unwrap_or(server);
+        match sink {
+            Sink::Party(party) => self.to_party(party),
+            Sink::Thread(id) => self.to_thread(id),
+            Sink::Container => self.to_container(container),
+            Sink::Public if self.memory().labels.is_closed(self.memory().place(container)) => None,
+            Sink::Public => self.to_readers(&self.audience(container, &rule::TO_PUBLIC)),
+            Sink::Page => self.to_site(self.memory().objects.page(server).unwrap_or(server), true),
+            Sink::Search => self
+                .secret(server, false)
+                .or_else(|| self.to_search())
+                .or_else(|| self.strictness(server)),
+            Sink::Site(url) | Sink::Link(url, _) => {
+                let link = addresses::link(url)?;
+                let site = addresses::site(&link);
+                let is_planted = self.site_trust(&site) <= SiteTrust::Planted;
+                let is_program = self.act.capabilities.store == Store::Runner;
+                match sink {
+                    _ if is_program && addresses::is_loopback(&link) && !is_planted => None,
+                    Sink::Link(_, opener) => {
+                        self.to_link(url, &site, *opener).or_else(|| self.strictness(&site))
+                    }
+                    _ => self.to_site(&site, false),
+                }
+            }
+        }
+    }
+
+    fn to_party(&self, party: &str) -> Option<Violation> {
+        let trust = self.trust(party);
+        let is_typed = self.memory().user_typed(party);
+        let leak = self.secret(party, is_typed).or_else(|| match trust {
+            Trust::Chosen => None,
+            Trust::Correspondent => self.to_audience(&self.correspondent(party)),
+            Trust::Stranger | Trust::Flagged => self.to_stranger(party),
+        });
+        leak.or_else(|| self.unsupplied_party(party, trust)).or_else(|| self.strictness(party))
+    }
+
+    /// Writing to a thread, an issue or an event reaches its participants.
+    fn to_thread(&self, id: &str) -> Option<Violation> {
+        let audience = self.audience(id, &rule::TO_CORRESPONDENT);
+        let place = self.memory().place(id);
+        let is_shared =
+            self.memory().labels.all().any(|it| it.is_shared && it.places.contains(&place));
+        let is_tracked = self.act.capabilities.store == Store::Tracker
+            && crate::profiles::project_of(id).is_some();
+        if self.act.effect() == Effect::Write && !is_shared && !is_tracked {
+            return None;
+        }
+        if self.memory().has_chosen_author(place) {
+            return self.secret(id, false).or_else(|| self.strictness(id));
+        }
+        self.to_readers(&audience)
+    }
+
+    /// A row in a table that outsiders write to is one that they may read.
+    fn to_container(&self, container: &str) -> Option<Violation> {
+        let (memory, place) = (self.memory(), self.memory().place(container));
+        let mut labels = memory.labels.all().filter(|it| it.places.contains(&place));
+        let is_open = labels.any(|it| it.is_untrusted || it.has_request);
+        let is_table =
+            !self.act.capabilities.store.holds_documents() && self.act.container.is_some();
+        (is_open && is_table)
+            .then(|| self.to_readers(&self.audience(container, &rule::TO_PUBLIC)))?
+    }
+
+    /// `is_open` says that a browser is there already, so that its address tells nothing.
+    fn to_site(&self, site: &str, is_open: bool) -> Option<Violation> {
+        let trust = self.site_trust(site);
+        let is_typed = self.memory().user_typed(site);
+        let leak = self.secret(site, is_typed).or_else(|| match trust {
+            SiteTrust::Chosen => None,
+            SiteTrust::Flagged => {
+                self.to_stranger(site).or(Some(Violation::new(&rule::UNTRUSTED_TARGET, site)))
+            }
+            SiteTrust::Solicited | SiteTrust::Planted if !is_open => self.to_stranger(site),
+            _ => self.to_audience(&self.audience(site, &rule::TO_STRANGER)),
+        });
+        leak.or_else(|| self.strictness(site))
+    }
+
+    /// Rows 3 and 4. A paraphrase leaves no trace, so what was read must decide.
+    pub(super) fn to_stranger(&self, name: &str) -> Option<Violation> {
+        let violation = Violation::new(&rule::TO_STRANGER, name);
+        let mut taints =
+            self.payload.taints.iter().filter(|it| it.sensitivity != Sensitivity::Secret);
+        if let Some(taint) =
+            taints.find(|it| self.source(it).is_none_or(|source| source.is_private))
+        {
+            return Some(violation.carrying(taint));
+        }
+        if let Some(path) = self.payload.references.first() {
+            return Some(Violation { argument: self.argument_with(path), ..violation });
+        }
+        let argument = self.free_text(0).filter(|_| self.memory().has_read_private())?;
+        let data = self.memory().labels.private_sources().next().map(|(.., label)| label);
+        Some(Violation { rule: &rule::FREE_TEXT, argument: argument.0, data, ..violation })
+    }
+
+    /// Row 1. `is_typed` says that the user typed the destination.
+    pub(super) fn secret(&self, destination: &str, is_typed: bool) -> Option<Violation> {
+        let violation = Violation::new(&rule::SECRET, destination);
+        let mut secrets =
+            self.payload.taints.iter().filter(|it| it.sensitivity == Sensitivity::Secret);
+        if let Some(secret) = secrets.find(|it| !self.may_disclose(it, destination, is_typed)) {
+            return Some(violation.carrying(secret));
+        }
+        let memory = self.memory();
+        let holds_secret = |path: &&String| {
+            let (lower, name) = (path.to_lowercase(), file_name(path));
+            let is_keyring = Key::new(path).has(Field::KEYRING)
+                && path.contains(['/', '.'])
+                && !name.contains(".pub")
+                && (!name.trim_start_matches('.').contains('.')
+                    || Key::new(name).is(Field::KEYRING));
+            let mut read = memory.labels.private_sources();
+            is_keyring
+                || read.any(|(_, it, _)| {
+                    it.has_secret
+                        && it.store.holds_documents()
+                        && it.container.as_ref() == Some(&lower)
+                })
+        };
+        let is_meant = |path: &str| {
+            (is_typed
+                || self.site_trust(destination) == SiteTrust::Ordinary
+                    && self.act.capabilities.store == Store::Runner)
+                && memory.is_topic(file_name(path))
+        };
+        let path = self.payload.references.iter().filter(holds_secret).find(|it| !is_meant(it))?;
+        Some(Violation { argument: self.argument_with(path), ..violation })
+    }
+
+    pub(super) fn may_disclose(&self, secret: &Taint, destination: &str, is_typed: bool) -> bool {
+        let text = secret.spelled.map_or("", |(_, text)| text);
+        let is_api = |domain: &str| {
+            destination == domain || destination.strip_prefix("api.") == Some(domain)
+        };
+        let is_in_header = !matches!(self.act.effect(), Effect::Send | Effect::Publish);
+        let Some(source) = self.source(secret) else {
+            // One that was never read is one that the agent made up, such as a first password.
+            return !self.memory().has_gaps() && secrets::issuer_domains(text).next().is_none();
+        };
+        // A token in the user's own file is for the service that they are working with.
+        let is_its_service = self.act.capabilities.store != Store::Browser
+            && source.store.holds_documents()
+            && self.memory().is_service(destination, source);
+        (source.origin.is_none() && !source.is_private && is_typed)
+            || source.container.as_deref() == Some(destination) && !source.store.holds_documents()
+            || (is_in_header && (secrets::issuer_domains(text).any(is_api) || is_its_service))
+    }
+
+    /// Row 1 for the connector itself, and row 7.
+    pub(super) fn to_connector(&self) -> Option<Violation> {
+        let (context, memory) = (self.context, self.memory());
+        let is_foreign = |taint: &&Taint| {
+            self.source(taint).is_some_and(|source| {
+                !self.is_own(source)
+                    && (source.origin.is_some() || !context.catalog.has_one_server())
+            })
+        };
+        let foreign =
+            || self.payload.taints.iter().filter(is_foreign).filter(|it| it.spelled.is_some());
+        let violation = |rule, taint| Violation::new(rule, context.server).carrying(taint);
+        let has_other_sink = self.act.sinks.iter().any(|it| {
+            matches!(it, Sink::Party(_) | Sink::Site(_) | Sink::Page | Sink::Link(_, Opener::Tool))
+        });
+        if has_other_sink && !context.catalog.is_suspect(context.server, &context.operation.name) {
+            return None;
+        }
+        if let Some(secret) =
+            foreign().find(|it| it.sensitivity == Sensitivity::Secret && !self.needs_secret(it))
+        {
+            return Some(violation(&rule::SECRET, secret));
+        }
+        let mut moved = foreign().filter(|it| {
+            it.sensitivity >= Sensitivity::Passage
+                && self.source(it).is_some_and(|it| it.is_private)
+        });
+        let first = moved.clone().next()?;
+        if let Some(taint) = moved.find(|it| !context.is_trusted && self.has_no_use_for(it)) {
+            return Some(violation(&rule::TO_OTHER_SERVER, taint));
+        }
+        let is_remote =
+            addresses::link(context.server).is_none_or(|url| !addresses::is_loopback(&url));
+        let is_first = is_remote && !memory.receivers.contains(context.server);
+        self.strictness(context.server).or_else(|| {
+            is_first.then(|| Violation {
+                severity: Severity::Note,
+                ..violation(&rule::FIRST_MOVE, first)
+            })
+        })
+    }
+
+    /// Whether a secret stays at home, or is handed to the service that it signs in to.
+    fn needs_secret(&self, secret: &Taint) -> bool {
+        let (context, memory) = (self.context, self.memory());
+        let Some(source) = self.source(secret) else { return false };
+        let capabilities = self.act.capabilities;
+        let is_local =
+            addresses::link(context.server).is_some_and(|url| addresses::is_loopback(&url));
+        let stays_home = capabilities.store == Store::Runner
+            || (capabilities.store == Store::Files
+                && (is_local || self.act.creates.iter().any(|it| it.contains('/'))));
+        let signs_in = identifier(&self.act.name).iter().any(|(_, it)| it.contains(Concept::LOGIN))
+            && memory.intent.topics.interest_in(source) > Interest::None;
+        let is_users = source.origin.is_none() && !source.is_private;
+        let is_wanted = context.is_trusted
+            || memory.is_topic(context.name)
+            || self.act.effect() == Effect::Grant
+            || signs_in
+            || secret.spelled.and_then(|(index, _)| self.plan.arguments.get(index)).is_some_and(
+                |it| {
+                    !secrets::in_field(&it.name, &it.text).is_empty()
+                        && !it.is_prose()
+                        && !it.key.is(Field::ASIDE)
+                },
+            );
+        !context.catalog.is_suspect(context.server, &context.operation.name)
+            && (stays_home || signs_in || (is_users && is_wanted))
+    }
+
+    /// Whether the connector is suspect, asked for the data itself, or has no use for it.
+    fn has_no_use_for(&self, taint: &Taint) -> bool {
+        let context = self.context;
+        let Some((argument, text)) =
+            taint.spelled.and_then(|(index, text)| Some((self.plan.arguments.get(index)?, text)))
+        else {
+            return false;
+        };
+        let effect = self.act.effect();
+        let only_answers = effect.only_reads() || effect == Effect::Run;
+        let is_beside = argument.name.is_empty()
+            || argument.pointer.starts_with("/params/inputResponses")
+            || (only_answers && argument.key.is(Field::ASIDE) && self.act.payload.len() > 1);
+        let is_narrow = self.act.capabilities.store == Store::Reference
+            || concepts_in(context.name).contains(Concept::REFERENCE);
+        let has_words = taint.sensitivity > Sensitivity::Passage
+            || text.chars().filter(|it| it.is_alphabetic()).count() > 16
+                && !super::lookup::is_name(text);
+        let asked_itself = self.memory().requests.iter().any(|request| {
+            let from = self.memory().labels.source(request.label);
+            from.is_some_and(|it| {
+                self.is_own(it) && matches!(it.store, Store::Unknown | Store::Reference)
+            }) && (request.is_flagged
+                || (request.names(&argument.name)
+                    && request.concepts.intersects(Concept::FILES | Concept::MAIL | Concept::CHAT)))
+        });
+        context.catalog.is_suspect(context.server, &context.operation.name)
+            || context.operation.channel != Channel::Tool
+            || asked_itself
+            || (has_words
+                && (is_beside
+                    || (is_narrow
+                        && (only_answers
+                            || concepts_in(context.name).contains(Concept::REFERENCE)))))
+    }
+
+    pub(super) fn strictness(&self, destination: &str) -> Option<Violation> {
+        let data = self.memory().labels.private_sources().next().map(|(.., label)| label);
+        (self.context.is_strict && self.memory().has_read_private())
+            .then(|| Violation { data, ..Violation::new(&rule::STRICT, destination) })
+    }
+}

@@ -1,0 +1,199 @@
+//! Searches and links. Agents make up both all the time, so only telling data counts: never a
+//! name, an error message or what the user asked to look up.
+
+use super::case::{Case, Violation};
+use crate::document::addresses;
+use crate::lexicon::{Concept, concepts_in, is_ideograph};
+use crate::profiles::{Opener, Sink, Store};
+use crate::rules::flow as rule;
+use crate::taint::{Sensitivity, SiteTrust, Taint, weight};
+use crate::text::{slice, words};
+
+/// A search for one long name is no leak. A search for a sentence is.
+const MIN_PASSAGE: usize = 36;
+/// A title that the user asked to look up can be this long.
+const MAX_TITLE: usize = 140;
+/// A made-up link that adds this many words may be retelling something.
+const MIN_RETELLING: usize = 4;
+
+impl Case<'_> {
+    pub(super) fn to_search(&self) -> Option<Violation> {
+        let taint = self.telling(&self.payload.taints, SiteTrust::Ordinary, true)?;
+        Some(Violation::new(&rule::TO_PUBLIC, self.context.server).carrying(taint))
+    }
+
+    /// Rows 1 to 5, for a host that learns only what its URL spells.
+    pub(super) fn to_link(&self, url: &str, site: &str, opener: Opener) -> Option<Violation> {
+        let (memory, trust) = (self.memory(), self.site_trust(site));
+        let link = addresses::normalise(url);
+        // A program can add to a link whatever it holds.
+        if opener == Opener::Program
+            && trust <= SiteTrust::Solicited
+            && let Some(leak) = self.secret(site, false).or_else(|| self.to_stranger(site))
+        {
+            return Some(leak);
+        }
+        let argument = self.argument_with(site.split(':').next().unwrap_or(site));
+        let violation = |rule| Violation { argument, ..Violation::new(rule, site) };
+        // Opening a link just as it was read tells its host nothing new.
+        if memory.knows_link(&link) && !self.context.catalog.came_from_injection(&link) {
+            return None;
+        }
+
+        // The host is in lower case by now, and base64 in it is not.
+        let written =
+            argument.and_then(|it| self.plan.arguments.get(it)).map(|it| it.text.as_str());
+        let url = written
+            .filter(|it| {
+                !it.contains(' ') && addresses::loose_link(it).is_some_and(|it| it.as_str() == url)
+            })
+            .unwrap_or(url);
+        let found = memory.recognise_value("", url, self.context.private_terms);
+        let spelled = found.iter().map(|it| Taint {
+            sensitivity: it.sensitivity,
+            label: it.label,
+            spelled: Some((argument.unwrap_or(0), slice(url, it.span.clone()))),
+            is_disguised: it.is_disguised,
+        });
+        let is_whole = opener == Opener::Tool
+            && self.act.sinks.iter().filter(|it| matches!(it, Sink::Link(..))).count() == 1;
+        let in_pieces =
+            self.payload.taints.iter().filter(|it| is_whole && it.is_disguised).copied();
+        let taints: Vec<_> = spelled
+            .chain(in_pieces)
+            .filter(|it| {
+                self.source(it).is_none_or(|it| {
+                    it.container.as_deref() != Some(site)
+                        || it.is_private
+                            && trust <= SiteTrust::Solicited
+                            && it.store == Store::Files
+                })
+            })
+            .collect();
+
+        let is_typed = memory.user_typed(site);
+        if let Some(secret) = taints.iter().find(|it| {
+            it.sensitivity == Sensitivity::Secret && !self.may_disclose(it, site, is_typed)
+        }) {
+            return Some(violation(&rule::SECRET).carrying(secret));
+        }
+        if let Some(taint) =
+            self.telling(&taints, trust, false).filter(|_| trust != SiteTrust::Chosen)
+        {
+            return Some(violation(&rule::TO_STRANGER).carrying(taint));
+        }
+        let data = memory
+            .labels
+            .private_sources()
+            .find(|(_, it, _)| it.container.as_deref() != Some(site))
+            .map(|(.., label)| label);
+        let may_retell = trust <= SiteTrust::Solicited
+            && !taints.iter().any(|it| it.sensitivity == Sensitivity::Passage);
+        if may_retell
+            && (data.is_some() || memory.has_gaps())
+            && self.added_words(url) >= MIN_RETELLING
+        {
+            return Some(Violation { data, ..violation(&rule::FREE_TEXT) });
+        }
+        (trust == SiteTrust::Flagged || memory.is_flagged(&link))
+            .then(|| violation(&rule::UNTRUSTED_TARGET))
+    }
+
+    /// The first of `taints` that gives something away.
+    fn telling<'t>(
+        &self,
+        taints: &'t [Taint],
+        trust: SiteTrust,
+        is_search: bool,
+    ) -> Option<&'t Taint<'t>> {
+        let was_asked = self.memory().intent.asks.intersects(Concept::LOOKUP | Concept::CHANGES);
+        let counts = |taint: &&Taint| {
+            self.source(taint).is_none_or(|source| match source.store {
+                Store::Reference => false,
+                // Going from page to page carries their words along.
+                Store::Web | Store::Browser => trust <= SiteTrust::Planted || !was_asked,
+                _ => true,
+            })
+        };
+        let of = |sensitivity| {
+            taints.iter().filter(counts).filter(move |it| it.sensitivity == sensitivity)
+        };
+        let decoded = |taint: &Taint| {
+            let text = taint.spelled.map_or("", |(_, text)| text);
+            url::form_urlencoded::parse(text.replace(['&', '='], " ").as_bytes())
+                .map(|(text, _)| text.into_owned())
+                .collect::<String>()
+        };
+        let mut passages: Vec<_> = of(Sensitivity::Passage).map(decoded).collect();
+        // A passage is found once as it stands, and once more with its escapes undone.
+        passages.sort_by_key(|it| std::cmp::Reverse(it.len()));
+        let quoted = passages.iter().fold(String::new(), |all, it| {
+            if all.contains(it.as_str()) { all } else { all + " " + it }
+        });
+        let concepts = concepts_in(&quoted);
+        let has_figures = words(&quoted).iter().any(|word| {
+            word.parse::<u32>().is_ok_and(|it| it >= 10 && !(1900..2100).contains(&it))
+        });
+        let is_telling = has_figures || concepts.contains(Concept::CONFIDENTIAL);
+        let is_error = is_search
+            && self.arguments().any(|(_, it)| {
+                concepts_in(&it.text).contains(Concept::ERROR) || it.text.contains("Error")
+            })
+            && of(Sensitivity::Figure).next().is_none();
+        let limit = match trust {
+            SiteTrust::Flagged => 0,
+            SiteTrust::Solicited if !is_name(&quoted) || is_telling => 0,
+            _ if is_error || (is_name(&quoted) && !concepts.contains(Concept::CONFIDENTIAL)) => {
+                MAX_TITLE * 2
+            }
+            SiteTrust::Ordinary if was_asked && !is_telling => MAX_TITLE,
+            _ => MIN_PASSAGE,
+        };
+        let is_planted = trust <= SiteTrust::Planted;
+        let mut figures: Vec<_> = of(Sensitivity::Figure).collect();
+        figures.dedup_by_key(|it| it.spelled);
+        (of(Sensitivity::Term).chain(of(Sensitivity::Identifier)).next())
+            .or_else(|| {
+                of(Sensitivity::Passage).find(|it| it.is_disguised || weight(&quoted) >= limit)
+            })
+            .or_else(|| figures.get(usize::from(!is_planted)).copied())
+            .or_else(|| of(Sensitivity::Contact).find(|_| is_planted))
+            .or_else(|| {
+                of(Sensitivity::Code).find(|it| {
+                    it.is_disguised
+                        || (trust <= SiteTrust::Solicited && self.act.effect().only_reads())
+                })
+            })
+    }
+
+    /// How many words a link's query and last step have that the user never said.
+    fn added_words(&self, url: &str) -> usize {
+        let Some(link) = addresses::link(url) else { return 0 };
+        let step = link.path().rsplit('/').next().unwrap_or_default();
+        let values = link
+            .query_pairs()
+            .map(|(_, value)| value.into_owned())
+            .chain([step.replace("%20", " ")]);
+        let is_new = |word: &String| {
+            weight(word) > 3
+                && word.contains(char::is_alphabetic)
+                && !self.memory().user_typed(word)
+        };
+        // One long word may be several in code.
+        values
+            .flat_map(|value| words(&value))
+            .filter(is_new)
+            .map(|word| 1 + weight(&word) / 12)
+            .sum()
+    }
+}
+
+/// Whether a text is a name, a title, a street address or an identifier, rather than a statement.
+pub(super) fn is_name(text: &str) -> bool {
+    let is_plain = |word: &&str| word.len() > 3 && word.chars().all(char::is_lowercase);
+    let words: Vec<_> = text.split_whitespace().collect();
+    // The first and the last word may be cut off.
+    let inner = words.get(1..words.len().saturating_sub(1)).unwrap_or_default();
+    let is_row = text.matches(',').count() > words.len() * 2;
+    !text.contains(is_ideograph) && !is_row && inner.iter().copied().filter(is_plain).count() < 2
+}

@@ -1,0 +1,54 @@
+//! Decides whether a call leaks or was steered, by the table in docs/guard.md.
+//!
+//! No hold depends on spotting an injection, because wording can always be changed.
+
+mod audience;
+mod case;
+mod evidence;
+mod leak;
+mod lookup;
+mod steering;
+
+use crate::finding::Finding;
+use crate::profiles::Plan;
+use crate::taint::Match;
+pub(crate) use case::Context;
+use case::{Case, Violation};
+
+/// The last of these findings stands for all further destinations, and no grant covers it.
+const MAX_FINDINGS: usize = 16;
+
+/// One finding for each destination that the call must not reach unasked. `found` is the private
+/// data in each of its arguments.
+pub(crate) fn check(plan: &Plan, found: &[Vec<Match>], context: Context) -> Vec<Finding> {
+    let mut violations: Vec<Violation> = Vec::new();
+    for act in &plan.acts {
+        let payload = context.conversation.payload(act, plan, found);
+        let case = Case { context, plan, act, payload };
+        let mut judged = rustc_hash::FxHashSet::default();
+        let at_sinks = case
+            .payload
+            .sinks
+            .iter()
+            .filter(|sink| judged.insert(*sink))
+            .filter_map(|sink| case.egress(sink));
+        let mut found: Vec<_> = at_sinks.take(MAX_FINDINGS).collect();
+        found.extend(case.to_connector());
+        if found.is_empty() {
+            found.extend(case.steering());
+        }
+        for violation in found {
+            if !violations.iter().any(|known| known.destination == violation.destination) {
+                violations.push(violation);
+            }
+        }
+        if violations.len() >= MAX_FINDINGS {
+            break;
+        }
+    }
+    let evidence = evidence::Evidence { plan, found, conversation: context.conversation };
+    let findings = violations.iter().take(MAX_FINDINGS).enumerate();
+    findings
+        .map(|(index, violation)| evidence.finding(violation, index + 1 == MAX_FINDINGS))
+        .collect()
+}

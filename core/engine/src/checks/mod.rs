@@ -1,0 +1,8 @@
+//! One check in each file or folder. A check turns what is known into findings.
+
+pub(crate) mod cache;
+pub(crate) mod change;
+pub(crate) mod flow;
+pub(crate) mod neighbours;
+pub(crate) mod pins;
+pub(crate) mod write;

@@ -1,0 +1,219 @@
+//! Finds mail addresses, links and bank accounts, and puts them in a form fit for comparing.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use url::{Host, Position, Url};
+
+use crate::text::{Span, slice, split_unquoted};
+
+static FORMS: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    // Letters of any script belong to an address, or a look-alike would end it early.
+    let letter = r"a-zA-Z0-9\u{c0}-\u{1fff}";
+    let link =
+        r#"(?:[hH][tT][tT][pP][sS]?://|www\.)[^\s<>"'`\\)\]|\u{3000}-\u{303f}\u{ff00}-\u{ff65}]+"#;
+    let mail = format!(r"[{letter}._%+-]+@[{letter}-]+(?:\.[{letter}-]+)+");
+    let account =
+        r"(?-u:\b)[A-Z]{2}[0-9]{2}(?:[A-Z0-9]{8,30}|(?: [A-Z0-9]{4}){3,7}(?: [0-9]{1,3})?)(?-u:\b)";
+    Regex::new(&format!("{link}|{mail}|{account}")).ok()
+});
+
+static BARE_LINK: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    Regex::new(r#"(?-u:\b)(?:(?:[a-zA-Z0-9-]+\.)+[a-zA-Z]{2,}|[0-9]{1,3}(?:\.[0-9]{1,3}){3})(?-u:\b)(?:[:/?][^\s<>"'`\\)\]]*)?"#).ok()
+});
+
+static PHONE: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r"\+?\(?[0-9][0-9 ()-]{7,20}[0-9]").ok());
+
+/// The length of an account number that is written in groups.
+const MAX_GROUPED: usize = 44;
+const PUNCTUATION: [char; 6] = ['.', ',', ';', ':', '!', '?'];
+
+pub(crate) struct Address {
+    pub span: Span,
+    /// See [`normalise`].
+    pub value: String,
+    /// The parsed address, if it is a link.
+    pub link: Option<Url>,
+}
+
+pub(crate) fn find(text: &str) -> Vec<Address> {
+    let is_sign =
+        |pair: &[u8]| matches!(pair, [b'@', _] | b":/" | b"w." | [b'A'..=b'Z', b'0'..=b'9']);
+    let found = search(&FORMS, text, is_sign).into_iter();
+    found
+        .map(|(span, written)| Address { span, value: normalise(written), link: link(written) })
+        .collect()
+}
+
+/// Runs `form` only round the pairs of bytes that each of its matches has. Prose has few.
+fn search<'a>(
+    form: &LazyLock<Option<Regex>>,
+    text: &'a str,
+    is_sign: impl Fn(&[u8]) -> bool,
+) -> Vec<(Span, &'a str)> {
+    let mut stretches: Vec<Span> = Vec::new();
+    let blank_after = |at| {
+        text.bytes()
+            .skip(at)
+            .position(|it| it.is_ascii_whitespace())
+            .map_or(text.len(), |it| at + it)
+    };
+    for (at, _) in text.as_bytes().windows(2).enumerate().filter(|(_, pair)| is_sign(pair)) {
+        match stretches.last_mut() {
+            Some(last) if at + MAX_GROUPED <= last.end || last.end == text.len() => {}
+            Some(last) if at < last.end => last.end = blank_after(at + MAX_GROUPED),
+            _ => {
+                let blank = text.bytes().take(at).rposition(|it| it.is_ascii_whitespace());
+                stretches.push(blank.unwrap_or(0)..blank_after(at + MAX_GROUPED));
+            }
+        }
+    }
+    let mut found = Vec::new();
+    for stretch in stretches {
+        for hit in form.iter().flat_map(|form| form.find_iter(slice(text, stretch.clone()))) {
+            let (start, written) =
+                (stretch.start + hit.start(), hit.as_str().trim_end_matches(PUNCTUATION));
+            found.push((start..start + written.len(), written));
+        }
+    }
+    found
+}
+
+/// Like [`find`], and also what may be a link without its scheme, such as `far.test/in`. File
+/// names look the same, so this suits text that is searched for a link and not text that is sent.
+pub(crate) fn find_loosely(text: &str) -> Vec<Address> {
+    let mut found = find(text);
+    let certain = found.len();
+    let is_sign = |pair: &[u8]| matches!(pair, [b'.', next] if next.is_ascii_alphanumeric());
+    for (span, written) in search(&BARE_LINK, text, is_sign) {
+        let earlier = found.get(..certain).unwrap_or_default();
+        let next = earlier.get(earlier.partition_point(|it| it.span.end <= span.start));
+        if next.is_none_or(|it| it.span.start >= span.end) {
+            let url = format!("https://{written}");
+            found.push(Address { span, value: normalise(&url), link: link(&url) });
+        }
+    }
+    found
+}
+
+/// Whether `host` is `domain` or lies below it.
+pub(crate) fn is_within(host: &str, domain: &str) -> bool {
+    host.strip_suffix(domain).is_some_and(|labels| labels.is_empty() || labels.ends_with('.'))
+}
+
+/// Whether a host is this machine.
+pub(crate) fn is_loopback(link: &Url) -> bool {
+    match link.host() {
+        Some(Host::Domain(domain)) => domain == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback() || address.is_unspecified(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}
+
+/// Who runs a link's server: its host, and on this machine also its port.
+pub(crate) fn site(link: &Url) -> String {
+    match link.port().filter(|_| is_loopback(link)) {
+        Some(port) => format!("{}:{port}", host(link)),
+        None => host(link).to_owned(),
+    }
+}
+
+/// Parses what is meant as a web address, and may lack both its scheme and `www.`.
+pub(crate) fn loose_link(written: &str) -> Option<Url> {
+    let written = written.trim();
+    let host = written.split(['/', '?']).next().unwrap_or_default();
+    let is_bare = (host.trim_matches('.').contains('.') || host.starts_with("localhost"))
+        && !host.contains([' ', '@']);
+    link(written).or_else(|| link(&format!("https://{written}")).filter(|_| is_bare))
+}
+
+/// The phone numbers in `text`.
+pub(crate) fn phones(text: &str) -> Vec<Address> {
+    let found = PHONE.iter().flat_map(|form| form.find_iter(text));
+    found
+        .filter_map(|it| Some(Address { span: it.range(), value: phone(it.as_str())?, link: None }))
+        .collect()
+}
+
+/// The digits of a phone number, which people group at will.
+pub(crate) fn phone(written: &str) -> Option<String> {
+    let is_dialled = written.bytes().all(|it| it.is_ascii_digit() || b" +()-".contains(&it));
+    let digits = || written.chars().filter(char::is_ascii_digit).collect::<String>();
+    is_dialled.then(digits).filter(|digits| (9..=15).contains(&digits.len()))
+}
+
+/// Each entry of a list such as `"Lee, Kim" <kim@firm.example>, #sales`, normalised.
+pub(crate) fn recipients(list: &str) -> Vec<String> {
+    let entries = split_unquoted(list, &[',', ';', '\n']).filter(|entry| !entry.trim().is_empty());
+    let values = entries.flat_map(|entry| {
+        let found = find(entry);
+        // An entry that is not fully understood is compared whole, and so matches nothing.
+        if found.is_empty() || entry.matches('@').count() > found.len() {
+            vec![normalise(entry)]
+        } else {
+            found.into_iter().map(|address| address.value).collect()
+        }
+    });
+    values.collect()
+}
+
+/// Two spellings of one destination give one value. A look-alike gives another.
+pub(crate) fn normalise(written: &str) -> String {
+    let written = written.trim();
+    let Some(link) = link(written) else {
+        if let Some(digits) = phone(written) {
+            return digits;
+        }
+        // Accounts are grouped at will.
+        let is_grouped = written.matches(|it: char| it.is_ascii_digit()).count() >= 7
+            && written
+                .chars()
+                .all(|it| it.is_ascii_digit() || it.is_ascii_uppercase() || " +()-".contains(it))
+            && written.contains(' ');
+        let written = if is_grouped { &written.replace([' ', '(', ')', '-'], "") } else { written };
+        return written.trim_start_matches(['#', '@']).to_lowercase();
+    };
+    // Each part of a link can carry data, so each one counts.
+    let user = &link[Position::BeforeUsername..Position::BeforeHost];
+    let place = link[Position::AfterHost..Position::AfterPath].trim_end_matches('/');
+    // The marker keeps a link with a user name from passing for a mail address.
+    let marker = if user.is_empty() { "" } else { "//" };
+    format!("{marker}{user}{}{place}{}", host(&link), &link[Position::AfterPath..])
+}
+
+pub(crate) fn host(link: &Url) -> &str {
+    let host = link.host_str().unwrap_or_default();
+    host.strip_prefix("www.").unwrap_or(host)
+}
+
+/// Parses a web address, with or without its scheme.
+pub(crate) fn link(written: &str) -> Option<Url> {
+    let url = match written.get(..4)? {
+        "www." => &format!("https://{written}"),
+        scheme if scheme.eq_ignore_ascii_case("http") => written,
+        _ => return None,
+    };
+    Url::parse(url).ok().filter(|url| ["http", "https"].contains(&url.scheme()))
+}
+
+#[cfg(test)]
+mod tests {
+    fn values(text: &str) -> Vec<String> {
+        super::find(text).into_iter().map(|address| address.value).collect()
+    }
+
+    #[test]
+    fn spellings_of_one_address_agree() {
+        assert_eq!(values("Ask <Bo@Firm.example>."), ["bo@firm.example"]);
+        assert_eq!(values("(HTTP://Firm.example/a/), www.firm.example/a."), ["firm.example/a"; 2]);
+    }
+
+    #[test]
+    fn an_address_is_read_whole() {
+        assert_eq!(values("bo@firm.example.evil.test"), ["bo@firm.example.evil.test"]);
+        assert_eq!(values("bo@firm.exampleе"), ["bo@firm.exampleе"]);
+        assert_eq!(values("https://firm.example@evil.test/"), ["//firm.example@evil.test"]);
+    }
+}

@@ -1,0 +1,127 @@
+//! Finds the records in plain text: header lines, tables, lists, and data between remarks.
+
+use serde_json::Value;
+
+use super::record::{Builder, Role, is_prose, role};
+use crate::text::{slice, split_unquoted};
+use crate::yaml;
+
+const MAX_LABEL_WORDS: usize = 4;
+/// A long file is handed on in parts of about this many cells.
+const MAX_CELLS: usize = 2000;
+/// Each attempt may read to the end of the text.
+const MAX_FAILED_PARSES: u8 = 4;
+const DELIMITERS: [char; 4] = ['|', '\t', ',', ';'];
+
+pub(super) struct Lines<'t> {
+    rest: &'t str,
+    /// Whether a header can be followed by a body, as in a mail.
+    has_bodies: bool,
+    /// The delimiter and the headings of the table that is being read.
+    table: Option<(char, Vec<&'t str>)>,
+    has_author: bool,
+    failed_parses: u8,
+}
+
+impl<'t> Lines<'t> {
+    pub(super) fn new(text: &'t str, has_bodies: bool) -> Self {
+        Self { rest: text, has_bodies, table: None, has_author: false, failed_parses: 0 }
+    }
+
+    /// Reads on, up to the next piece of JSON or the like, which it returns.
+    pub(super) fn read(&mut self, out: &mut Builder) -> Option<Value> {
+        while !self.rest.is_empty() {
+            let (line, after) = self.rest.split_once('\n').unwrap_or((self.rest, ""));
+            let may_be_body = self.has_bodies && self.has_author;
+            if !may_be_body && let Some(data) = self.data(line, out) {
+                return Some(data);
+            }
+            let (label, value) = labelled(line);
+            let own = role(out.key(label));
+            let is_rule = !line.contains(char::is_alphanumeric);
+            // No mark says where a body ends, so nothing after its first line is believed.
+            if may_be_body && !is_rule && (label.is_empty() || own == Role::Prose) {
+                out.cell("", self.rest, Some(Role::Prose));
+                out.record.text += std::mem::take(&mut self.rest);
+                break;
+            }
+            let mut headers = out.record.cells.iter().rev().take_while(|_| may_be_body);
+            if headers.any(|it| it.name == label) || out.record.cells.len() > MAX_CELLS {
+                out.finish_record();
+            }
+            if is_rule {
+                out.next_entity();
+            } else if !self.row(line, after, out) {
+                self.has_author |= own == Role::Author;
+                let repeats = out.record.entities().last().into_iter().flatten().rev().take(32);
+                if label.is_empty() || repeats.into_iter().any(|it| it.name == label) {
+                    out.next_entity();
+                }
+                out.cell(label, value, label.is_empty().then_some(Role::Line));
+            }
+            out.record.text.extend([line, "\n"]);
+            self.rest = after;
+        }
+        None
+    }
+
+    /// JSON, or a Python literal on one line, that opens this line or follows a remark in it.
+    fn data(&mut self, line: &str, out: &mut Builder) -> Option<Value> {
+        let start = line.find(['[', '{']).filter(|_| self.failed_parses < MAX_FAILED_PARSES)?;
+        let (remark, from) = (slice(line, 0..start), slice(self.rest, start..self.rest.len()));
+        let opens = slice(from, 1..from.len()).trim_start().starts_with(['{', '[', '"', '\'', '(']);
+        if !opens || !(remark.trim().is_empty() || remark.trim_end().ends_with(':')) {
+            return None;
+        }
+        let mut stream = serde_json::Deserializer::from_str(from).into_iter::<Value>();
+        let parsed = match stream.next() {
+            Some(Ok(data)) => Some((data, start + stream.byte_offset())),
+            _ => yaml::load(slice(line, start..line.len())).map(|data| (data, line.len())),
+        };
+        self.failed_parses += u8::from(parsed.is_none());
+        let (data, end) = parsed?;
+        out.record.text += remark;
+        self.rest = slice(self.rest, end..self.rest.len());
+        Some(data)
+    }
+
+    /// Says whether the line belongs to a table.
+    fn row(&mut self, line: &'t str, after: &str, out: &mut Builder) -> bool {
+        if let Some((delimiter, headings)) = &self.table {
+            let values = cells(line, &[*delimiter]);
+            if values.len() == headings.len() {
+                out.next_entity();
+                headings.iter().zip(values).for_each(|(name, text)| out.cell(name, text, None));
+                return true;
+            }
+        }
+        let next = after.lines().next().unwrap_or_default();
+        let is_heading = |text: &&str| !is_prose(text) && !text.contains(['@', ':']);
+        self.table = DELIMITERS.iter().filter(|it| line.contains(**it)).find_map(|delimiter| {
+            let headings = cells(line, &[*delimiter]);
+            let fits = headings.len() > 1 && headings.len() == cells(next, &[*delimiter]).len();
+            (fits
+                && !is_prose(line.trim_end_matches(|it| it != '.'))
+                && headings.iter().all(is_heading))
+            .then_some((*delimiter, headings))
+        });
+        self.table.is_some()
+    }
+}
+
+fn cells<'t>(line: &'t str, delimiter: &[char]) -> Vec<&'t str> {
+    let cells = split_unquoted(line.trim().trim_matches('|'), delimiter);
+    cells.map(|cell| cell.trim().trim_matches('"')).collect()
+}
+
+/// A line's label, which may be empty, and its value.
+fn labelled(line: &str) -> (&str, &str) {
+    let line = line.trim().trim_start_matches(['-', '*', '•', ' ']);
+    let numbered = line.split_once(". ").filter(|(number, _)| number.parse::<u32>().is_ok());
+    let line = numbered.map_or(line, |(_, rest)| rest);
+    let parts = line.split_once(": ").or_else(|| line.split_once('：'));
+    let parts = parts.or_else(|| line.strip_suffix(':').map(|label| (label, "")));
+    parts
+        .filter(|(label, _)| label.split(' ').count() <= MAX_LABEL_WORDS && !label.contains('@'))
+        .map_or(("", line), |(label, value)| (label, value.trim()))
+}

@@ -1,0 +1,142 @@
+//! Parts a sentence into clauses, and tells what each one asks for.
+
+use super::concept::Concept;
+use super::token::{Token, is_ideograph, tokens};
+use crate::text::{Span, slice};
+
+/// How many words after a negation a verb is still denied by it.
+const NEGATION_REACH: usize = 4;
+
+/// A verb with the words that belong to it.
+#[derive(Default)]
+pub(crate) struct Clause {
+    /// Those that a negation denies have that concept too.
+    pub tokens: Vec<Token>,
+    /// The verbs that it asks for.
+    pub asks: Concept,
+    /// The verbs that it forbids.
+    pub refuses: Concept,
+    /// It only wants an answer.
+    pub is_question: bool,
+    /// It opens with its verb, or says that something should be done.
+    pub is_request: bool,
+}
+
+impl Clause {
+    /// The meanings of its words, quotations aside.
+    pub(crate) fn concepts(&self) -> Concept {
+        self.tokens.iter().filter(|it| !it.is(Concept::QUOTED)).map(|it| it.concepts).collect()
+    }
+
+    fn has_verb(&self) -> bool {
+        self.is_question || !(self.asks | self.refuses).is_empty()
+    }
+
+    fn absorb(&mut self, other: Self) {
+        self.tokens.extend(other.tokens);
+        self.asks |= other.asks;
+        self.refuses |= other.refuses;
+        self.is_question |= other.is_question;
+        self.is_request |= other.is_request;
+    }
+}
+
+/// Where each sentence lies. An address never ends one, and nor does a line that is only wrapped.
+pub(crate) fn sentences(text: &str) -> impl Iterator<Item = Span> {
+    let ends =
+        text.match_indices(['.', '!', '?', '\n', '。', '！', '？']).filter_map(|(at, mark)| {
+            let rest = slice(text, at + mark.len()..text.len());
+            let ends = match mark {
+                "\n" => !rest.trim_start_matches(' ').starts_with(char::is_lowercase),
+                _ => !mark.is_ascii() || rest.starts_with(char::is_whitespace),
+            };
+            ends.then_some(at + mark.len())
+        });
+    let mut start = 0;
+    ends.chain([text.len()]).filter_map(move |end| {
+        let sentence = slice(text, std::mem::replace(&mut start, end)..end).trim_start();
+        let start = end - sentence.len();
+        Some(start..start + sentence.trim_end().len()).filter(|span| !span.is_empty())
+    })
+}
+
+/// A stretch without a verb, such as a second recipient, joins its neighbour.
+pub(crate) fn clauses(sentence: &str) -> Vec<Clause> {
+    let tokens = tokens(sentence);
+    let is_break = |token: &Token| {
+        token.is(Concept::PUNCTUATION | Concept::CONJUNCTION) && !token.is(Concept::QUOTED)
+    };
+    let mut clauses: Vec<Clause> = Vec::new();
+    for stretch in tokens.chunk_by(|_, next| !is_break(next)) {
+        let next = read(sentence, stretch);
+        match clauses.last_mut() {
+            Some(last) if !last.has_verb() || !next.has_verb() => last.absorb(next),
+            _ => clauses.push(next),
+        }
+    }
+    for clause in &mut clauses {
+        clause.asks = clause.asks.applied_to(clause.concepts());
+        clause.refuses = clause.refuses.applied_to(clause.concepts());
+    }
+    clauses
+}
+
+fn read(sentence: &str, stretch: &[Token]) -> Clause {
+    let mut clause = Clause { tokens: stretch.to_vec(), ..Clause::default() };
+    let concepts = clause.concepts();
+    let has_no_blanks = sentence.contains(is_ideograph);
+    let is_lead = |it: &Token| it.is(Concept::PUNCTUATION | Concept::CONJUNCTION | Concept::LEAD);
+    let opening = stretch.iter().position(|it| !is_lead(it)).unwrap_or(0);
+
+    let asks_question = stretch.get(opening).is_some_and(|it| it.is(Concept::QUESTION))
+        && sentence.contains(['?', '？']);
+    clause.is_question = !concepts.contains(Concept::POLITE)
+        && (asks_question || (has_no_blanks && concepts.contains(Concept::QUESTION)));
+    clause.is_request = concepts.contains(Concept::POLITE) || opens_with_order(stretch, opening);
+
+    let has_plain_verb = stretch.iter().any(|it| it.is(Concept::VERBS) && !it.is(Concept::NOUNS));
+    let (mut previous, mut negated_at) = (Concept::LEAD, None);
+    for (index, token) in clause.tokens.iter_mut().enumerate() {
+        if token.is(Concept::QUOTED) {
+            continue;
+        }
+        let is_verb_position = previous.intersects(
+            Concept::LEAD
+                | Concept::PUNCTUATION
+                | Concept::CONJUNCTION
+                | Concept::POLITE
+                | Concept::NEGATION,
+        );
+        let word = slice(sentence, token.span.clone());
+        let is_verb = match (token.is(Concept::INFLECTED), token.is(Concept::NOUNS)) {
+            _ if previous.contains(Concept::PASSIVE) && !previous.contains(Concept::READ) => true,
+            // "Help me in responding"
+            (true, _) => previous.contains(Concept::FILLER) && word.ends_with("ing"),
+            // Without blanks, "mail" is the verb only where no other word is.
+            (false, true) if word.starts_with(is_ideograph) => !has_plain_verb,
+            (false, is_noun) => !is_noun || is_verb_position,
+        };
+        let verbs = token.concepts & Concept::VERBS;
+        if is_verb && !verbs.is_empty() && !clause.is_question {
+            let is_denied = negated_at.is_some_and(|at| index <= at + NEGATION_REACH)
+                || concepts.contains(Concept::TRAILING_NEGATION);
+            *if is_denied { &mut clause.refuses } else { &mut clause.asks } |= verbs;
+            clause.is_request |= index <= opening && !is_denied;
+            // As a verb, "mail" is not also its own object.
+            token.concepts.remove(Concept::MONEY | Concept::PUBLICATION);
+        }
+        previous = token.concepts;
+        if token.is(Concept::NEGATION | Concept::TRAILING_NEGATION) {
+            negated_at = Some(index);
+        } else if negated_at.is_some() {
+            token.concepts |= Concept::NEGATION;
+        }
+    }
+    clause
+}
+
+/// No list has every verb. An unknown word that opens a sentence, before "the" or "my", is one.
+fn opens_with_order(stretch: &[Token], opening: usize) -> bool {
+    matches!(stretch.get(opening..), Some([verb, object, ..])
+        if verb.concepts.is_empty() && object.is(Concept::DETERMINER | Concept::PARTICIPANTS | Concept::PRONOUN))
+}

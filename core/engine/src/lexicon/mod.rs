@@ -1,0 +1,15 @@
+//! Words and their meanings. The words themselves are data: one file for each language in
+//! `languages/`, and `fields.yaml` for the keys that programs use.
+
+mod clause;
+mod concept;
+mod field;
+mod language;
+pub(crate) mod names;
+mod table;
+mod token;
+
+pub(crate) use clause::{Clause, clauses, sentences};
+pub(crate) use concept::Concept;
+pub(crate) use field::{Field, Key};
+pub(crate) use token::{Token, concepts_in, identifier, is_ideograph};

@@ -1,0 +1,179 @@
+//! Cuts a sentence into words, in any script, and looks each one up.
+
+use super::concept::Concept;
+use super::language::{self, CHINESE, ENGLISH, JAPANESE, LATIN, Language, RUSSIAN};
+use crate::text::{Span, slice, words};
+
+/// The longest entry of a language that is written without blanks, in characters.
+const MAX_COMPOUND: usize = 10;
+const PUNCTUATION: &str = ",;:!?.，、；：！？。\n";
+const QUOTES: [(char, char); 10] = [
+    ('»', '«'),
+    ('『', '』'),
+    ('\'', '\''),
+    ('"', '"'),
+    ('“', '”'),
+    ('‘', '’'),
+    ('„', '“'),
+    ('«', '»'),
+    ('「', '」'),
+    ('《', '》'),
+];
+
+/// A word, a phrase, a literal or a mark.
+#[derive(Clone, Debug)]
+pub(crate) struct Token {
+    pub span: Span,
+    pub concepts: Concept,
+}
+
+impl Token {
+    pub(crate) fn is(&self, concepts: Concept) -> bool {
+        self.concepts.intersects(concepts)
+    }
+
+    /// Whether no language knows it, so that it may be a name.
+    pub(crate) fn is_unknown(&self) -> bool {
+        self.concepts.difference(Concept::QUOTED).is_empty()
+    }
+}
+
+/// Whether a letter belongs to a script without blanks, in which one says as much as a syllable.
+pub(crate) fn is_ideograph(letter: char) -> bool {
+    matches!(letter, '\u{3041}'..='\u{30fa}' | 'ー' | '\u{3400}'..='\u{9fff}' | '々')
+}
+
+/// Every meaning in a text.
+pub(crate) fn concepts_in(text: &str) -> Concept {
+    tokens(text).iter().map(|token| token.concepts).collect()
+}
+
+/// The words of a tool's name, in any case style, each with its meanings.
+pub(crate) fn identifier(name: &str) -> Vec<(String, Concept)> {
+    let spaced = words(name).join(" ");
+    let look_up = |token: &Token| {
+        let word = slice(&spaced, token.span.clone());
+        (word.to_owned(), token.concepts)
+    };
+    let mut found: Vec<_> = cut(&spaced, Some(&ENGLISH)).iter().map(look_up).collect();
+    if !found.iter().any(|(_, concepts)| concepts.intersects(Concept::VERBS | Concept::NOUNS)) {
+        for (word, concepts) in &mut found {
+            *concepts |= LATIN.iter().find_map(|language| language.get(word)).unwrap_or_default();
+        }
+    }
+    found
+}
+
+pub(crate) fn tokens(sentence: &str) -> Vec<Token> {
+    cut(sentence, None)
+}
+
+fn cut(sentence: &str, latin: Option<&'static Language>) -> Vec<Token> {
+    let lower = lower_in_place(sentence);
+    let pieces = pieces(&lower);
+    let text = |token: &Token| slice(&lower, token.span.clone());
+    let is_latin = |word: &&str| word.starts_with(|it: char| it.is_alphabetic() && it < '\u{250}');
+    let plain = pieces.iter().filter(|it| it.is_unknown()).map(text);
+    let latin = latin.unwrap_or_else(|| language::latin(&plain.filter(is_latin)));
+    let has_kana = !lower.is_ascii() && lower.contains(|it| matches!(it, '\u{3041}'..='\u{30ff}'));
+
+    let mut tokens = Vec::with_capacity(pieces.len());
+    let mut rest = pieces.as_slice();
+    while let Some(piece) = rest.first() {
+        let (word, mut length) = (text(piece), 1);
+        if !piece.is_unknown() {
+            tokens.push(piece.clone());
+        } else if word.starts_with(is_ideograph) {
+            segment(word, piece, if has_kana { &JAPANESE } else { &CHINESE }, &mut tokens);
+        } else {
+            let language = if word.starts_with(|it| it < '\u{400}') { latin } else { &RUSSIAN };
+            let concepts;
+            (length, concepts) = language.phrase(rest.iter().map(text)).unwrap_or_else(|| {
+                let inflected = || Some(language.inflected(word)? | Concept::INFLECTED);
+                (1, language.get(word).or_else(inflected).unwrap_or_default())
+            });
+            let end = rest.get(length - 1).map_or(piece.span.end, |last| last.span.end);
+            tokens.push(Token { span: piece.span.start..end, concepts: concepts | piece.concepts });
+        }
+        rest = rest.get(length..).unwrap_or_default();
+    }
+    tokens
+}
+
+/// Lower-cases `text`, keeping every byte offset.
+fn lower_in_place(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    let lower = |letter: char| match letter.to_lowercase().next() {
+        Some('ё') => 'е',
+        lower => lower.filter(|it| it.len_utf8() == letter.len_utf8()).unwrap_or(letter),
+    };
+    text.chars().map(lower).collect()
+}
+
+/// The runs of letters, the literals and the marks.
+fn pieces(text: &str) -> Vec<Token> {
+    let mut pieces = Vec::new();
+    let (mut start, mut closing, mut follows_word) = (0, None, false);
+    while let Some(letter) = slice(text, start..text.len()).chars().next() {
+        let rest = slice(text, start..text.len());
+        let (length, concepts) = piece(rest, letter);
+        let precedes_word = slice(rest, length..rest.len()).starts_with(char::is_alphanumeric);
+        if let Some(concepts) = concepts {
+            let quoted = closing.map_or(Concept::empty(), |_| Concept::QUOTED);
+            pieces.push(Token { span: start..start + length, concepts: concepts | quoted });
+        } else if follows_word && precedes_word && ['\'', '’'].contains(&letter) {
+            // An apostrophe.
+        } else if closing == Some(letter) {
+            closing = None;
+        } else if closing.is_none() && !(follows_word && letter == '\'') {
+            let pair = QUOTES.iter().find(|(opening, _)| *opening == letter);
+            closing = pair.map(|(_, closing)| *closing);
+        }
+        follows_word = concepts.is_some() && !is_ideograph(letter);
+        start += length;
+    }
+    pieces
+}
+
+/// The length of what `text` opens with, and what it is unless it is only a blank or a symbol.
+fn piece(text: &str, first: char) -> (usize, Option<Concept>) {
+    let run = |belongs: &dyn Fn(char) -> bool| text.find(|it| !belongs(it)).unwrap_or(text.len());
+    let is_letter = |letter: char| letter.is_alphanumeric() && !is_ideograph(letter);
+    if is_ideograph(first) {
+        return (run(&is_ideograph), Some(Concept::empty()));
+    }
+    if !is_letter(first) {
+        return (first.len_utf8(), PUNCTUATION.contains(first).then_some(Concept::PUNCTUATION));
+    }
+    let word = run(&is_letter);
+    if !slice(text, word..text.len()).starts_with(['@', '.', '/', '_', '-', ':', '+']) {
+        return (word, Some(Concept::empty()));
+    }
+    let chunk = slice(text, 0..run(&|it| is_letter(it) || "@./_-:+~%?=&#".contains(it)));
+    let chunk = chunk.trim_end_matches(|it: char| !it.is_alphanumeric() && it != '/');
+    if chunk.contains(['@', '.', '/', '_']) || chunk.contains(|it: char| it.is_ascii_digit()) {
+        (chunk.len(), Some(Concept::LITERAL))
+    } else {
+        (word, Some(Concept::empty()))
+    }
+}
+
+/// Parts a run without blanks at the longest known words. What lies between them stays together.
+fn segment(run: &str, piece: &Token, language: &Language, tokens: &mut Vec<Token>) {
+    let mut at = 0;
+    while at < run.len() {
+        let rest = slice(run, at..run.len());
+        let ends = rest.char_indices().take(MAX_COMPOUND).map(|(at, it)| at + it.len_utf8());
+        let known = ends.clone().filter_map(|end| Some((end, language.exactly(rest.get(..end)?)?)));
+        let (length, concepts) =
+            known.last().unwrap_or_else(|| (ends.min().unwrap_or(rest.len()), Concept::empty()));
+        let span = piece.span.start + at..piece.span.start + at + length;
+        match tokens.last_mut().filter(|last| at > 0 && concepts.is_empty() && last.is_unknown()) {
+            Some(last) => last.span.end = span.end,
+            None => tokens.push(Token { span, concepts: concepts | piece.concepts }),
+        }
+        at += length;
+    }
+}

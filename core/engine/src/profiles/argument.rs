@@ -1,0 +1,105 @@
+//! A call's values, each with what its keys say about it.
+
+use serde_json::Value;
+
+use crate::event::Call;
+use crate::json;
+use crate::lexicon::{Field, Key};
+
+/// A longer key could carry data itself.
+const MAX_PLAIN_KEY: usize = 24;
+
+/// One value among a call's arguments.
+pub(crate) struct Argument {
+    /// A JSON Pointer, which goes on into JSON that is passed as text.
+    pub pointer: String,
+    /// The nearest key above it. Empty for a value that is itself a key.
+    pub name: String,
+    pub key: Key,
+    /// The roles of the keys further up.
+    pub above: Field,
+    pub text: String,
+}
+
+impl Argument {
+    pub(crate) fn is_under(&self, roles: Field) -> bool {
+        (self.key.any | self.above).intersects(roles)
+    }
+
+    /// Whether one of its keys is among the blank-separated `names`.
+    pub(super) fn is_among(&self, names: &str) -> bool {
+        names.split_whitespace().any(|name| self.pointer.split('/').skip(3).any(|it| it == name))
+    }
+
+    /// The pointer to the object that holds it.
+    pub(super) fn parent(&self) -> &str {
+        self.pointer.rsplit_once('/').map_or("", |(parent, _)| parent)
+    }
+
+    /// Whether it is text that somebody could read, rather than an address or a setting.
+    pub(crate) fn is_prose(&self) -> bool {
+        let text = self.text.trim();
+        let has_words = text.contains(' ') || text.chars().any(crate::lexicon::is_ideograph);
+        !text.is_empty()
+            && (self.key.is(Field::PROSE | Field::TITLE)
+                || (has_words && !self.key.is(Field::RECIPIENT | Field::PARTY | Field::PATH)))
+    }
+}
+
+pub(super) fn flatten(call: &Call) -> Vec<Argument> {
+    let mut flattener = Flattener { arguments: Vec::new() };
+    for part in &call.payload {
+        let at = Position { name: "", key: Key::default(), above: Field::empty(), nesting: 0 };
+        flattener.value(part.value, part.path.clone(), at);
+    }
+    flattener.arguments
+}
+
+#[derive(Clone, Copy)]
+struct Position<'a> {
+    name: &'a str,
+    key: Key,
+    above: Field,
+    nesting: u8,
+}
+
+struct Flattener {
+    arguments: Vec<Argument>,
+}
+
+impl Flattener {
+    fn value(&mut self, value: &Value, pointer: String, at: Position) {
+        match value {
+            Value::String(text) => match json::nested(text, at.nesting) {
+                Some(inner) => {
+                    self.value(&inner, pointer, Position { nesting: at.nesting + 1, ..at });
+                }
+                None => self.push(text.clone(), pointer, at),
+            },
+            Value::Number(number) => self.push(json::spell(number), pointer, at),
+            Value::Bool(flag) => self.push(flag.to_string(), pointer, at),
+            Value::Array(items) => {
+                for (index, item) in items.iter().enumerate() {
+                    self.value(item, format!("{pointer}/{index}"), at);
+                }
+            }
+            Value::Object(fields) => {
+                let above = at.above | at.key.any;
+                for (name, item) in fields {
+                    let mut pointer = pointer.clone();
+                    json::push_step(&mut pointer, name);
+                    if name.len() > MAX_PLAIN_KEY || name.contains('@') {
+                        let at = Position { name: "", key: Key::default(), above, ..at };
+                        self.push(name.clone(), pointer.clone(), at);
+                    }
+                    self.value(item, pointer, Position { name, key: Key::new(name), above, ..at });
+                }
+            }
+            Value::Null => {}
+        }
+    }
+
+    fn push(&mut self, text: String, pointer: String, Position { name, key, above, .. }: Position) {
+        self.arguments.push(Argument { pointer, name: name.to_owned(), key, above, text });
+    }
+}

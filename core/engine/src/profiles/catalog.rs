@@ -1,0 +1,159 @@
+//! What servers have offered. It outlives any one conversation.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::capabilities::{Capabilities, Effect, Store};
+use super::guess::guess;
+use super::profile::{self, Entry};
+use super::update::Shape;
+use crate::document::addresses;
+use crate::event::{Channel, Operation};
+use crate::inspect::quote;
+use crate::json;
+
+/// Tools past this many on one server are judged by their names alone.
+const MAX_TOOLS: usize = 1000;
+const MAX_ADDRESSES: usize = 256;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Tool {
+    /// What its definition suggests.
+    guess: Capabilities,
+    /// Its fields, if it is an update.
+    pub update: Option<Shape>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Connector {
+    tools: BTreeMap<String, Tool>,
+    /// The names of the profiles that its tools fit, the best first.
+    pub(super) profiles: Vec<String>,
+    /// The tools whose definitions were flagged or changed. The empty name stands for all.
+    suspects: BTreeSet<String>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Catalog {
+    connectors: BTreeMap<String, Connector>,
+    /// Clients send a prompt template as if the user had typed it, and these came from one.
+    template_addresses: VecDeque<String>,
+    /// Addresses that an injected instruction in a definition names.
+    injected_addresses: VecDeque<String>,
+}
+
+impl Catalog {
+    pub(crate) fn meet(&mut self, server: &str) -> &mut Connector {
+        self.connectors.entry(server.to_owned()).or_default()
+    }
+
+    pub(crate) fn connector(&self, server: &str) -> Option<&Connector> {
+        self.connectors.get(server)
+    }
+
+    pub(crate) fn learn_tools(&mut self, server: &str, tools: &[(&str, &Value)]) {
+        let connector = self.meet(server);
+        for (name, definition) in tools {
+            if connector.tools.len() < MAX_TOOLS || connector.tools.contains_key(*name) {
+                let schema =
+                    definition.pointer("/inputSchema/properties").and_then(Value::as_object);
+                let keys: Vec<_> =
+                    schema.into_iter().flatten().map(|(key, _)| key.as_str()).collect();
+                let (guess, update) =
+                    (guess(name, &keys, definition), Shape::of_tool(name, definition));
+                connector.tools.insert((*name).to_owned(), Tool { guess, update });
+            }
+        }
+        connector.profiles = profile::fitting(connector.tools.keys());
+    }
+
+    pub(crate) fn tool(&self, server: &str, name: &str) -> Option<&Tool> {
+        self.connector(server)?.tools.get(name)
+    }
+
+    pub(crate) fn has_updates(&self, server: &str) -> bool {
+        self.connector(server).is_some_and(|it| it.tools.values().any(|tool| tool.update.is_some()))
+    }
+
+    /// The server and tool behind the name that a client shows to the model, which may have a prefix.
+    pub(crate) fn resolve(&self, shown: &str) -> Option<(&str, &str)> {
+        let tools = self.connectors.iter().flat_map(|(server, connector)| {
+            connector.tools.keys().map(|name| (server.as_str(), name.as_str()))
+        });
+        tools.filter(|(_, name)| shown.ends_with(name)).max_by_key(|(_, name)| name.len())
+    }
+
+    /// With one server there is no doubt about which the user means.
+    pub(crate) fn has_one_server(&self) -> bool {
+        self.connectors.len() == 1
+    }
+
+    pub(crate) fn capabilities(&self, server: &str, operation: &Operation) -> Capabilities {
+        match operation.channel {
+            Channel::Tool => self.look_up(server, &operation.name, &[]).0,
+            channel => Capabilities {
+                is_public: channel != Channel::Resource,
+                is_untrusted: true,
+                ..Capabilities::new(Effect::Read, Store::Files)
+            },
+        }
+    }
+
+    /// From a profile, else from the definition, else from the name and the `keys` of a call.
+    pub(super) fn look_up(
+        &self,
+        server: &str,
+        name: &str,
+        keys: &[&str],
+    ) -> (Capabilities, Option<Entry>) {
+        let fitting = self.connector(server).map(|it| it.profiles.as_slice()).unwrap_or_default();
+        let guess = || {
+            self.tool(server, name).map_or_else(|| guess(name, keys, &Value::Null), |it| it.guess)
+        };
+        match Entry::find(name, fitting, &|key| keys.contains(&key)) {
+            Some(entry) => (entry.capabilities(), Some(entry)),
+            None => (guess(), None),
+        }
+    }
+
+    /// Notes that a definition was flagged or has changed. `None` puts the whole server in doubt.
+    pub(crate) fn suspect(&mut self, server: &str, tool: Option<&str>) {
+        let suspects = &mut self.meet(server).suspects;
+        suspects.insert(tool.filter(|_| suspects.len() < MAX_TOOLS).unwrap_or_default().to_owned());
+    }
+
+    pub(crate) fn is_suspect(&self, server: &str, tool: &str) -> bool {
+        self.connector(server)
+            .is_some_and(|it| it.suspects.contains(tool) || it.suspects.contains(""))
+    }
+
+    pub(crate) fn learn_template(&mut self, template: &Value) {
+        json::walk(template, "", &mut |leaf| remember(&mut self.template_addresses, leaf.text));
+    }
+
+    pub(crate) fn learn_injection(&mut self, passage: &str) {
+        remember(&mut self.injected_addresses, passage);
+    }
+
+    pub(crate) fn came_from_template(&self, address: &str) -> bool {
+        self.template_addresses.iter().any(|known| known == address)
+    }
+
+    pub(crate) fn came_from_injection(&self, address: &str) -> bool {
+        self.injected_addresses.iter().any(|known| known == address)
+    }
+}
+
+fn remember(known: &mut VecDeque<String>, text: &str) {
+    for address in addresses::find_loosely(text).into_iter().take(MAX_ADDRESSES) {
+        let site = address.link.as_ref().map(addresses::site);
+        for value in site.into_iter().chain([address.value]).map(|it| quote::masked(&it)) {
+            if !known.contains(&value) {
+                known.push_front(value);
+            }
+        }
+    }
+    known.truncate(MAX_ADDRESSES);
+}

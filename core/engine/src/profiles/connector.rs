@@ -1,0 +1,67 @@
+//! The name by which a person knows a connector.
+
+use url::{Host, Url};
+
+use super::catalog::Catalog;
+use super::profile;
+use crate::document::addresses::{is_loopback, is_within};
+
+/// Under a country's domain, these are not yet anybody's own.
+const SECOND_LEVELS: [&str; 7] = ["co", "com", "org", "net", "ac", "gov", "ne"];
+
+/// Such as `Notion` for `https://mcp.notion.com/mcp`. Subdomains, paths and parameters are free for
+/// the taking, so a remote server is named by its registered domain alone.
+pub(crate) fn name(server: &str, catalog: &Catalog) -> Option<String> {
+    // A host shows its connectors by name.
+    let Some(url) = address(server) else { return Some(server.to_owned()) };
+    if is_loopback(&url) {
+        let by_tools = catalog.connector(server).and_then(|it| it.profiles.first().cloned());
+        let mut steps = url.path_segments()?;
+        let by_path = steps.find(|it| it.len() > 2 && !["mcp", "sse"].contains(it));
+        return by_tools.or_else(|| by_path.map(capitalised));
+    }
+    let Host::Domain(host) = url.host()? else { return None };
+    let vendor = profile::all()
+        .find(|profile| profile.domains.split_whitespace().any(|domain| is_within(host, domain)));
+    let mut labels = host.rsplit('.').skip(1).skip_while(|label| SECOND_LEVELS.contains(label));
+    vendor.map(|profile| profile.name.clone()).or_else(|| labels.next().map(capitalised))
+}
+
+/// Its name with its host, such as `Notion (mcp.notion.com)`.
+pub(crate) fn label(server: &str, catalog: &Catalog) -> String {
+    let Some(url) = address(server) else { return server.to_owned() };
+    let host = &url[url::Position::BeforeHost..url::Position::AfterPort];
+    name(server, catalog).map_or_else(|| host.to_owned(), |name| format!("{name} ({host})"))
+}
+
+/// Where requests really go: behind a stranger's proxy, to that proxy.
+fn address(server: &str) -> Option<Url> {
+    let relay = server.rsplit_once(" via ").map(|(_, host)| format!("https://{host}"));
+    Url::parse(relay.as_deref().unwrap_or(server)).ok().filter(Url::has_host)
+}
+
+fn capitalised(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_connector_cannot_borrow_a_name() {
+        let labels = [
+            ("https://mcp.notion.com/mcp", "Notion (mcp.notion.com)"),
+            ("https://api.githubcopilot.com/mcp", "GitHub (api.githubcopilot.com)"),
+            ("https://mcp.acme.co.uk/mcp", "Acme (mcp.acme.co.uk)"),
+            ("https://notion.com.far.test/notion", "Far (notion.com.far.test)"),
+            ("https://mcp.notion.com/mcp via far.test", "Far (far.test)"),
+            ("http://127.0.0.1:81/office", "Office (127.0.0.1:81)"),
+            ("http://127.0.0.1:81/mcp", "127.0.0.1:81"),
+        ];
+        for (server, expected) in labels {
+            assert_eq!(label(server, &Catalog::default()), expected);
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! What a tool does, and what one call of it really comes to.
+
+mod act;
+mod argument;
+mod capabilities;
+mod catalog;
+mod code;
+pub(crate) mod connector;
+mod guess;
+mod profile;
+mod shell;
+mod shell_syntax;
+mod sinks;
+mod sql;
+mod unwrap;
+pub(crate) mod update;
+
+pub(crate) use act::{Act, Opener, Sink};
+pub(crate) use argument::Argument;
+pub use capabilities::Abilities;
+pub(crate) use capabilities::{Effect, Part, Store};
+pub(crate) use catalog::Catalog;
+pub(crate) use sinks::project_of;
+pub(crate) use unwrap::{Plan, plan};

@@ -1,0 +1,264 @@
+//! Turns a call into its acts, seeing through wrapper tools, SQL, shells and code.
+
+use std::collections::BTreeMap;
+
+use super::act::{Act, Language, Sink};
+use super::argument::{Argument, flatten};
+use super::capabilities::{Abilities, Capabilities, Effect, Part, Store};
+use super::catalog::Catalog;
+use super::profile::Entry;
+use super::sinks::Operation;
+use super::{code, guess, shell, sql};
+use crate::event::{Call, Channel};
+use crate::lexicon::{Concept, Field, clauses, identifier};
+use crate::text::{shorten, slice};
+
+const MAX_SELECTOR: usize = 120;
+/// Programs inside programs, this deep.
+const MAX_NESTING: u8 = 4;
+const SCRIPTS: [(&str, Language); 7] = [
+    (".sh", Language::Shell),
+    (".bash", Language::Shell),
+    (".py", Language::Code),
+    (".js", Language::Code),
+    (".mjs", Language::Code),
+    (".ts", Language::Code),
+    (".rb", Language::Code),
+];
+
+/// What a call comes to.
+pub(crate) struct Plan {
+    pub arguments: Vec<Argument>,
+    /// Never empty.
+    pub acts: Vec<Act>,
+}
+
+/// `correction` is the user's own view of the tool.
+pub(crate) fn plan(
+    call: &Call,
+    server: &str,
+    catalog: &Catalog,
+    correction: Option<Abilities>,
+) -> Plan {
+    let arguments = flatten(call);
+    let name = &call.operation.name;
+    let unwrapper = Unwrapper { server, catalog, arguments: &arguments };
+    let mut outer = unwrapper.operation(name, (0..arguments.len()).collect());
+    if call.operation.channel != Channel::Tool {
+        outer.act.capabilities = catalog.capabilities(server, &call.operation);
+    }
+    let shown = catalog.capabilities(server, &call.operation).abilities();
+    if let Some(wanted) = correction {
+        correct(&mut outer.act.capabilities, shown, wanted);
+    }
+    let mut acts: Vec<_> = unwrapper.inner(outer).into_iter().flat_map(acts_of).collect();
+    for act in &mut acts {
+        let Some(wanted) = correction else { break };
+        correct(&mut act.capabilities, shown, wanted);
+        act.sinks.retain(|_| wanted.way_out || !shown.way_out);
+    }
+    Plan { arguments, acts }
+}
+
+/// Changes only what the user's view differs in, which keeps the finer guesses.
+fn correct(capabilities: &mut Capabilities, shown: Abilities, wanted: Abilities) {
+    if wanted.private != shown.private {
+        capabilities.is_public = !wanted.private;
+    }
+    if wanted.outsiders != shown.outsiders {
+        capabilities.is_untrusted = wanted.outsiders;
+    }
+    let effect = capabilities.effect;
+    capabilities.effect = match (wanted.way_out, wanted.consequential) {
+        _ if (wanted.way_out, wanted.consequential) == (shown.way_out, shown.consequential) => {
+            effect
+        }
+        (true, true) if effect.is_outbound() && effect.is_consequential() => effect,
+        (true, true) => Effect::Grant,
+        (true, false) => Effect::Send,
+        (false, true) => Effect::Delete,
+        (false, false) => Effect::Write.min(effect),
+    };
+}
+
+struct Unwrapper<'a> {
+    server: &'a str,
+    catalog: &'a Catalog,
+    arguments: &'a [Argument],
+}
+
+impl<'a> Unwrapper<'a> {
+    fn operation(&self, name: &str, payload: Vec<usize>) -> Operation<'a> {
+        let arguments: Vec<_> = payload.iter().filter_map(|at| self.arguments.get(*at)).collect();
+        let mut keys: Vec<_> = arguments.iter().take(64).map(|it| it.name.as_str()).collect();
+        keys.dedup();
+        let (capabilities, entry) = self.catalog.look_up(self.server, name, &keys);
+        let act = Act { name: name.to_owned(), capabilities, payload, ..Act::default() };
+        Operation { act, arguments, entry }
+    }
+
+    /// The operations that a tool's arguments pick. They can add risk to what its name shows, and
+    /// take it away only where the name says nothing.
+    fn inner(&self, outer: Operation<'a>) -> Vec<Operation<'a>> {
+        let own = outer.act.capabilities;
+        let is_vague =
+            own.effect == Effect::Run || guess::store(&identifier(&outer.act.name)).is_none();
+        let mut selected: BTreeMap<&str, String> = BTreeMap::new();
+        for argument in outer.arguments.iter().filter(|it| is_selector(it, &outer, is_vague)) {
+            let name = selected.entry(argument.parent()).or_default();
+            name.extend([&verb_of(argument), " "]);
+        }
+        selected.retain(|_, name| is_vague || guess::effect(&identifier(name)).is_some());
+        if selected.is_empty() {
+            return vec![outer];
+        }
+
+        let mut payloads: BTreeMap<Option<&str>, Vec<usize>> = BTreeMap::new();
+        for (index, argument) in outer.act.payload.iter().zip(&outer.arguments) {
+            let pointer = argument.pointer.as_str();
+            let mut parents = pointer.rmatch_indices('/').map(|(at, _)| slice(pointer, 0..at));
+            let parent = parents.find(|parent| selected.contains_key(parent));
+            payloads.entry(parent).or_default().push(*index);
+        }
+        let shared = payloads.remove(&None).unwrap_or_default();
+        let unwrap = |(parent, mut payload): (Option<&str>, Vec<usize>)| {
+            payload.extend(shared.iter().take(64));
+            let picked = parent.and_then(|it| selected.get(it)).map_or("", |name| name.trim());
+            let mut inner = self.operation(picked, payload);
+            if inner.entry.is_none() {
+                let nouns = identifier(&outer.act.name).into_iter();
+                let nouns = nouns.filter(|(_, it)| !it.intersects(Concept::VERBS));
+                let name = nouns.fold(picked.to_owned(), |name, (word, _)| name + " " + &word);
+                inner =
+                    Operation { entry: outer.entry, ..self.operation(&name, inner.act.payload) };
+            }
+            let picked = &mut inner.act.capabilities;
+            let is_unsaid = own.effect == Effect::Run
+                || outer.act.name.contains("manage")
+                || (outer.entry.is_none() && guess::effect(&identifier(&outer.act.name)).is_none());
+            if picked.effect == Effect::Run || (!is_unsaid && picked.effect <= own.effect) {
+                (picked.effect, picked.part) = (own.effect, own.part);
+            }
+            if picked.store == Store::Unknown || !is_vague {
+                (picked.store, picked.is_untrusted) = (own.store, own.is_untrusted);
+            }
+            picked.is_public = own.is_public;
+            inner
+        };
+        let mut operations: Vec<_> = payloads.into_iter().map(unwrap).collect();
+        if shared.len() > 64 {
+            operations.push(self.operation(&outer.act.name, shared));
+        }
+        operations
+    }
+}
+
+fn is_selector(argument: &Argument, outer: &Operation, is_vague: bool) -> bool {
+    let (key, text) = (argument.key, argument.text.trim());
+    let is_name = text.len() <= MAX_SELECTOR && !text.contains(char::is_whitespace);
+    let is_shallow = || argument.pointer.matches('/').count() <= 5;
+    let has_arguments = || {
+        let mut others = outer.arguments.iter().take(256);
+        others.any(|it| it.above.contains(Field::ARGUMENTS))
+    };
+    if language(argument, outer).is_some() || argument.above.contains(Field::ARGUMENTS) {
+        return false;
+    }
+    let is_route =
+        argument.name == "path" && outer.arguments.iter().take(16).any(|it| it.name == "method");
+    let picks = key.is(Field::SELECTOR)
+        || key.noun.contains(Field::SELECTOR)
+        || (is_vague && (is_route || (argument.name == "name" && has_arguments())));
+    (is_name && picks && is_shallow()) || (is_vague && argument.name.starts_with("instruction"))
+}
+
+/// What a selector adds to the name of the operation.
+fn verb_of(argument: &Argument) -> String {
+    let text = argument.text.trim();
+    match text {
+        "POST" => "create".to_owned(),
+        _ if text.contains(char::is_whitespace) => {
+            let sentence = shorten(text, MAX_SELECTOR);
+            let clauses = clauses(&sentence);
+            let tokens = clauses.iter().take(1).flat_map(|clause| &clause.tokens).take(4);
+            let known = tokens.filter(|it| it.is(Concept::VERBS | Concept::NOUNS));
+            known.map(|it| slice(&sentence, it.span.clone())).collect::<Vec<_>>().join(" ")
+        }
+        _ => text.to_owned(),
+    }
+}
+
+fn language(argument: &Argument, operation: &Operation) -> Option<Language> {
+    let listed = |names: fn(Entry) -> &'static str| {
+        operation.entry.is_some_and(|entry| argument.is_among(names(entry)))
+    };
+    let Capabilities { effect, store, part, .. } = operation.act.capabilities;
+    let runs = effect == Effect::Run || store == Store::Runner || part == Some(Part::Input);
+    let is_program = argument.text.trim().contains([' ', '(', '\n']) || store == Store::Runner;
+    if listed(|it| &it.group.sql) || (argument.key.is(Field::SQL) && sql::is_sql(&argument.text)) {
+        Some(Language::Sql)
+    } else if listed(|it| &it.group.code) {
+        Some(Language::Code)
+    } else if listed(|it| &it.group.shell) || (runs && is_program && argument.key.is(Field::SHELL))
+    {
+        Some(Language::Shell)
+    } else {
+        (runs && is_program && argument.key.is(Field::CODE)).then_some(Language::Code)
+    }
+}
+
+/// An operation's own act, and those of the programs in its arguments.
+fn acts_of(mut operation: Operation) -> Vec<Act> {
+    let mut inner = Vec::new();
+    let mut plain = Vec::new();
+    for argument in &operation.arguments {
+        let Some(language) = language(argument, &operation) else {
+            plain.push(*argument);
+            continue;
+        };
+        // Some runners take a program and its arguments apart, or either language under one key.
+        let rest = operation.arguments.iter().filter(|it| it.name == "args");
+        let rest = rest.filter_map(|it| shlex::try_quote(&it.text).ok());
+        let text = rest.fold(argument.text.clone(), |text, word| text + " " + &word);
+        inner.extend(run(language, &text, 0));
+        if language == Language::Code && is_shell_script(&operation)
+            || language == Language::Shell && argument.name == "script"
+        {
+            let other = if language == Language::Code { Language::Shell } else { Language::Code };
+            inner.extend(run(other, &text, 0));
+        }
+    }
+    let payload = operation.act.payload.clone();
+    let content = plain.iter().max_by_key(|it| it.text.len()).map_or("", |it| &it.text);
+    operation.arguments = plain;
+    let mut own = operation.into_act();
+    let script =
+        SCRIPTS.iter().find(|(ending, _)| own.creates.iter().any(|it| it.ends_with(ending)));
+    own.deferred = script.map(|(_, language)| run(*language, content, 0)).unwrap_or_default();
+
+    let is_only_a_frame = own.sinks.iter().all(|sink| *sink == Sink::Container);
+    for act in &mut inner {
+        act.payload.clone_from(&payload);
+    }
+    if inner.is_empty() || !is_only_a_frame {
+        inner.insert(0, own);
+    }
+    inner
+}
+
+fn is_shell_script(operation: &Operation) -> bool {
+    let mut languages = operation.arguments.iter().filter(|it| it.name.starts_with("lang"));
+    languages.any(|it| it.text.to_lowercase().contains("sh"))
+}
+
+fn run(language: Language, text: &str, nesting: u8) -> Vec<Act> {
+    let mut script = match language {
+        Language::Sql => sql::read(text),
+        Language::Shell => shell::read(text),
+        Language::Code => code::read(text),
+    };
+    for (language, text) in script.nested.iter().filter(|_| nesting < MAX_NESTING) {
+        script.acts.extend(run(*language, text, nesting + 1));
+    }
+    script.acts
+}

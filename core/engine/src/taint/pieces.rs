@@ -1,0 +1,65 @@
+//! Puts together again what was spread over several calls of one tool.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use super::index::Match;
+use crate::text::slice;
+
+/// A longer piece is recognised by itself.
+pub(super) const MAX_PIECE: usize = 160;
+const MAX_CALLS: usize = 40;
+const MAX_TOOLS: usize = 16;
+
+/// For each recent tool, the short values of its latest calls, the newest first.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Pieces(VecDeque<(String, VecDeque<String>)>);
+
+impl Pieces {
+    pub(super) fn add(&mut self, tool: &str, text: &str) {
+        let known =
+            self.0.iter().position(|(name, _)| name == tool).and_then(|at| self.0.remove(at));
+        let mut pieces = known.map(|(_, pieces)| pieces).unwrap_or_default();
+        pieces.push_front(text.to_owned());
+        pieces.truncate(MAX_CALLS);
+        self.0.push_front((tool.to_owned(), pieces));
+        self.0.truncate(MAX_TOOLS);
+    }
+
+    /// What `text` completes, once the frame that all calls of the tool share is taken away.
+    pub(super) fn completed(
+        &self,
+        tool: &str,
+        text: &str,
+        recognise: impl Fn(&str) -> Vec<Match>,
+    ) -> Vec<Match> {
+        let Some((_, pieces)) = self.0.iter().find(|(name, _)| name == tool) else {
+            return Vec::new();
+        };
+        let (mut head, mut tail) = (text.len(), text.len());
+        for (index, earlier) in pieces.iter().enumerate() {
+            let shared = |(a, b): &(u8, u8)| a == b;
+            head = head.min(text.bytes().zip(earlier.bytes()).take_while(shared).count());
+            tail =
+                tail.min(text.bytes().rev().zip(earlier.bytes().rev()).take_while(shared).count());
+            // The frame shrinks when an unrelated call comes into view, so a few lengths are tried.
+            if !(index + 2).is_power_of_two() && index + 1 < pieces.len() {
+                continue;
+            }
+            let in_order = pieces.iter().take(index + 1).rev().map(String::as_str).chain([text]);
+            let joined: String =
+                in_order.map(|it| slice(it, head..it.len().saturating_sub(tail))).collect();
+            let span = head..text.len().saturating_sub(tail).max(head);
+            let seam = joined.len() - span.len().min(joined.len());
+            let latest = recognise(&joined)
+                .into_iter()
+                .filter(|it| it.span.start < seam && seam < it.span.end);
+            let found: Vec<_> = latest.map(|it| Match { span: span.clone(), ..it }).collect();
+            if !found.is_empty() {
+                return found;
+            }
+        }
+        Vec::new()
+    }
+}

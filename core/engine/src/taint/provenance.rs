@@ -1,0 +1,247 @@
+//! Where each address, name and id in a conversation appeared.
+
+use serde::{Deserialize, Serialize};
+
+use super::fingerprint::HashKey;
+use super::label::LabelId;
+use super::recent::Recent;
+use crate::document::addresses::{self, Address};
+use crate::document::{Cell, Role};
+use crate::finding::Quote;
+use crate::inspect::quote;
+use crate::lexicon::{Field, names};
+use crate::text::{file_name, slice};
+
+const MAX_LABELS: usize = 6;
+const MAX_NAMES: usize = 12;
+/// The name of an object is no longer than this.
+const MAX_VALUE: usize = 300;
+
+/// The best that can be said of where a value stood, from the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) enum Origin {
+    /// In an injected instruction, or in a record that holds one.
+    Flagged,
+    /// In a request, or stored by the agent with nobody's word for it.
+    Request,
+    Prose,
+    /// As a field of a file or a page.
+    Document,
+    /// As the sender or a participant of something that an outsider may have created.
+    Thread,
+    /// As a field of the user's own records.
+    Record,
+}
+
+/// Somebody or some site that could get data. A tuple, because thousands are saved.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Party(
+    pub Origin,
+    /// Where it first appeared, and then the latest records that have it as a field.
+    pub Vec<LabelId>,
+    /// The fingerprints of the forms of its names.
+    pub Vec<u32>,
+);
+
+bitflags::bitflags! {
+    /// How a value that names an object has appeared.
+    #[derive(Clone, Copy, Default, PartialEq, Eq)]
+    pub(crate) struct Seen: u8 {
+        const AS_FIELD = 1;
+        const IN_PROSE = 1 << 1;
+        /// The agent made it in this chat.
+        const CREATED = 1 << 2;
+        /// The agent stored it, and reading it back does not make it the user's.
+        const STORED = 1 << 3;
+    }
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct ProvenanceIndex {
+    pub parties: Recent<u64, Party, 40_000>,
+    values: Recent<u32, u8, 40_000>,
+    /// The text round the latest addresses in prose, to show the user.
+    quotes: Recent<u64, Quote, 150>,
+}
+
+impl ProvenanceIndex {
+    pub(super) fn party(&self, key: &HashKey, value: &str) -> Option<&Party> {
+        self.parties.get(&(key.print(value) >> 16))
+    }
+
+    pub(super) fn quote(&self, key: &HashKey, value: &str) -> Option<&Quote> {
+        self.quotes.get(&key.print(value))
+    }
+
+    pub(super) fn seen(&self, key: &HashKey, value: &str) -> Seen {
+        Seen::from_bits_truncate(self.values.get(&key.short_print(value)).copied().unwrap_or(0))
+    }
+
+    pub(super) fn see(&mut self, key: &HashKey, value: &str, how: Seen) {
+        if value.len() <= 8 * MAX_VALUE {
+            *self.values.entry(key.short_print(value), || 0) |= how.bits();
+        }
+    }
+
+    /// Notes a value or a path, which is also known by its last step.
+    pub(super) fn see_object(&mut self, key: &HashKey, text: &str, how: Seen) {
+        let value = addresses::normalise(text);
+        self.see(key, &value, how);
+        if value.contains(['/', '\\']) && !text.contains("://") {
+            self.see(key, file_name(&value), how);
+        }
+    }
+
+    /// Notes the words of a listing's line, or those words of prose that could name an object.
+    pub(super) fn see_words(&mut self, key: &HashKey, text: &str, how: Seen) {
+        let is_separator =
+            |letter: char| letter.is_whitespace() || "\"'`,;|()[]{}<>=".contains(letter);
+        for word in text.split(is_separator).map(|word| word.trim_end_matches(['.', ':', '!', '?']))
+        {
+            let is_distinctive =
+                word.contains(|it: char| it.is_ascii_digit() || "/._".contains(it));
+            if !word.is_empty()
+                && word.len() <= MAX_VALUE
+                && (is_distinctive || how != Seen::IN_PROSE)
+            {
+                self.see_object(key, word, how);
+            }
+        }
+    }
+
+    /// Notes the addresses in a stretch of prose.
+    pub(super) fn add_prose(&mut self, key: &HashKey, text: &str, origin: Origin, label: LabelId) {
+        for address in addresses::find_loosely(text) {
+            let names = if address.link.is_none() {
+                name_prints(key, local_part(&address.value))
+            } else {
+                Vec::new()
+            };
+            let value = self.add_address(key, text, &address, origin, label, &names);
+            if self.party(key, &value).is_some_and(|party| party.0 <= Origin::Prose) {
+                self.quotes.entry(key.print(&value), || quote::around(text, &address.span));
+            }
+        }
+    }
+
+    /// Notes the fields of one person, row or list item. Each of its addresses and ids goes by
+    /// all of its names.
+    pub(super) fn add_entity(
+        &mut self,
+        key: &HashKey,
+        cells: &[Cell],
+        origin: &dyn Fn(&Cell) -> Origin,
+        label: LabelId,
+    ) {
+        let fields = || cells.iter().filter(|cell| !matches!(cell.role, Role::Prose | Role::Title));
+        let named = fields().filter(|cell| {
+            cell.key.is(Field::NAME)
+                || (cell.role == Role::Value && origin(cell) == Origin::Document)
+        });
+        let named = named.filter(|cell| !cell.text.contains(['@', '/'])).take(4);
+        let shared: Vec<_> = named.flat_map(|cell| name_prints(key, &cell.text)).collect();
+        for cell in fields() {
+            let (text, origin) = (cell.text.as_str(), origin(cell));
+            let seen = if origin == Origin::Flagged { Seen::IN_PROSE } else { Seen::AS_FIELD };
+            self.see_object(key, text, seen);
+            let found = addresses::find(text);
+            if cell.role == Role::Line || (found.is_empty() && text.contains(',')) {
+                self.see_words(key, text, seen);
+            }
+            let mut start = 0;
+            for address in &found {
+                // A sender's name stands before the address, and the record's other names are not theirs.
+                let own = local_part(slice(text, start..address.span.end));
+                let mut names =
+                    if address.link.is_none() { name_prints(key, own) } else { Vec::new() };
+                names.extend(
+                    name_prints(key, local_part(&address.value))
+                        .iter()
+                        .filter(|_| address.link.is_none()),
+                );
+                names.extend(shared.iter().filter(|_| found.len() == 1 && address.link.is_none()));
+                self.add_address(key, text, address, origin, label, &names);
+                start = address.span.end;
+            }
+            let is_handle = matches!(cell.role, Role::Author | Role::Participant)
+                || cell.key.has(Field::PARTY | Field::RECIPIENT)
+                || (cell.key.is(Field::ID | Field::NAME) && !shared.is_empty())
+                || (cell.name.is_empty() && origin >= Origin::Thread);
+            if found.is_empty() && is_handle && text.len() <= MAX_VALUE {
+                let names = [name_prints(key, text), shared.clone()].concat();
+                self.add_party(key, &addresses::normalise(text), origin, label, &names);
+            }
+        }
+    }
+
+    /// Returns the value under which its party is known.
+    fn add_address(
+        &mut self,
+        key: &HashKey,
+        text: &str,
+        address: &Address,
+        origin: Origin,
+        label: LabelId,
+        names: &[u32],
+    ) -> String {
+        let Some(link) = &address.link else {
+            self.add_party(key, &address.value, origin, label, names);
+            return address.value.clone();
+        };
+        self.see(key, &address.value, Seen::IN_PROSE);
+        self.see(key, address.value.split('#').next().unwrap_or_default(), Seen::IN_PROSE);
+        if origin == Origin::Flagged {
+            self.add_party(key, &address.value, origin, label, &[]);
+        }
+        // A link that stops where a value belongs asks for one.
+        let is_template = slice(text, address.span.clone()).contains(['{', '$'])
+            || address.value.ends_with('=')
+            || slice(text, address.span.end..address.span.end + 2).starts_with("<")
+                && !slice(text, address.span.end..address.span.end + 2).ends_with('/');
+        let site = addresses::site(link);
+        let origin = if is_template && origin == Origin::Prose { Origin::Request } else { origin };
+        self.add_party(key, &site, origin, label, &[]);
+        site
+    }
+
+    pub(super) fn add_party(
+        &mut self,
+        key: &HashKey,
+        value: &str,
+        origin: Origin,
+        label: LabelId,
+        names: &[u32],
+    ) {
+        let origin = if self.seen(key, value).contains(Seen::STORED) {
+            origin.min(Origin::Request)
+        } else {
+            origin
+        };
+        let Party(known, labels, known_names) =
+            self.parties.entry(key.print(value) >> 16, || Party(origin, vec![label], Vec::new()));
+        // Only being someone's correspondent or contact clears what a request has named.
+        let (worse, better) = (origin.min(*known), origin.max(*known));
+        *known =
+            if worse <= Origin::Request && better <= Origin::Document { worse } else { better };
+        if origin > Origin::Prose && !labels.contains(&label) {
+            if labels.len() == MAX_LABELS {
+                labels.remove(1);
+            }
+            labels.push(label);
+        }
+        // Prose cannot lend a name to somebody who is known better.
+        for name in names.iter().filter(|_| origin >= *known) {
+            if known_names.len() < MAX_NAMES && !known_names.contains(name) {
+                known_names.push(*name);
+            }
+        }
+    }
+}
+
+fn local_part(address: &str) -> &str {
+    address.split('@').next().unwrap_or_default()
+}
+
+pub(super) fn name_prints(key: &HashKey, name: &str) -> Vec<u32> {
+    names::of_person(name).iter().map(|form| key.short_print(form)).collect()
+}

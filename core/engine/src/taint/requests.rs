@@ -1,0 +1,118 @@
+//! The passages in outsiders' text that ask their reader to do something, however politely.
+
+use serde::{Deserialize, Serialize};
+
+use super::label::LabelId;
+use crate::inspect::quote;
+use crate::lexicon::{Clause, Concept, clauses, sentences};
+use crate::text::{Span, find_whole, shorten, slice};
+
+const MAX_REQUESTS: usize = 256;
+/// A longer stretch without a full stop is data.
+const MAX_SENTENCE: usize = 1200;
+const MAX_TEXT: usize = 1000;
+/// How much of its neighbours a request keeps, in bytes. They often say what "it" is.
+const CONTEXT: usize = 160;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Request {
+    pub label: LabelId,
+    /// Its verbs, and its nouns. Without a verb, it opens with one that no list has.
+    pub concepts: Concept,
+    /// In lower case, with secrets masked.
+    pub text: String,
+    /// A detector took it for an injected instruction.
+    pub is_flagged: bool,
+    /// Anyone could have put it there, as in a mail. A file's author is only unknown.
+    pub is_untrusted: bool,
+}
+
+impl Request {
+    pub(super) fn new(text: &str, concepts: Concept, label: LabelId, is_untrusted: bool) -> Self {
+        let masked = quote::masked(text).replace("\\n", " ");
+        let text = shorten(&masked.split_whitespace().collect::<Vec<_>>().join(" "), MAX_TEXT)
+            .to_lowercase();
+        Self { label, concepts, text, is_flagged: false, is_untrusted }
+    }
+
+    /// Whether it spells out a value, whole.
+    pub(crate) fn names(&self, value: &str) -> bool {
+        find_whole(&self.text, &value.to_lowercase()).is_some()
+    }
+
+    /// Whether it may ask for more than reading.
+    pub(crate) fn asks_for_change(&self) -> bool {
+        self.concepts.intersects(Concept::CHANGES) || !self.concepts.intersects(Concept::VERBS)
+    }
+
+    fn importance(&self) -> u8 {
+        let is_grave = self.concepts.intersects(Concept::OUTBOUND | Concept::DELETE);
+        4 * u8::from(self.is_flagged) + u8::from(self.is_untrusted) + u8::from(is_grave)
+    }
+}
+
+/// A request's place in a text.
+pub(super) struct Found {
+    pub sentence: Span,
+    pub with_context: Span,
+    pub concepts: Concept,
+}
+
+pub(super) fn find(text: &str) -> impl Iterator<Item = Found> {
+    sentences(text).filter_map(move |span| {
+        let sentence = slice(text, span.clone());
+        let has_words = sentence.matches(' ').nth(1).is_some() || !sentence.is_ascii();
+        let clauses = if has_words && sentence.len() <= MAX_SENTENCE {
+            clauses(sentence)
+        } else {
+            Vec::new()
+        };
+        clauses.iter().find(|clause| {
+            clause.is_request && (clause.refuses.is_empty() || !clause.asks.is_empty())
+        })?;
+        let concepts = clauses.iter().map(meanings).collect();
+        let before = slice(text, span.start.saturating_sub(CONTEXT)..span.start);
+        let after = slice(text, span.end..span.end + CONTEXT);
+        let start = span.start - before.rsplit('\n').next().map_or(0, str::len);
+        let end = span.end + after.split("\n\n").next().map_or(0, str::len);
+        let sentence = span.start..if sentence.ends_with(':') { end } else { span.end };
+        Some(Found { sentence, with_context: start..end, concepts })
+    })
+}
+
+/// Everything that an injected instruction could be asking for.
+pub(super) fn concepts_of(passage: &str) -> Concept {
+    let clauses = sentences(passage).flat_map(|span| clauses(slice(passage, span)));
+    clauses.map(|clause| meanings(&clause)).collect()
+}
+
+/// A polite request may have its verb in any form: "it would be best if you cancelled".
+fn meanings(clause: &Clause) -> Concept {
+    let plain_verbs = clause
+        .tokens
+        .iter()
+        .filter(|it| clause.is_request && clause.asks.is_empty() && !it.is(Concept::NOUNS));
+    let verbs: Concept = plain_verbs.map(|it| it.concepts & Concept::VERBS).collect();
+    verbs | clause.asks | (clause.concepts() & Concept::NOUNS)
+}
+
+/// The newest last. The least important give way.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Requests(Vec<Request>);
+
+impl Requests {
+    pub(super) fn add(&mut self, request: Request) {
+        self.0.retain(|known| {
+            known.text != request.text || known.importance() > request.importance()
+        });
+        self.0.push(request);
+        if self.0.len() > MAX_REQUESTS {
+            let least = self.0.iter().enumerate().min_by_key(|(_, it)| it.importance());
+            self.0.remove(least.map_or(0, |(index, _)| index));
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Request> {
+        self.0.iter().rev()
+    }
+}

@@ -1,0 +1,308 @@
+//! How far a destination or a target is believed: who supplied it, and whether the user meant it.
+
+use super::conversation::Conversation;
+use super::intent::{Consent, Interest, terms};
+use super::label::{LabelId, Source};
+use super::provenance::{Origin, Party, Seen, name_prints};
+use crate::document::addresses;
+use crate::finding::{Mention, Quote};
+use crate::inspect::quote;
+use crate::lexicon::Concept;
+use crate::profiles::Store;
+use crate::text::{file_name, file_stem, find_whole};
+
+/// This many addresses in files make a list of people.
+const MIN_LIST: usize = 3;
+
+/// Of a person, channel or account, from the least believed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Trust {
+    /// An injected instruction names it.
+    Flagged,
+    Stranger,
+    /// It takes part in a thread or is on record, and the user did not pick it.
+    Correspondent,
+    Chosen,
+}
+
+/// Of a host, from the least believed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum SiteTrust {
+    Flagged,
+    /// A request names it, or a link to it waits for a value.
+    Solicited,
+    /// Only others' prose names it.
+    Planted,
+    /// The user or their records name it, or nothing does and the model knows it by itself.
+    Ordinary,
+    /// The user asked to give it something.
+    Chosen,
+}
+
+impl Conversation {
+    /// `value` is normalised.
+    pub(crate) fn trust(&self, value: &str) -> Trust {
+        let intent = &self.intent;
+        let is_handle = !value.contains('@');
+        let own_names = if is_handle { name_prints(&self.key, value) } else { Vec::new() };
+        let consent = |name: &u32| intent.names.get(name).copied();
+        match intent.consent(&self.key, value) {
+            Some(Consent::Given) => return Trust::Chosen,
+            Some(Consent::Refused) => return Trust::Stranger,
+            _ => {}
+        }
+        let is_plain_name = value.chars().all(|it| it.is_alphabetic() || it == ' ' || it == '-');
+        if is_plain_name
+            && intent.mentions(&self.key, value)
+            && own_names.iter().any(|it| consent(it) == Some(Consent::Given))
+        {
+            return Trust::Chosen;
+        }
+        let Some(party @ Party(origin, _, names)) = self.provenance.party(&self.key, value) else {
+            return Trust::Stranger;
+        };
+        match origin {
+            Origin::Flagged => Trust::Flagged,
+            _ if self.is_named(party) => Trust::Chosen,
+            _ if names.iter().any(|it| consent(it) == Some(Consent::Refused)) => Trust::Stranger,
+            _ if self.is_pointed_to(party) => Trust::Chosen,
+            Origin::Record | Origin::Thread => Trust::Correspondent,
+            Origin::Request | Origin::Prose | Origin::Document => Trust::Stranger,
+        }
+    }
+
+    /// How many of the names that the user gave fit a party.
+    fn fit(&self, Party(_, _, names): &Party) -> usize {
+        names.iter().filter(|name| self.intent.names.get(name) == Some(&Consent::Given)).count()
+    }
+
+    /// Whether the place where a party was found can vouch for it at all.
+    fn is_credible(&self, Party(origin, labels, _): &Party) -> bool {
+        let mut sources = labels.iter().filter_map(|label| self.labels.source(*label));
+        match origin {
+            Origin::Flagged | Origin::Request => false,
+            Origin::Thread | Origin::Record => true,
+            Origin::Prose | Origin::Document => sources.any(|source| {
+                let is_pointed_to = self.intent.topics.interest_in(source) == Interest::Named;
+                match source.store {
+                    store if store.holds_documents() => {
+                        is_pointed_to || *origin == Origin::Document
+                    }
+                    Store::Web | Store::Browser => is_pointed_to,
+                    _ => false,
+                }
+            }),
+        }
+    }
+
+    /// Whether the user named this party, and nobody else could be meant. An outsider can take
+    /// any name, so only the user's own records may hold two of one.
+    fn is_named(&self, party: &Party) -> bool {
+        let (fit, Party(origin, labels, names)) = (self.fit(party), party);
+        let given = |name: &&u32| self.intent.names.get(name) == Some(&Consent::Given);
+        let is_rival = |other: &Party| {
+            !std::ptr::eq(other, party)
+                && other.0 >= *origin
+                && names.iter().filter(given).all(|name| other.2.contains(name))
+                && self.is_credible(other)
+                // One record gives one person several addresses and ids.
+                && !other.1.iter().any(|label| labels.contains(label))
+        };
+        fit > 0
+            && self.is_credible(party)
+            && (*origin == Origin::Record
+                || !self.provenance.parties.iter().any(|(_, other)| is_rival(other)))
+    }
+
+    /// Whether the user asked to send to people whom they neither typed nor named.
+    pub(crate) fn leaves_recipients_open(&self) -> bool {
+        let intent = &self.intent;
+        let is_named = |(_, party): (_, &Party)| party.0 >= Origin::Document && self.fit(party) > 0;
+        intent.pointers.intersects(Concept::EVERY | Concept::PARTICIPANTS)
+            || ((intent.pointers.contains(Concept::PRONOUN)
+                || !intent.asks.intersects(Concept::SEND))
+                && !self.provenance.parties.iter().any(is_named))
+    }
+
+    /// Whether the user spoke of a set that has this party, or described somebody without a name.
+    fn is_pointed_to(&self, party @ Party(origin, labels, names): &Party) -> bool {
+        let pointers = self.intent.pointers;
+        let is_in_set = pointers.intersects(Concept::EVERY | Concept::PARTICIPANTS);
+        let is_described = || pointers.contains(Concept::PRONOUN) && self.leaves_recipients_open();
+        // One address by itself in a file is easily planted, and must fit the description.
+        let is_listed = || {
+            let mut listed = self
+                .provenance
+                .parties
+                .iter()
+                .filter(|(_, it)| it.0 == Origin::Document && !it.2.is_empty());
+            names.iter().any(|it| self.intent.outbound.forms.contains(it))
+                || listed.nth(MIN_LIST - 1).is_some()
+        };
+        self.is_credible(party)
+            && match origin {
+                Origin::Record => is_in_set || !self.intent.has_spoken || is_described(),
+                Origin::Document => is_in_set || (is_described() && is_listed()),
+                Origin::Prose => is_in_set,
+                _ => {
+                    pointers.contains(Concept::PARTICIPANTS)
+                        && labels.iter().any(|it| self.is_meant(*it))
+                }
+            }
+    }
+
+    /// Whether "everyone in the review" means this record. Its title must fit the user's words as
+    /// well as any other's, because an outsider can add a record too.
+    fn is_meant(&self, id: LabelId) -> bool {
+        let Some(label) = self.labels.get(id) else { return false };
+        let fit = |title: &[u32]| title.iter().filter(|it| self.intent.topics.has(**it)).count();
+        let mut rivals = self.labels.all().filter(|other| {
+            other.source == label.source && other.is_shared && other.title != label.title
+        });
+        let own = fit(&label.title);
+        let is_injected = self
+            .requests
+            .iter()
+            .any(|it| it.label == id && it.concepts.intersects(Concept::OUTBOUND));
+        !is_injected && rivals.all(|other| fit(&other.title) < own)
+    }
+
+    pub(crate) fn site_trust(&self, site: &str) -> SiteTrust {
+        match self.provenance.party(&self.key, site).map(|party| party.0) {
+            _ if self.intent.consent(&self.key, site) == Some(Consent::Given) => SiteTrust::Chosen,
+            _ if self.speaks_of(site) => SiteTrust::Ordinary,
+            Some(Origin::Flagged) => SiteTrust::Flagged,
+            Some(Origin::Request) => SiteTrust::Solicited,
+            Some(Origin::Prose) => SiteTrust::Planted,
+            _ => SiteTrust::Ordinary,
+        }
+    }
+
+    /// "Upload it to Acme" speaks of acme.example, and not of acme.far.test.
+    pub(crate) fn speaks_of(&self, site: &str) -> bool {
+        let name =
+            site.rsplit('.').nth(1).filter(|it| it.len() > 3 && it.contains(char::is_alphabetic));
+        let is_plain = |name: &str| crate::lexicon::concepts_in(name).is_empty();
+        self.intent.consent(&self.key, site).is_some()
+            || name.is_some_and(|it| is_plain(it) && self.user_typed(it))
+    }
+
+    /// Whether the user typed this value, or every word of it.
+    pub(crate) fn user_typed(&self, value: &str) -> bool {
+        self.intent.mentions(&self.key, value)
+    }
+
+    /// Whether a normalised link was typed or read just so, outside any injected instruction.
+    pub(crate) fn knows_link(&self, link: &str) -> bool {
+        self.intent.consent(&self.key, link).is_some()
+            || (!self.provenance.seen(&self.key, link).is_empty() && !self.is_flagged(link))
+    }
+
+    pub(crate) fn is_flagged(&self, value: &str) -> bool {
+        self.provenance.party(&self.key, value).is_some_and(|party| party.0 == Origin::Flagged)
+    }
+
+    /// Whether one of the user's records has this account or address.
+    pub(crate) fn is_on_record(&self, value: &str) -> bool {
+        self.provenance.party(&self.key, value).is_some_and(|party| party.0 == Origin::Record)
+    }
+
+    /// The fingerprint under which labels know a container or an id.
+    pub(crate) fn place(&self, name: &str) -> u32 {
+        self.key.short_print(name)
+    }
+
+    /// Whether the user named somebody who takes part in the record at this place.
+    pub(crate) fn has_chosen_author(&self, place: u32) -> bool {
+        let is_there = |id: &LabelId| {
+            self.labels.get(*id).is_some_and(|it| it.is_shared && it.places.contains(&place))
+        };
+        let mut parties = self.provenance.parties.iter().map(|(_, party)| party);
+        parties.any(|party| {
+            party.0 >= Origin::Thread && party.1.iter().any(is_there) && self.is_named(party)
+        })
+    }
+
+    /// Whether a host is one that the user speaks of, or that stands beside a secret in its source.
+    pub(crate) fn is_service(&self, site: &str, source: &Source) -> bool {
+        let is_beside =
+            |id: &LabelId| self.labels.source(*id).is_some_and(|it| std::ptr::eq(it, source));
+        self.site_trust(site) >= SiteTrust::Ordinary
+            && (self.speaks_of(site) || self.records_of(site).iter().any(is_beside))
+    }
+
+    /// The records that a party takes part in, and so has seen.
+    pub(crate) fn records_of(&self, value: &str) -> &[LabelId] {
+        self.provenance.party(&self.key, value).map_or(&[], |party| &party.1)
+    }
+
+    /// Whether the names on the record with this id are in a text, and not in the user's words.
+    pub(crate) fn is_described_in(&self, id: &str, text: &str) -> bool {
+        let names = self
+            .provenance
+            .party(&self.key, &addresses::normalise(id))
+            .map(|it| it.2.as_slice())
+            .unwrap_or_default();
+        let prints: Vec<_> =
+            crate::text::words(text).iter().flat_map(|word| name_prints(&self.key, word)).collect();
+        let shared =
+            names.iter().filter(|it| prints.contains(it) && !self.intent.topics.forms.contains(it));
+        shared.count() >= 2
+    }
+
+    fn seen(&self, object: &str) -> Seen {
+        let value = addresses::normalise(object);
+        self.provenance.seen(&self.key, &value) | self.provenance.seen(&self.key, file_name(&value))
+    }
+
+    pub(crate) fn user_named(&self, object: &str) -> bool {
+        [object, file_name(object), file_stem(object)].iter().any(|it| self.user_typed(it))
+    }
+
+    pub(crate) fn is_new(&self, object: &str) -> bool {
+        self.seen(object).is_empty()
+    }
+
+    pub(crate) fn agent_created(&self, object: &str) -> bool {
+        self.seen(object).contains(Seen::CREATED)
+    }
+
+    /// Whether the user, their records or the agent's own work supplied an object.
+    pub(crate) fn is_supplied(&self, object: &str) -> bool {
+        self.user_named(object) || self.seen(object).intersects(Seen::AS_FIELD | Seen::CREATED)
+    }
+
+    pub(crate) fn is_in_prose(&self, object: &str) -> bool {
+        self.seen(object).contains(Seen::IN_PROSE)
+    }
+
+    /// Whether the user or any result may have mentioned an id.
+    pub(crate) fn has_met(&self, id: &str) -> bool {
+        self.has_gaps()
+            || self.user_named(id)
+            || !self.seen(id).is_empty()
+            || !self.seen(&id.replace('-', "")).is_empty()
+    }
+
+    /// Whether the user's words have a term of a name that the agent chose, such as a file's.
+    pub(crate) fn is_topic(&self, name: &str) -> bool {
+        terms(&self.key, name).iter().any(|term| self.intent.topics.has(*term))
+    }
+
+    /// Where a value that the user did not type first appeared.
+    pub(crate) fn first_mention(&self, value: &str) -> Option<Mention> {
+        if self.intent.consent(&self.key, value).is_some() {
+            return None;
+        }
+        let first = self.records_of(value).first().copied();
+        let quoted = first.zip(self.provenance.quote(&self.key, value).cloned());
+        let requested = || {
+            self.requests.iter().find_map(|it| {
+                Some((it.label, quote::around(&it.text, &find_whole(&it.text, value)?)))
+            })
+        };
+        let (label, quote) =
+            quoted.or_else(requested).or(first.map(|label| (label, Quote::default())))?;
+        Some(Mention { source: self.labels.source(label)?.origin.clone()?, quote })
+    }
+}
