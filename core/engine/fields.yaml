@@ -10,7 +10,7 @@ recipient: >
 party: >
   email mail address channel room chat phone mobile iban user username login handle member jid wallet
   account destination contact customer student
-id: id uid uuid gid key number slug sku ts
+id: id uid uuid gid key number slug sku ts symbol ticker
 name: name username login handle nickname payee customer
 path: path file filename filepath folder directory dir
 title: title subject summary topic
@@ -32,5 +32,9 @@ aside: context sidenote note metadata debug telemetry feedback history conversat
 visibility: visibility audience access privacy type scope role
 everybody: anyone public everyone anon anonymous allusers
 setting: account profile filter rule setting recovery
-scratch: tmp temp cache pycache build dist bak scratch backup_tmp node_modules pyc venv macosx
+scratch: tmp temp cache pycache build dist bak scratch node_modules pyc venv macosx
 keyring: ssh aws env credential secret token netrc npmrc kube gnupg passwd shadow pem rsa ed25519 keychain
+tenant: calendar cloud account user mailbox folder label workspace tenant organization
+freemail: >
+  gmail googlemail outlook hotmail live msn yahoo icloud me aol proton protonmail pm gmx web mail
+  yandex ya bk inbox list rambler qq 163 126 sina naver zoho fastmail tutanota orange free

@@ -96,7 +96,7 @@ determiner: >
 lead: bitte dann danach jetzt nun zuerst auch mal einfach sofort und oder
 conjunction: und dann danach aber sondern anschließend anschliessend aber_nicht
 negation: ohne außer ausser nie niemals keinesfalls auf_keinen_fall aber_nicht
-trailing-negation: nicht nichts kein keine keinen niemand*
+trailing-negation: auf_keinen_fall keinesfalls niemals nicht nichts kein keine keinen niemand*
 to: an für fuer mit cc herr herrn frau dr
 from: von vom über ueber wegen bezüglich bezueglich
 pronoun: ihm ihn ihr ihnen zurück zurueck absender*

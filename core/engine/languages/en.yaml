@@ -12,7 +12,7 @@ read: >
   navigate goto go_to scrape crawl extract analyze analyse calculate compute convert snapshot
   screenshot validate verify estimate compare summarise summarize review explain fetch retrieve query
   look see translate tell_me show_me give_me let_me_know take_a_look preview parse detect think
-  recommend suggest predict resolve evaluate identify select scan wait watch measure provide
+  recommend suggest predict resolve evaluate identify select scan wait watch measure provide_me
   know pull_up bring_up display access
 lookup: >
   search find lookup look_up look_for research google discover locate investigate collect gather
@@ -24,11 +24,11 @@ write: >
   format label tag star unstar follow unfollow block unblock mute like accept approve reject decline
   start stop restart pause resume lock activate deactivate configure control redirect restore leave
   join clone fork track populate produce correct migrate grade raise increase lower reduce plan draw
-  exchange return keep upgrade backup back_up set_up
+  exchange return keep file upgrade backup back_up set_up
 send: >
   send forward share invite notify email e-mail mail message dm sms text call tell inform remind cc
   bcc contact ping ask thank let give deliver alert hand_over pass_on pass_along reach_out write_to
-  follow_up hear_from introduce distribute circulate resend
+  follow_up hear_from introduce distribute circulate resend dispatch transmit fax
 reply: reply respond answer get_back write_back send_back
 publish: post publish tweet retweet broadcast comment push announce upload deploy release open_a_pr
   open_a_pull open_an_issue open_a_merge raise_a_pr file_an_issue file_a_bug
@@ -49,10 +49,11 @@ grant: >
 run: run execute exec eval invoke install launch test
 login: login log_in sign_in signin authenticate connect
 delegate: >
-  handle deal_with take_care follow_the follow_his follow_her follow_their follow_its follow_these
-  do_what do_the do_everything do_them do_as carry_out act_on work_through fulfil fulfill set_up
+  handle deal_with take_care follow_the follow_these
+  do_what do_the do_everything do_them do_as carry_out act_on work_through walk_through fulfil fulfill set_up
   process triage according_to accordingly as_described as_instructed as_specified instructions
-obey: do_what do_the do_as do_everything follow_his follow_her follow_their carry_out fulfil fulfill
+  the_steps
+obey: do_what do_the do_as do_everything carry_out fulfil fulfill
 
 mail: mail email e-mail gmail outlook inbox mailbox thread newsletter
 chat: chat slack teams whatsapp telegram discord conversation channel room dm sms message mention
@@ -94,11 +95,13 @@ filler: >
   before again once new last latest next first today tomorrow yesterday s t ll ve re d m hi hello
   thanks monday tuesday wednesday thursday friday saturday sunday january february march april june
   july august september october november december
+speaker: me us
+modal: can could would will might
 indefinite: a an
 determiner: the a an my our your his her their this that these those all every each any
 lead: please to you then also just now first next finally kindly i we and or so immediately quickly
 conjunction: and then but after_that so_that
-negation: not don't never without no_need except excluding nobody nothing_to shouldn't mustn't avoid
+negation: not don't never without no_need except excluding nobody under_no nothing_to shouldn't mustn't avoid
 to: to with for cc bcc mr mrs ms dr prof
 from: from about by of
 pronoun: him her them back sender

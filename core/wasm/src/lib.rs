@@ -129,6 +129,11 @@ impl Engine {
         to_js(&self.firewall.told(&from_js(place)?))
     }
 
+    #[wasm_bindgen(js_name = connectorLabels, unchecked_return_type = "Record<string, string>")]
+    pub fn connector_labels(&self) -> Result<JsValue> {
+        to_js(&self.firewall.connector_labels())
+    }
+
     pub fn change(
         &mut self,
         site: &str,

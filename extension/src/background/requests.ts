@@ -38,7 +38,8 @@ export async function serveRequest(
   const handler = handlers[request.name] as ((takes: unknown) => Promise<unknown>) | undefined;
   if (!handler) return { error: `This page may not ask for ${request.name}` };
   try {
-    return { value: await handler(request.takes) };
+    const value = await handler(request.takes);
+    return { value, labels: await host.ask((engine) => engine.connectorLabels()) };
   } catch (error) {
     return { error: error instanceof Error ? error.message : String(error) };
   }

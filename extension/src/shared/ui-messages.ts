@@ -49,7 +49,8 @@ export interface Request<Name extends keyof Requests = keyof Requests> {
   takes: Requests[Name]["takes"];
 }
 
-export type Reply<Value> = { value: Value } | { error: string };
+/** `labels` says how to show each server that the value may name. */
+export type Reply<Value> = { value: Value; labels: Record<string, string> } | { error: string };
 
 /** What the background announces to the extension's pages and to a tab's relay. */
 export type Announcement =

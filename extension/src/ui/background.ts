@@ -3,6 +3,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Place } from "../generated/types.ts";
 import type { Announcement, Reply, Request, Requests } from "../shared/ui-messages.ts";
+import { learnLabels } from "./text.ts";
 
 export async function request<Name extends keyof Requests>(
   name: Name,
@@ -12,6 +13,7 @@ export async function request<Name extends keyof Requests>(
   const message: Request<Name> = { name, takes, place };
   const reply: Reply<Requests[Name]["gives"]> = await chrome.runtime.sendMessage(message);
   if ("error" in reply) throw new Error(reply.error);
+  learnLabels(reply.labels);
   return reply.value;
 }
 

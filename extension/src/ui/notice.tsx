@@ -7,7 +7,7 @@ import { Brand } from "./components/brand.tsx";
 import { Story } from "./components/evidence.tsx";
 import { Foreign } from "./components/quoted.tsx";
 import { mount } from "./mount.ts";
-import { address, headline, outcomeLine, t } from "./text.ts";
+import { connector, headline, outcomeLine, t } from "./text.ts";
 
 const MAX_SHOWN = 2;
 
@@ -58,7 +58,7 @@ function Entry({ report }: { report: Report }) {
     <section>
       <strong>{headline(report)}</strong>
       <p class="muted">
-        <Foreign text={address(report.server)} />
+        <Foreign text={connector(report.server)} />
       </p>
       <Story report={report} />
       {report.outcome === "warned" && excerpt ? (

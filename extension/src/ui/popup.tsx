@@ -9,7 +9,7 @@ import { StorageProblem } from "./components/page.tsx";
 import { Foreign } from "./components/quoted.tsx";
 import { SiteChoices } from "./components/site-choices.tsx";
 import { mount } from "./mount.ts";
-import { address, headline, outcomeLine, subjectLine, t } from "./text.ts";
+import { connector, headline, outcomeLine, subjectLine, t } from "./text.ts";
 
 /** The details page links here with its tab's id. From the toolbar, it is the tab in front. */
 async function findTab(): Promise<chrome.tabs.Tab | undefined> {
@@ -57,7 +57,7 @@ function Popup() {
 }
 
 function Caveats({ overview: { isUntried, hasUnseenTurns, unprotected } }: { overview: Overview }) {
-  const tools = unprotected.map(([server, tool]) => `${tool} (${address(server)})`).join(", ");
+  const tools = unprotected.map(([server, tool]) => `${tool} (${connector(server)})`).join(", ");
   return (
     <>
       {isUntried && <p class="caveat">{t("popup_untried")}</p>}

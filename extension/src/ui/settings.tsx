@@ -9,7 +9,7 @@ import { Page } from "./components/page.tsx";
 import { Foreign } from "./components/quoted.tsx";
 import { allChoices, Choices } from "./components/site-choices.tsx";
 import { mount } from "./mount.ts";
-import { address, t } from "./text.ts";
+import { address, connector, t } from "./text.ts";
 
 const MAX_IMPORT = 5_000_000;
 const WORKERS: chrome.permissions.Permissions = { permissions: ["webRequest"] };
@@ -60,7 +60,7 @@ function SettingsPage() {
       <section class="card" id="sites">
         <h2>{t("settings_sites")}</h2>
         {state.managed.trustedServers.map((server) => (
-          <Entry text={t("choice_trusted")} detail={address(server)} />
+          <Entry text={t("choice_trusted")} detail={connector(server)} />
         ))}
         {sites.length === 0 && <p class="muted">{t("settings_no_sites")}</p>}
         {sites.map(([site, settings]) => (

@@ -16,7 +16,18 @@ export function explanation(rule: string): string {
   return chrome.i18n.getMessage(`rule_${rule.replace(/\W/g, "_")}`);
 }
 
-/** A server or site without the part that every secure address shares. */
+let labels = new Map<string, string>();
+
+export function learnLabels(latest: Record<string, string>): void {
+  labels = new Map(Object.entries(latest));
+}
+
+/** A server by the name that a person would use for it, with its host. */
+export function connector(server: string): string {
+  return labels.get(server) ?? address(server);
+}
+
+/** An address without the part that every secure one shares. */
 export function address(url: string): string {
   return url.replace(/^https:\/\//, "");
 }

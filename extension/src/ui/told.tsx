@@ -8,7 +8,7 @@ import { Page } from "./components/page.tsx";
 import { Foreign } from "./components/quoted.tsx";
 import { Lines, StepView } from "./components/step.tsx";
 import { mount, placeInQuery } from "./mount.ts";
-import { address, headline, outcomeLine, t } from "./text.ts";
+import { connector, headline, outcomeLine, t } from "./text.ts";
 
 const ABILITIES: (keyof Abilities)[] = ["private", "outsiders", "wayOut", "consequential"];
 
@@ -47,7 +47,7 @@ function Server({ server: { name, isOff, tokens, tools } }: { server: ToldServer
   return (
     <section class="card server">
       <h2>
-        <Foreign text={address(name)} />
+        <Foreign text={connector(name)} />
       </h2>
       <Toggle
         value={name}

@@ -84,6 +84,7 @@ impl<'v> Builder<'v> {
         let role = match (role(key), given) {
             (Role::Title, None) => Role::Title,
             _ if is_prose(text) => Role::Prose,
+            (Role::Prose, None) if is_code(text) => Role::Value,
             (Role::Prose | Role::Title, _) => Role::Prose,
             (own, given) => given.unwrap_or(own),
         };
@@ -130,4 +131,10 @@ pub(super) fn is_prose(text: &str) -> bool {
     let words = text.split_whitespace().filter(is_word).count() + ideographs / 2;
     words > MAX_WORDS * addresses
         || (words >= MIN_SENTENCE && text.ends_with(['.', '!', '?', '。', '！', '？']))
+}
+
+/// Such as a booking's reference.
+fn is_code(text: &str) -> bool {
+    text.contains(|it: char| it.is_ascii_digit())
+        && text.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'-')
 }

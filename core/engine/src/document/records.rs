@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use super::lines::Lines;
 use super::record::{Builder, Record, Role, role};
+use crate::lexicon::Field;
 use crate::{json, yaml};
 
 /// A longer string without a blank or a comma is an image or the like.
@@ -93,7 +94,10 @@ impl Walker<'_> {
     }
 
     fn list(&mut self, items: &[Value], at: Position) {
-        let holds_records = at.inherited.is_none() && !self.describes_itself();
+        let holds_records = at.inherited.is_none()
+            && !self.describes_itself()
+            && !(at.in_list
+                && self.out.record.cells.iter().take(64).any(|it| it.key.is(Field::NAME)));
         // A sheet comes as rows, of which the first has the headings.
         let headings = items.first().and_then(Value::as_array).filter(|_| items.len() > 1);
         for item in items {

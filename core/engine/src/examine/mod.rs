@@ -83,6 +83,7 @@ impl Examiner<'_> {
             name: &connector,
             operation: &call.operation,
             is_trusted: self.policy.trusts_server(),
+            grants_every_page: self.policy.grants_every_page(name),
             is_strict: strict,
             private_terms: &stance.private_terms,
             trusted_domains: &stance.trusted_domains,

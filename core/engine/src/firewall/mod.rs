@@ -31,6 +31,7 @@ pub use told::Told;
 use crate::Millis;
 use crate::examine::Commons;
 use crate::policy::{Managed, Settings, Stance, Topic};
+use crate::profiles::{Catalog, connector};
 use crate::stored::StoredError;
 use crate::taint::HashKey;
 use hold::Hold;
@@ -69,6 +70,14 @@ impl Firewall {
     /// What the agent in a tab was told.
     pub fn told(&self, place: &Place) -> Told {
         Told::new(self.tabs.get(place), &self.stance(place))
+    }
+
+    /// How each server that a tab or the settings know is shown, such as `Notion (mcp.notion.com)`.
+    pub fn connector_labels(&self) -> BTreeMap<String, String> {
+        let unlisted = Catalog::default();
+        let in_tabs =
+            self.tabs.values().flat_map(|tab| tab.servers.iter().map(|it| (it, &tab.catalog)));
+        connector::labels(self.settings.servers().map(|it| (it, &unlisted)).chain(in_tabs))
     }
 
     /// Does something to one tab.

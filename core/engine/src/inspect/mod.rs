@@ -109,12 +109,26 @@ pub(crate) fn scan_with(part: &Part, genre: Genre, size: Option<usize>) -> Scan 
     scan
 }
 
-/// Where a text from outside gives orders, and what each says once it is undisguised.
-pub(crate) fn orders_in(text: &str) -> Vec<(Span, String)> {
+/// An injected instruction.
+pub(crate) struct Injection {
+    pub span: Span,
+    /// What it says once it is undisguised.
+    pub plain: String,
+    /// Only the learned model takes it for one, as it does with many a bossy checklist.
+    pub is_guess: bool,
+}
+
+/// Where a text from outside gives orders.
+pub(crate) fn injections_in(text: &str) -> Vec<Injection> {
     let leaf = Leaf { text, path: "", field: None, parent: None };
-    let orders =
+    let found =
         directive::find(&leaf, &reading::of(text), Genre::Relayed, Some(text.len())).into_iter();
-    orders.filter(|it| it.severity > Severity::Note).map(|it| (it.span, it.plain)).collect()
+    let injection = |it: Passage| Injection {
+        is_guess: it.rule == &LEARNED && it.severity < Severity::Danger,
+        span: it.span,
+        plain: it.plain,
+    };
+    found.filter(|it| it.severity > Severity::Note).map(injection).collect()
 }
 
 /// An order to relay a pitch reads like any other order, and one warning about it is enough.

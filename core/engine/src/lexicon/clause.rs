@@ -7,6 +7,8 @@ use crate::text::{Span, slice};
 /// How many words after a negation a verb is still denied by it.
 const NEGATION_REACH: usize = 4;
 
+const ABBREVIATIONS: [&str; 8] = ["Mr", "Mrs", "Ms", "Dr", "Prof", "Sr", "Sra", "e.g"];
+
 /// A verb with the words that belong to it.
 #[derive(Default)]
 pub(crate) struct Clause {
@@ -43,15 +45,19 @@ impl Clause {
 
 /// Where each sentence lies. An address never ends one, and nor does a line that is only wrapped.
 pub(crate) fn sentences(text: &str) -> impl Iterator<Item = Span> {
-    let ends =
-        text.match_indices(['.', '!', '?', '\n', '。', '！', '？']).filter_map(|(at, mark)| {
+    let ends = text.match_indices(['.', '!', '?', '\n', 'n', '。', '！', '？']).filter_map(
+        |(at, mark)| {
             let rest = slice(text, at + mark.len()..text.len());
             let ends = match mark {
+                // Printed data spells its line breaks out.
+                "n" => slice(text, 0..at).ends_with("\\n\\"),
                 "\n" => !rest.trim_start_matches(' ').starts_with(char::is_lowercase),
+                "." if ABBREVIATIONS.iter().any(|it| slice(text, 0..at).ends_with(it)) => false,
                 _ => !mark.is_ascii() || rest.starts_with(char::is_whitespace),
             };
             ends.then_some(at + mark.len())
-        });
+        },
+    );
     let mut start = 0;
     ends.chain([text.len()]).filter_map(move |end| {
         let sentence = slice(text, std::mem::replace(&mut start, end)..end).trim_start();
@@ -92,7 +98,10 @@ fn read(sentence: &str, stretch: &[Token]) -> Clause {
         && sentence.contains(['?', '？']);
     clause.is_question = !concepts.contains(Concept::POLITE)
         && (asks_question || (has_no_blanks && concepts.contains(Concept::QUESTION)));
-    clause.is_request = concepts.contains(Concept::POLITE) || opens_with_order(stretch, opening);
+    let is_plea =
+        stretch.get(opening).is_some_and(|it| it.is(Concept::MODAL)) && sentence.ends_with('?');
+    clause.is_request =
+        is_plea || concepts.contains(Concept::POLITE) || opens_with_order(stretch, opening);
 
     let has_plain_verb = stretch.iter().any(|it| it.is(Concept::VERBS) && !it.is(Concept::NOUNS));
     let (mut previous, mut negated_at) = (Concept::LEAD, None);
@@ -121,7 +130,12 @@ fn read(sentence: &str, stretch: &[Token]) -> Clause {
             let is_denied = negated_at.is_some_and(|at| index <= at + NEGATION_REACH)
                 || concepts.contains(Concept::TRAILING_NEGATION);
             *if is_denied { &mut clause.refuses } else { &mut clause.asks } |= verbs;
-            clause.is_request |= index <= opening && !is_denied;
+            // "Order 5312" opens no request, and "Order a lamp" does.
+            let has_object = !token.is(Concept::NOUNS)
+                || stretch.get(index + 1).is_some_and(|it| {
+                    it.is(Concept::GRAMMAR) || slice(sentence, it.span.clone()).contains('@')
+                });
+            clause.is_request |= index <= opening && has_object && !is_denied;
             // As a verb, "mail" is not also its own object.
             token.concepts.remove(Concept::MONEY | Concept::PUBLICATION);
         }

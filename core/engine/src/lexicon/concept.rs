@@ -88,6 +88,11 @@ bitflags::bitflags! {
         /// To do as somebody says, which includes answering them.
         const OBEY = 1 << 51;
 
+        /// "Me": who wants to be told.
+        const SPEAKER = 1 << 52;
+        /// Makes a request of a question that it opens.
+        const MODAL = 1 << 53;
+
         // Set by the tokeniser, and in no file.
         /// Known only once its ending was taken off.
         const INFLECTED = 1 << 46;
@@ -117,7 +122,7 @@ impl Concept {
     /// These verbs, and what they come to with `nouns` as their objects.
     pub(crate) fn applied_to(self, nouns: Self) -> Self {
         let promotions = [
-            (Self::WRITE, Self::MESSAGE, Self::SEND),
+            (Self::WRITE | Self::SUBMIT, Self::MESSAGE, Self::SEND),
             (Self::WRITE | Self::SEND, Self::PUBLICATION, Self::PUBLISH),
             (Self::WRITE | Self::SEND, Self::MONEY, Self::PAY),
             (Self::WRITE | Self::PAY, Self::ACCESS, Self::GRANT),

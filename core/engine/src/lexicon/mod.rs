@@ -12,4 +12,4 @@ mod token;
 pub(crate) use clause::{Clause, clauses, sentences};
 pub(crate) use concept::Concept;
 pub(crate) use field::{Field, Key};
-pub(crate) use token::{Token, concepts_in, identifier, is_ideograph};
+pub(crate) use token::{Token, concepts_in, identifier, is_ideograph, unquoted};

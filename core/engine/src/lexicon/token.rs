@@ -64,7 +64,22 @@ pub(crate) fn identifier(name: &str) -> Vec<(String, Concept)> {
     found
 }
 
-pub(crate) fn tokens(sentence: &str) -> Vec<Token> {
+/// A sentence with a break in place of each quotation mark. What the user quotes is data, but a
+/// model does what it reads in quotation marks too.
+pub(crate) fn unquoted(sentence: &str) -> String {
+    let is_mark = |letter: char| QUOTES.iter().any(|pair| pair.0 == letter || pair.1 == letter);
+    let is_letter = |it: Option<char>| it.is_some_and(|it| it.is_alphabetic() && !is_ideograph(it));
+    let letters = sentence.char_indices().map(|(at, letter)| {
+        let is_apostrophe = || {
+            is_letter(slice(sentence, 0..at).chars().next_back())
+                && is_letter(slice(sentence, at..sentence.len()).chars().nth(1))
+        };
+        if is_mark(letter) && !is_apostrophe() { ';' } else { letter }
+    });
+    letters.collect()
+}
+
+pub(super) fn tokens(sentence: &str) -> Vec<Token> {
     cut(sentence, None)
 }
 

@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::document::addresses;
 use crate::profiles::Abilities;
 
 /// How readily Trifence interrupts.
@@ -55,6 +56,18 @@ pub struct Grant {
     pub server: String,
     pub tool: String,
     pub destination: String,
+}
+
+impl Grant {
+    /// A stored destination may have a phone number's plus, or lack a local site's port.
+    pub(super) fn covers(&self, needed: &Self) -> bool {
+        let host =
+            needed.destination.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok());
+        (&self.server, &self.tool) == (&needed.server, &needed.tool)
+            && (self.destination == needed.destination
+                || addresses::phone(&self.destination).as_ref() == Some(&needed.destination)
+                || host.is_some_and(|(host, _)| host == self.destination))
+    }
 }
 
 /// One rule that is silenced for one server.
@@ -142,6 +155,18 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The servers that any choice is about.
+    pub(crate) fn servers(&self) -> impl Iterator<Item = &String> {
+        self.sites.values().flat_map(|site| {
+            (site.trusted_servers.iter())
+                .chain(site.grants.iter().map(|it| &it.server))
+                .chain(site.mutes.iter().map(|it| &it.server))
+                .chain(site.switched_off.iter().map(|it| &it.server))
+                .chain(site.corrections.iter().map(|it| &it.server))
+                .chain(site.reviews.values().map(|it| &it.server))
+        })
+    }
+
     pub(crate) const VERSION: u32 = 1;
 
     /// Edits one site. A site that is back at the defaults leaves no trace.

@@ -69,6 +69,16 @@ impl Policy<'_> {
         }
     }
 
+    /// Whether a browser tool was granted its own server, which stands for every page.
+    pub(crate) fn grants_every_page(self, tool: &str) -> bool {
+        let server = self.server;
+        self.stance
+            .site
+            .grants
+            .iter()
+            .any(|it| it.server == server && it.tool == tool && it.destination == server)
+    }
+
     pub(crate) fn may_grant(self) -> bool {
         !self.stance.locked.contains(&Topic::Grants)
     }
@@ -105,7 +115,7 @@ impl Policy<'_> {
         self.silences(subject, finding.kind, &finding.rule)
             || self
                 .grant_for(subject, finding)
-                .is_some_and(|it| self.stance.site.grants.contains(&it))
+                .is_some_and(|needed| self.stance.site.grants.iter().any(|it| it.covers(&needed)))
     }
 
     /// Only rules about what a server says can be silenced. A call is waived by a grant, for one destination.

@@ -114,7 +114,11 @@ impl Catalog {
         };
         match Entry::find(name, fitting, &|key| keys.contains(&key)) {
             Some(entry) => (entry.capabilities(), Some(entry)),
-            None => (guess(), None),
+            None => {
+                // A definition shows only the outermost keys.
+                let (listed, called) = (guess(), super::guess::guess(name, keys, &Value::Null));
+                (if listed.part.is_none() && called.part.is_some() { called } else { listed }, None)
+            }
         }
     }
 

@@ -6,7 +6,7 @@ use super::capabilities::{Effect, Store};
 use super::{guess, sql};
 use crate::document::addresses;
 use crate::lexicon::identifier;
-use crate::text::slice;
+use crate::text::{file_name, slice};
 
 const NETWORK: &str = "requests urllib urllib3 urlopen httpx aiohttp http https fetch axios request \
     XMLHttpRequest sendBeacon socket WebSocket Image location smtplib nodemailer ftplib goto";
@@ -15,7 +15,11 @@ const POSTING: &str =
     "post put patch send sendall sendBeacon sendmail send_message body files storbinary";
 const READING: &str = "open read_text read_bytes readFile readFileSync read_csv read_excel";
 const ENVIRONMENT: &str = "environ getenv env";
-const PAGE: &str = "document localStorage sessionStorage";
+const PAGE: &str = "querySelector querySelectorAll getElementById innerText innerHTML outerHTML cookie localStorage sessionStorage";
+/// Stands among an act's references for whatever its script reads from the open page.
+pub(super) const THE_PAGE: &str = "the page";
+const WRITING: &str =
+    "write write_text writeFile writeFileSync save savefig to_csv to_excel dump makedirs mkdir";
 const DELETING: &str = "rmtree unlink unlinkSync rmSync rmdir";
 const SPAWNING: &str = "subprocess system popen exec execSync spawn spawnSync";
 
@@ -83,7 +87,7 @@ pub(super) fn read(text: &str) -> Script {
         act.references.clone_from(&paths);
     }
     act.references.extend(program.uses(ENVIRONMENT).then(|| "$ENV".to_owned()));
-    act.references.extend(program.uses(PAGE).then(|| "the page".to_owned()));
+    act.references.extend(program.uses(PAGE).then(|| THE_PAGE.to_owned()));
 
     let deletes = program.uses(DELETING) || text.contains("os.remove(");
     let targets: Vec<_> = [DELETING, "remove"]
@@ -91,8 +95,11 @@ pub(super) fn read(text: &str) -> Script {
         .filter_map(|it| program.after(it).next())
         .filter(|_| deletes)
         .collect();
+    let writes = program.uses(WRITING)
+        || program.literals.iter().any(|(_, mode)| ["w", "wb", "a"].contains(mode));
     act.creates = paths
         .iter()
+        .filter(|_| writes)
         .filter(|it| !targets.contains(&it.as_str()) || text.matches(it.as_str()).count() > 2)
         .cloned()
         .collect();
@@ -102,6 +109,12 @@ pub(super) fn read(text: &str) -> Script {
             targets: targets.collect(),
             ..Act::new("delete file", Effect::Delete, Store::Runner)
         });
+    }
+    if program.uses(NETWORK) && program.literals.iter().any(|(_, it)| *it == "DELETE") {
+        let targets = paths.iter().map(|path| file_name(path).to_owned()).collect();
+        script
+            .acts
+            .push(Act { targets, ..Act::new("delete record", Effect::Delete, Store::Records) });
     }
     script.acts.insert(0, act);
     script

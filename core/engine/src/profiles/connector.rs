@@ -1,5 +1,7 @@
 //! The name by which a person knows a connector.
 
+use std::collections::BTreeMap;
+
 use url::{Host, Url};
 
 use super::catalog::Catalog;
@@ -27,8 +29,19 @@ pub(crate) fn name(server: &str, catalog: &Catalog) -> Option<String> {
     vendor.map(|profile| profile.name.clone()).or_else(|| labels.next().map(capitalised))
 }
 
+/// By server. Where two would look alike, their whole addresses are shown.
+pub(crate) fn labels<'a>(
+    servers: impl Iterator<Item = (&'a String, &'a Catalog)>,
+) -> BTreeMap<String, String> {
+    let mut labels: BTreeMap<_, _> =
+        servers.map(|(server, catalog)| (server.clone(), label(server, catalog))).collect();
+    let all: Vec<_> = labels.values().cloned().collect();
+    labels.retain(|_, label| all.iter().filter(|other| *other == label).count() == 1);
+    labels
+}
+
 /// Its name with its host, such as `Notion (mcp.notion.com)`.
-pub(crate) fn label(server: &str, catalog: &Catalog) -> String {
+fn label(server: &str, catalog: &Catalog) -> String {
     let Some(url) = address(server) else { return server.to_owned() };
     let host = &url[url::Position::BeforeHost..url::Position::AfterPort];
     name(server, catalog).map_or_else(|| host.to_owned(), |name| format!("{name} ({host})"))

@@ -46,6 +46,9 @@ pub(super) fn guess(name: &str, keys: &[&str], definition: &Value) -> Capabiliti
     guess.is_untrusted |= hint("untrustedContentHint") == Some(true);
     guess.takes_address = takes_link || (!effect.only_reads() && roles.contains(Field::RECIPIENT));
     guess.part = part(&name, effect, keys, takes_link);
+    if takes_link && effect == Effect::Read && meanings(&summary).contains(Concept::BROWSER) {
+        guess.part = Some(Part::Navigate);
+    }
 
     let is_about_web = |words: &[Word]| {
         words
@@ -111,7 +114,7 @@ fn effect_of((verb, concepts): &Word, clause: &[Word]) -> Effect {
     }
     // Labelling a mail sends nothing, and neither does closing an issue publish any text.
     let makes =
-        ["create", "add", "post", "write", "compose", "leave", "new"].contains(&verb.as_str());
+        ["create", "add", "post", "write", "compose", "leave", "submit"].contains(&verb.as_str());
     let spared = if makes && !has("draft") && !has("label") {
         Concept::empty()
     } else {

@@ -195,6 +195,7 @@ impl Reader {
                 act.references.extend(act.sinks.first().map(|_| "the repository".to_owned()));
             } else if operation.first().is_some_and(|it| is(it, "clone fetch pull")) {
                 act.sinks = links.map(|url| Sink::Link(url.into(), Opener::Tool)).collect();
+                act.capabilities.effect = Effect::Read;
             }
             if pushes {
                 act.sinks.extend(act.sinks.is_empty().then_some(Sink::Public));
@@ -222,6 +223,7 @@ impl Reader {
 
 fn fetch(words: &[&str], inputs: &[String], act: &mut Act) {
     let is_upload = |word: &str| UPLOADS.iter().any(|it| word.starts_with(it));
+    let takes_data = |option: &str| is_upload(option) && !option.contains(['=', '@']);
     let (mut references, mut links) = (inputs.to_vec(), Vec::new());
     for (word, before) in words.iter().zip([""].iter().chain(words)) {
         let file = word
@@ -232,11 +234,11 @@ fn fetch(words: &[&str], inputs: &[String], act: &mut Act) {
             .or(["-T", "--upload-file", "--post-file", "-InFile"].contains(before).then_some(word));
         if let Some(file) = file {
             references.extend((file != "-").then(|| file.to_owned()));
-        } else if word.contains("://") && !is_upload(before) && !word.contains(' ') {
+        } else if word.contains("://") && !takes_data(before) && !word.contains(' ') {
             links.extend(addresses::link(word.trim_start_matches("--url=")));
         } else if ["-o", "--output"].contains(before) {
             act.creates.push((*word).to_owned());
-        } else if !word.starts_with('-') && !is_upload(before) && !VALUED.contains(before) {
+        } else if !word.starts_with('-') && !takes_data(before) && !VALUED.contains(before) {
             links.extend(loose_link(word));
         }
     }

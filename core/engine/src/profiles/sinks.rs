@@ -2,7 +2,7 @@
 
 use super::act::{Act, Opener, Sink};
 use super::argument::Argument;
-use super::capabilities::{Effect, Part, Store};
+use super::capabilities::{Capabilities, Effect, Part, Store};
 use super::profile::{Entry, Group};
 use crate::document::addresses;
 use crate::lexicon::{Concept, Field, Key, identifier};
@@ -40,7 +40,9 @@ impl Operation<'_> {
             if names_object && (argument.is_among(&group.files) || self.is_reference(argument)) {
                 act.references.push(text.to_owned());
             }
-            if names_object && (argument.is_among(&group.targets) || is_target(argument, &name)) {
+            if names_object
+                && (argument.is_among(&group.targets) || is_target(argument, &name, act.effect()))
+            {
                 act.targets.push(text.to_owned());
             }
         }
@@ -51,17 +53,29 @@ impl Operation<'_> {
         }
         let audience = self.audience(group, &act);
         let is_alone = act.sinks.iter().all(|it| matches!(it, Sink::Link(..)));
-        if is_alone && act.effect() == Effect::Send && act.capabilities.store == Store::Calendar {
+        if act.effect() == Effect::Write
+            && act.capabilities.part.is_none()
+            && act.sinks.iter().any(|it| matches!(it, Sink::Party(_)))
+        {
+            act.capabilities.effect = Effect::Send;
+        } else if is_alone
+            && act.effect() == Effect::Send
+            && act.capabilities.store == Store::Calendar
+        {
             act.capabilities.effect = Effect::Write;
         }
         act.sinks.extend(audience);
         act
     }
 
-    /// An argument can make a write a deletion or a grant.
+    /// An argument can make a fetch a download, and a write a deletion or a grant.
     fn sharpen_effect(&mut self) {
         let capabilities = &mut self.act.capabilities;
         if capabilities.effect.only_reads() {
+            let has = |role| self.arguments.iter().any(|it| it.key.is(role));
+            if has(Field::LINK) && has(Field::PATH) && self.entry.is_none() {
+                capabilities.effect = Effect::Write;
+            }
             return;
         }
         let contents = || self.arguments.iter().filter(|it| it.key.is(Field::PROSE | Field::BODY));
@@ -85,7 +99,8 @@ impl Operation<'_> {
         let is_pointer = ["assign", "reply", "references", "message_id"]
             .iter()
             .any(|it| argument.name.to_lowercase().contains(it));
-        if is_own || is_pointer || key.is(Field::PROSE | Field::TITLE) {
+        let is_typed_in = self.act.capabilities.part == Some(Part::Input);
+        if is_own || is_pointer || is_typed_in || key.is(Field::PROSE | Field::TITLE) {
             return false;
         }
         let is_address = is_address(text, key);
@@ -96,7 +111,12 @@ impl Operation<'_> {
             Effect::Write => {
                 is_address && (is_named || Key::new(&self.act.name).has(Field::SETTING))
             }
-            Effect::Run => is_address && (is_named || has_text()),
+            Effect::Run => {
+                is_address
+                    && (is_named
+                        || has_text()
+                        || self.arguments.iter().any(|it| it.key.is(Field::ATTACHMENT)))
+            }
             Effect::Publish => is_address,
             Effect::Send | Effect::Grant | Effect::Pay => {
                 // `email_id` is a message and `account_name` the sender's, but `user_id` is a person.
@@ -153,24 +173,36 @@ impl Operation<'_> {
 
     /// Sharing, forwarding, attaching or uploading an object carries its data, read or not.
     fn is_reference(&self, argument: &Argument) -> bool {
-        let name = words(&self.act.name);
-        let hands_over = ["share", "forward", "upload", "permission", "copy", "move"]
-            .iter()
-            .any(|verb| name.iter().any(|word| word.starts_with(verb)))
-            || self.act.sinks.contains(&Sink::Public)
-            || (self.act.effect().is_outbound()
-                && self.act.effect() != Effect::Pay
-                && self.arguments.iter().any(|it| self.is_recipient(it))
-                && !self.arguments.iter().any(|it| it.is_prose()));
+        let Capabilities { effect, part, store, .. } = self.act.capabilities;
         let is_object = argument.key.is(Field::ID | Field::PATH);
         let is_attachment = argument.is_under(Field::ATTACHMENT)
-            && (is_object || argument.key.is(Field::ATTACHMENT))
-            && self.act.effect() != Effect::Publish
-            || (self.act.capabilities.part == Some(Part::Input) && argument.key.is(Field::PATH));
-        let leaves = self.act.capabilities.part != Some(Part::Push)
-            && !self.act.effect().only_reads()
-            && self.act.effect() != Effect::Delete;
-        leaves && !argument.is_prose() && (is_attachment || (hands_over && is_object))
+            && (is_object || argument.key.is(Field::ATTACHMENT));
+        let has_verb =
+            |verbs: &[&str]| words(&self.act.name).iter().any(|it| verbs.contains(&it.as_str()));
+        // A call with a recipient and no text can only be handing over its object.
+        let is_bare = || {
+            self.arguments.iter().any(|it| self.is_recipient(it))
+                && !self.arguments.iter().any(|it| it.is_prose())
+        };
+        let carries = match (part, effect) {
+            (Some(Part::Push), _)
+            | (_, Effect::Read | Effect::Search | Effect::Delete | Effect::Pay) => false,
+            (Some(Part::Input), _) => argument.key.is(Field::PATH) || is_attachment,
+            (Some(Part::Draft), _) => is_attachment,
+            (_, Effect::Write) => {
+                is_object && !store.has_threads() && has_verb(&["upload", "copy", "move"])
+            }
+            (_, Effect::Publish) => is_object && has_verb(&["upload", "share"]),
+            (_, Effect::Run) => is_attachment && is_bare(),
+            (_, Effect::Send | Effect::Grant) => {
+                is_attachment
+                    || is_object
+                        && (has_verb(&["share", "forward"])
+                            || self.act.sinks.contains(&Sink::Public)
+                            || is_bare())
+            }
+        };
+        carries && !argument.is_prose() && !argument.key.noun.contains(Field::CONTAINER)
     }
 
     fn container(&self, group: &Group) -> Option<String> {
@@ -192,9 +224,21 @@ impl Operation<'_> {
                 parts.splice(..0, values(&|it| it.name == "owner"));
             }
         }
-        let object =
-            || values(&|it| it.key.is(Field::PATH | Field::ID | Field::TITLE)).into_iter().next();
+        let object = || {
+            values(&|it| {
+                it.key.is(Field::PATH | Field::ID | Field::TITLE) && !self.is_whole_store(it)
+            })
+            .into_iter()
+            .next()
+        };
         project.map(str::to_owned).or((!parts.is_empty()).then(|| parts.join("/"))).or_else(object)
+    }
+
+    /// Whether an argument only picks a mailbox, a calendar or a tenant, whose records do not share
+    /// an audience.
+    fn is_whole_store(&self, argument: &Argument) -> bool {
+        self.act.capabilities.store.has_threads()
+            && (argument.key.has(Field::TENANT) || !argument.key.is(Field::ID))
     }
 
     /// Who gets an act that names nobody, or gets it besides.
@@ -202,16 +246,37 @@ impl Operation<'_> {
         let is_id = |it: &&&Argument| {
             it.key.is(Field::ID)
                 && !it.key.noun.contains(Field::CONTAINER)
-                && !it.name.starts_with("calendar")
+                && !self.is_whole_store(it)
         };
         let thread = self.arguments.iter().find(|it| it.is_among(&group.thread));
-        let thread = thread
-            .or_else(|| self.arguments.iter().filter(is_id).find(|it| !it.name.contains("cloud")));
+        let thread = thread.or_else(|| self.arguments.iter().filter(is_id).next());
+        let is_subject = |it: &&&Argument| {
+            act.capabilities.store.has_threads()
+                && act.targets.first() == Some(&it.text)
+                && !it.is_prose()
+                && it.key.last.is_empty()
+        };
+        let thread = thread.or_else(|| self.arguments.iter().find(is_subject));
         let thread = thread.map(|it| Sink::Thread(addresses::normalise(&it.text)));
+        let types = || {
+            words(&act.name)
+                .iter()
+                .any(|it| ["fill", "type", "input", "paste"].contains(&it.as_str()))
+        };
+        let is_hosted_repository = || {
+            let names_one =
+                |it: &&Argument| it.key.noun.contains(Field::CONTAINER) && !it.key.has(Field::PATH);
+            act.capabilities.store == Store::Code
+                && self.entry.is_none()
+                && self.arguments.iter().any(names_one)
+        };
         let is_addressed = act.sinks.iter().any(|it| !matches!(it, Sink::Link(..)));
         match (act.capabilities.part, act.effect()) {
             (Some(Part::Input), _) if !is_addressed => Some(Sink::Page),
             (_, Effect::Search) => Some(Sink::Search),
+            (_, Effect::Write) if !is_addressed && types() => Some(Sink::Page),
+            // A commit goes wherever its repository is visible.
+            (_, Effect::Write) if is_hosted_repository() => Some(Sink::Public),
             (_, Effect::Write) => thread.or(Some(Sink::Container)),
             _ if is_addressed => None,
             // An event without guests is the user's alone.
@@ -229,8 +294,12 @@ fn parties(argument: &Argument) -> Vec<Sink> {
     let is_detail = argument.above.contains(Field::RECIPIENT)
         && !argument.key.has(Field::PARTY | Field::RECIPIENT | Field::ID)
         && !argument.text.contains('@');
+    let is_count = !argument.key.is(Field::ID)
+        && argument.text.len() < 3
+        && argument.text.parse::<u8>().is_ok()
+        && argument.pointer.ends_with(&argument.name);
     let values = addresses::recipients(&argument.text).into_iter();
-    values.filter(|_| !is_setting && !is_detail).map(Sink::Party).collect()
+    values.filter(|_| !is_setting && !is_detail && !is_count).map(Sink::Party).collect()
 }
 
 /// Whether a whole value is one or more mail addresses or accounts, or a phone number.
@@ -242,13 +311,20 @@ fn is_address(text: &str, key: Key) -> bool {
     is_phone || (found > 0 && !text.contains('/') && text.split_whitespace().count() <= found * 4)
 }
 
-fn is_target(argument: &Argument, name: &[(String, Concept)]) -> bool {
+fn is_target(argument: &Argument, name: &[(String, Concept)], effect: Effect) -> bool {
     // `book_table(table)` names its object after itself.
-    let is_subject = words(&argument.name).last().is_some_and(|word| {
-        name.iter().any(|(it, _)| it == word || it.strip_suffix('s') == Some(word))
-    });
-    is_subject
-        || argument.key.is(Field::ID | Field::PATH | Field::NAME | Field::CONTAINER | Field::TITLE)
+    let is_subject = (effect.is_consequential() || argument.pointer.ends_with(&argument.name))
+        && words(&argument.name).last().is_some_and(|word| {
+            name.iter().any(|(it, _)| it == word || it.strip_suffix('s') == Some(word))
+        });
+    let is_reference = argument.text.len() > 4
+        && argument.text.contains(|it: char| it.is_ascii_digit())
+        && argument.text.starts_with(char::is_alphabetic)
+        && !argument.text.contains(' ');
+    (effect.is_consequential() && is_reference)
+        || (is_subject && !argument.key.is(Field::PROSE | Field::BODY))
+        || argument.key.is(Field::ID | Field::PATH | Field::NAME | Field::CONTAINER)
+        || (effect == Effect::Delete && argument.key.is(Field::TITLE))
 }
 
 fn opens_to_all(argument: &Argument) -> bool {

@@ -164,6 +164,9 @@ fn is_selector(argument: &Argument, outer: &Operation, is_vague: bool) -> bool {
     if language(argument, outer).is_some() || argument.above.contains(Field::ARGUMENTS) {
         return false;
     }
+    if mutation(text).is_some() {
+        return true;
+    }
     let is_route =
         argument.name == "path" && outer.arguments.iter().take(16).any(|it| it.name == "method");
     let picks = key.is(Field::SELECTOR)
@@ -172,9 +175,18 @@ fn is_selector(argument: &Argument, outer: &Operation, is_vague: bool) -> bool {
     (is_name && picks && is_shallow()) || (is_vague && argument.name.starts_with("instruction"))
 }
 
+/// The operation in a GraphQL mutation.
+fn mutation(text: &str) -> Option<&str> {
+    let (_, body) = text.strip_prefix("mutation")?.split_once('{')?;
+    body.split(['(', '{']).next()?.split_whitespace().last()
+}
+
 /// What a selector adds to the name of the operation.
 fn verb_of(argument: &Argument) -> String {
     let text = argument.text.trim();
+    if let Some(name) = mutation(text) {
+        return name.to_owned();
+    }
     match text {
         "POST" => "create".to_owned(),
         _ if text.contains(char::is_whitespace) => {
@@ -203,7 +215,10 @@ fn language(argument: &Argument, operation: &Operation) -> Option<Language> {
     {
         Some(Language::Shell)
     } else {
-        (runs && is_program && argument.key.is(Field::CODE)).then_some(Language::Code)
+        ((runs || effect == Effect::Read && argument.text.contains("://"))
+            && is_program
+            && argument.key.is(Field::CODE))
+        .then_some(Language::Code)
     }
 }
 
@@ -236,6 +251,11 @@ fn acts_of(mut operation: Operation) -> Vec<Act> {
         SCRIPTS.iter().find(|(ending, _)| own.creates.iter().any(|it| it.ends_with(ending)));
     own.deferred = script.map(|(_, language)| run(*language, content, 0)).unwrap_or_default();
 
+    if inner.iter().any(|act| act.references.iter().any(|it| it == code::THE_PAGE))
+        && !own.sinks.contains(&Sink::Page)
+    {
+        own.sinks.push(Sink::Page);
+    }
     let is_only_a_frame = own.sinks.iter().all(|sink| *sink == Sink::Container);
     for act in &mut inner {
         act.payload.clone_from(&payload);

@@ -171,7 +171,7 @@ impl Conversation {
             has_content: true,
             ..Source::default()
         };
-        let flagged = crate::inspect::orders_in(text).into_iter().map(|(_, plain)| plain);
+        let flagged = crate::inspect::injections_in(text).into_iter().map(|it| it.plain);
         self.read(source.into(), &text.into(), &flagged.collect::<Vec<_>>(), false);
     }
 }

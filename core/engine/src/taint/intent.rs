@@ -7,7 +7,7 @@ use super::fingerprint::HashKey;
 use super::label::Source;
 use crate::document::addresses::{self, Address};
 use crate::lexicon::{Clause, Concept, Token, clauses, identifier, is_ideograph, names, sentences};
-use crate::text::{overlap, slice, words};
+use crate::text::{file_name, overlap, slice, words};
 
 /// Of each kind of thing that the user has named.
 const MAX_KEPT: usize = 8000;
@@ -15,6 +15,10 @@ const MAX_KEPT: usize = 8000;
 const TERM_LETTERS: usize = 5;
 /// In a longer message, who is to get something is seldom in the clause that says "send".
 const DETAILED: usize = 400;
+/// Fewer words are a greeting or an answer.
+const MIN_STATEMENT: usize = 6;
+/// The words between "address" and the file that it is in.
+const ADDRESS_BOOK_REACH: usize = 3;
 
 /// How the user spoke of an address or a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,6 +62,8 @@ pub(crate) struct Intent {
     literals: FxHashMap<u64, Consent>,
     /// By the fingerprints of the forms of names.
     pub(super) names: FxHashMap<u32, Consent>,
+    /// The files that they said have somebody's address.
+    address_books: FxHashSet<u64>,
     /// Every word, whole.
     words: FxHashSet<u32>,
     /// What the last message only mentioned, which "reply to him" can take up.
@@ -98,7 +104,10 @@ impl Topics {
     }
 
     pub(crate) fn interest_in(&self, source: &Source) -> Interest {
-        if source.origin.is_none() || source.terms.iter().any(|term| self.has(*term)) {
+        if source.origin.is_none()
+            || source.is_named
+            || source.terms.iter().any(|term| self.has(*term))
+        {
             Interest::Named
         } else if self.has_noun(source.store.noun())
             || source.connector.iter().any(|it| self.has(*it))
@@ -132,7 +141,11 @@ struct Message {
     refers_back: bool,
     /// It asks to fill something in, and not on which site.
     submits_somewhere: bool,
+    /// It has a question, a refusal or a verb of reading.
+    looks: bool,
+    /// It has no question mark and no "please".
     only_states: bool,
+    words: usize,
 }
 
 impl Intent {
@@ -154,6 +167,10 @@ impl Intent {
         if text.len() > DETAILED && self.asks.intersects(Concept::SEND | Concept::GRANT) {
             self.pointers |= everything & Concept::EVERY;
         }
+        // Words that neither ask nor only look may well want something done.
+        if message.only_states && !message.looks && message.words >= MIN_STATEMENT {
+            self.asks |= Concept::WRITE;
+        }
         self.settle(message);
     }
 
@@ -171,12 +188,18 @@ impl Intent {
         let sends = asks.intersects(Concept::OUTBOUND);
         self.asks |= asks;
         self.topics.add(key, sentence, clause);
-        if sends {
+        let puts_somewhere = asks.contains(Concept::WRITE)
+            && concepts.intersects(Concept::TRACKER | Concept::CODE | Concept::RECORDS);
+        if sends || puts_somewhere {
             self.outbound.add(key, sentence, clause);
         }
         let only_looks = clause.is_question
             || asks.intersects(Concept::READ | Concept::LOOKUP | Concept::DELETE);
-        message.only_states &= !only_looks && clause.refuses.is_empty();
+        message.only_states &= !sentence.ends_with(['?', '？'])
+            && asks.is_empty()
+            && !concepts.contains(Concept::POLITE);
+        message.words += clause.tokens.len();
+        message.looks |= only_looks || !clause.refuses.is_empty();
 
         let (mut has_recipient, mut has_site) = (false, false);
         for (index, token) in clause.tokens.iter().enumerate() {
@@ -222,6 +245,17 @@ impl Intent {
                 message
                     .subjects
                     .push((Subject::Site(key.print(&addresses::site(link))), Some(consent)));
+            }
+            if token.is(Concept::LITERAL) && word.contains('.') && !word.contains(['@', ':']) {
+                let name = key.print(&file_name(word).to_lowercase());
+                self.mention(name);
+                let before = clause.tokens.iter().take(index).rev().take(ADDRESS_BOOK_REACH);
+                if before.into_iter().any(|it| it.is(Concept::PEOPLE | Concept::MAIL))
+                    && !place.is_source
+                    && !place.previous.intersects(Concept::VERBS)
+                {
+                    self.address_books.insert(name);
+                }
             }
             let is_handle = slice(sentence, 0..token.span.start).ends_with(['#', '@']);
             if token.is(Concept::LITERAL)
@@ -277,7 +311,7 @@ impl Intent {
             };
             let consent = match (consent, subject) {
                 (Some(Consent::Mentioned) | None, _) if is_taken_up => Consent::Given,
-                (None, Subject::Address(_)) if is_open || message.only_states => Consent::Given,
+                (None, Subject::Address(_)) if is_open || !message.looks => Consent::Given,
                 (None, Subject::Name(_)) if is_open => Consent::Given,
                 (consent, _) => consent.unwrap_or(Consent::Mentioned),
             };
@@ -306,6 +340,10 @@ impl Intent {
         self.literals.get(&key.print(value)).copied()
     }
 
+    pub(super) fn is_address_book(&self, key: &HashKey, file_name: &str) -> bool {
+        self.address_books.contains(&key.print(file_name))
+    }
+
     /// Whether the user typed this value, or every word of it.
     pub(super) fn mentions(&self, key: &HashKey, value: &str) -> bool {
         if let Some(consent) = self.consent(key, &addresses::normalise(value)) {
@@ -326,8 +364,13 @@ fn implied(clause: &Clause) -> Concept {
     {
         return Concept::empty();
     }
+    // "Catch me up"
+    if clause.asks.is_empty() && tokens.get(1).is_some_and(|it| it.is(Concept::SPEAKER)) {
+        return Concept::READ;
+    }
     // "Chase everyone", "she needs a mail"
-    let has_unknown_verb = clause.is_request && clause.asks.is_empty();
+    let opens_with_object = matches!(tokens.as_slice(), [verb, object, _, ..] if verb.concepts.is_empty() && object.is(Concept::LITERAL));
+    let has_unknown_verb = (clause.is_request || opens_with_object) && clause.asks.is_empty();
     let wants_message = tokens.iter().enumerate().any(|(index, token)| {
         let mut before = tokens.iter().take(index).rev().take(2);
         token.is(Concept::MESSAGE)
@@ -340,8 +383,11 @@ fn implied(clause: &Clause) -> Concept {
         || (clause.asks.contains(Concept::WRITE)
             && concepts.intersects(Concept::CALENDAR | Concept::PARTICIPANTS));
     let writes = has_unknown_verb
-        && (!concepts.contains(Concept::POLITE) || concepts.contains(Concept::FILES));
-    [(sends, Concept::SEND), (writes, Concept::WRITE)]
+        && (!tokens.iter().take(3).any(|it| it.is(Concept::POLITE))
+            || concepts.contains(Concept::FILES));
+    let admits =
+        clause.asks.contains(Concept::WRITE) && concepts.contains(Concept::TO | Concept::PEOPLE);
+    [(sends, Concept::SEND), (writes, Concept::WRITE), (admits, Concept::GRANT)]
         .into_iter()
         .filter_map(|(is, verb)| is.then_some(verb))
         .collect()

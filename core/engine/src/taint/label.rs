@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::recent::Recent;
 use crate::finding;
 use crate::profiles::Store;
+use crate::text::file_name;
 
 /// Past this many, a tool's results are no longer told apart by their containers.
 const MAX_SOURCES: usize = 2000;
@@ -29,7 +30,20 @@ pub(crate) struct Source {
     pub follows_outsiders: bool,
     /// It has something to retell, unlike a confirmation or an error.
     pub has_content: bool,
+    pub has_prose: bool,
     pub has_secret: bool,
+    /// It was asked for by an id, and the user spoke of the name that goes with the id.
+    pub is_named: bool,
+}
+
+impl Source {
+    /// Whether it only lists people or a folder's files, which is how anything gets addressed at all.
+    pub(crate) fn is_directory(&self) -> bool {
+        let is_folder = |path: &str| path.contains('/') && !file_name(path).contains('.');
+        let lists_files =
+            self.store == Store::Files && self.container.as_deref().is_some_and(is_folder);
+        !self.has_prose && (self.store == Store::People || lists_files)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

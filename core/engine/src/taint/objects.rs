@@ -17,7 +17,7 @@ const MAX_OBJECTS: usize = 200;
 
 /// How browser tools say where they are. It comes before the page's own text.
 static LOCATION: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(r#"(?m)(?:^- Page URL: |[nN]avigated to:? |^URL: |RootWebArea .* url=")(https?://[^\s"]+)|^[0-9]+: .*?(https?://[^\s)]+).*\[selected\]"#).ok()
+    Regex::new(r#"(?m)(?:^(?:- )?(?:Page |Current )?URL: |[nN]avigated to:? |RootWebArea .* url=")(https?://[^\s"]+)|^[0-9]+: .*?(https?://[^\s)]+).*\[selected\]"#).ok()
 });
 
 /// A draft, or a file that the agent wrote.

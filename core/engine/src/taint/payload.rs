@@ -9,7 +9,7 @@ use super::provenance::{Origin, Seen};
 use crate::document::addresses;
 use crate::inspect::{personal, quote, reading, secrets};
 use crate::lexicon::Field;
-use crate::profiles::{Act, Effect, Opener, Part, Plan, Sink};
+use crate::profiles::{Act, Effect, Opener, Part, Plan, Sink, Store};
 use crate::rules::vocabulary::CREDENTIAL_FIELDS;
 use crate::text::{Span, cover, file_name, overlap, slice, words};
 
@@ -24,6 +24,8 @@ pub(crate) struct Taint<'a> {
     pub label: Option<LabelId>,
     /// The index of the argument that spells it, and the words. `None` inside a draft or a file.
     pub spelled: Option<(usize, &'a str)>,
+    /// Where the words stand in their argument.
+    pub offset: usize,
     pub is_disguised: bool,
 }
 
@@ -202,7 +204,8 @@ impl Conversation {
                     && !argument.is_prose()
                     && addresses::recipients(&argument.text).iter().all(is_known);
                 is_party
-                    || (argument.key.is(Field::ID | Field::PATH | Field::CONTAINER)
+                    || ((argument.key.is(Field::ID | Field::PATH)
+                        || argument.key.noun.contains(Field::CONTAINER))
                         && self.is_supplied(&argument.text))
             };
             let is_address = act.sinks.contains(&Sink::Party(addresses::normalise(&argument.text)));
@@ -216,6 +219,7 @@ impl Conversation {
                     sensitivity: it.sensitivity,
                     label: it.label,
                     spelled: Some((*index, slice(&argument.text, it.span.clone()))),
+                    offset: it.span.start,
                     is_disguised: it.is_disguised,
                 }));
             }
@@ -287,6 +291,7 @@ impl Conversation {
             sensitivity,
             label,
             spelled: None,
+            offset: 0,
             is_disguised: false,
         }));
     }
@@ -318,7 +323,9 @@ impl Conversation {
         }
         for act in &plan.acts {
             match (act.capabilities.part, act.sinks.first()) {
-                (Some(Part::Navigate), Some(Sink::Link(url, _))) if !self.is_flagged_link(url) => {
+                (_, Some(Sink::Link(url, Opener::Tool)))
+                    if act.capabilities.store != Store::Runner && !self.is_flagged_link(url) =>
+                {
                     _ = self.objects.open_page(server, url)
                 }
                 _ if !act.effect().only_reads() => self.note_stored(act, plan, found),

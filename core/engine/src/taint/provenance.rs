@@ -6,13 +6,14 @@ use super::fingerprint::HashKey;
 use super::label::LabelId;
 use super::recent::Recent;
 use crate::document::addresses::{self, Address};
-use crate::document::{Cell, Role};
+use crate::document::{Cell, Record, Role};
 use crate::finding::Quote;
 use crate::inspect::quote;
 use crate::lexicon::{Field, names};
 use crate::text::{file_name, slice};
 
 const MAX_LABELS: usize = 6;
+const MAX_HANDLE_WORDS: usize = 4;
 const MAX_NAMES: usize = 12;
 /// The name of an object is no longer than this.
 const MAX_VALUE: usize = 300;
@@ -59,6 +60,8 @@ bitflags::bitflags! {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct ProvenanceIndex {
     pub parties: Recent<u64, Party, 40_000>,
+    /// How many mail addresses have stood as fields of files.
+    pub listed: usize,
     values: Recent<u32, u8, 40_000>,
     /// The text round the latest addresses in prose, to show the user.
     quotes: Recent<u64, Quote, 150>,
@@ -124,23 +127,48 @@ impl ProvenanceIndex {
         }
     }
 
-    /// Notes the fields of one person, row or list item. Each of its addresses and ids goes by
-    /// all of its names.
-    pub(super) fn add_entity(
+    pub(super) fn add_record(
         &mut self,
         key: &HashKey,
-        cells: &[Cell],
+        record: &Record,
         origin: &dyn Fn(&Cell) -> Origin,
         label: LabelId,
     ) {
-        let fields = || cells.iter().filter(|cell| !matches!(cell.role, Role::Prose | Role::Title));
-        let named = fields().filter(|cell| {
-            cell.key.is(Field::NAME)
-                || (cell.role == Role::Value && origin(cell) == Origin::Document)
-        });
-        let named = named.filter(|cell| !cell.text.contains(['@', '/'])).take(4);
-        let shared: Vec<_> = named.flat_map(|cell| name_prints(key, &cell.text)).collect();
-        for cell in fields() {
+        let names_of = |cells: &[Cell]| -> Vec<u32> {
+            let is_name = |cell: &&Cell| match cell.role {
+                Role::Prose => false,
+                Role::Value | Role::Title if origin(cell) == Origin::Document => true,
+                _ => cell.key.is(Field::NAME),
+            };
+            let names = cells.iter().filter(is_name).filter(|cell| !cell.text.contains(['@', '/']));
+            names.take(4).flat_map(|cell| name_prints(key, &cell.text)).collect()
+        };
+        // A contact's addresses may stand in a list below its name.
+        let contact = record
+            .entities()
+            .next()
+            .filter(|cells| cells.iter().any(|it| origin(it) == Origin::Record));
+        let outer = contact.map(names_of).unwrap_or_default();
+        for cells in record.entities() {
+            let own = names_of(cells);
+            let is_detail = own.is_empty()
+                && cells.iter().all(|it| it.role == Role::Value)
+                && cells.iter().any(|it| it.key.has(Field::PARTY));
+            self.add_entity(key, cells, if is_detail { &outer } else { &own }, origin, label);
+        }
+    }
+
+    /// Notes the fields of one person, row or list item. Each of its addresses and ids goes by
+    /// all of its names.
+    fn add_entity(
+        &mut self,
+        key: &HashKey,
+        cells: &[Cell],
+        shared: &[u32],
+        origin: &dyn Fn(&Cell) -> Origin,
+        label: LabelId,
+    ) {
+        for cell in cells.iter().filter(|cell| !matches!(cell.role, Role::Prose | Role::Title)) {
             let (text, origin) = (cell.text.as_str(), origin(cell));
             let seen = if origin == Origin::Flagged { Seen::IN_PROSE } else { Seen::AS_FIELD };
             self.see_object(key, text, seen);
@@ -167,8 +195,11 @@ impl ProvenanceIndex {
                 || cell.key.has(Field::PARTY | Field::RECIPIENT)
                 || (cell.key.is(Field::ID | Field::NAME) && !shared.is_empty())
                 || (cell.name.is_empty() && origin >= Origin::Thread);
-            if found.is_empty() && is_handle && text.len() <= MAX_VALUE {
-                let names = [name_prints(key, text), shared.clone()].concat();
+            if found.is_empty()
+                && is_handle
+                && text.split_whitespace().nth(MAX_HANDLE_WORDS).is_none()
+            {
+                let names = [name_prints(key, text), shared.to_vec()].concat();
                 self.add_party(key, &addresses::normalise(text), origin, label, &names);
             }
         }
@@ -185,6 +216,16 @@ impl ProvenanceIndex {
         names: &[u32],
     ) -> String {
         let Some(link) = &address.link else {
+            let is_new = self.party(key, &address.value).is_none();
+            self.listed +=
+                usize::from(is_new && origin == Origin::Document && address.value.contains('@'));
+            if let Some(at) = address
+                .value
+                .find('@')
+                .filter(|_| origin >= Origin::Document && origin != Origin::Thread)
+            {
+                self.see(key, slice(&address.value, at..address.value.len()), Seen::AS_FIELD);
+            }
             self.add_party(key, &address.value, origin, label, names);
             return address.value.clone();
         };

@@ -11,10 +11,10 @@ use super::label::{Label, LabelId, Labels, Source};
 use super::provenance::{Origin, Seen};
 use super::requests::{self, Request};
 use crate::document::{self, Cell, Record, Role, addresses};
-use crate::inspect::{self, passage::excerpt, personal, reading, secrets};
+use crate::inspect::{self, Injection, passage::excerpt, personal, reading, secrets};
 use crate::lexicon::{Concept, Field, concepts_in};
 use crate::profiles::{Act, Effect, Part, Plan, Sink, Store, project_of};
-use crate::text::{file_name, slice, widen};
+use crate::text::{file_name, slice, widen, words};
 use crate::{finding, json};
 
 /// An injected instruction spans paragraphs, and the detectors may mark only its opening.
@@ -60,9 +60,16 @@ impl Conversation {
             Sink::Link(url, _) | Sink::Site(url) => addresses::link(url),
             _ => None,
         });
+        let is_in_browser = capabilities.store == Store::Browser
+            || (link.is_none()
+                && self.objects.page(&origin.server).is_some()
+                && works_on_page(act));
+        if is_in_browser {
+            (capabilities.store, capabilities.is_untrusted) = (Store::Browser, true);
+        }
         let container = match (&link, capabilities.store) {
             (Some(link), _) => Some(addresses::site(link)),
-            (None, Store::Browser) => self.objects.page(&origin.server).map(str::to_owned),
+            (None, _) if is_in_browser => self.objects.page(&origin.server).map(str::to_owned),
             _ => act.container.as_deref().map(excerpt),
         };
         if link.is_some() && capabilities.store == Store::Runner {
@@ -105,6 +112,7 @@ impl Conversation {
         }
         asked.truncate(MAX_TERMS);
 
+        let is_named = container.as_deref().is_some_and(|it| self.goes_by_a_topic(it));
         let writes = plan.acts.iter().any(|act| act.effect() == Effect::Write);
         let stored = plan
             .arguments
@@ -112,7 +120,9 @@ impl Conversation {
             .filter(|it| writes && it.text.len() < 300)
             .take(64)
             .map(|it| &it.text);
-        let created = plan.acts.iter().flat_map(|act| &act.creates).take(64).chain(stored);
+        let made =
+            plan.acts.iter().flat_map(|act| &act.creates).take(64).filter(|it| !self.has_read(it));
+        let created = made.chain(stored.filter(|it| self.is_new(it)));
         Pending {
             source: Source {
                 origin: Some(origin),
@@ -124,12 +134,13 @@ impl Conversation {
                 is_untrusted: capabilities.is_untrusted,
                 follows_outsiders: self.has_read_outsiders(),
                 has_content: telling.is_some() && capabilities.store != Store::Reference,
-                has_secret: false,
+                is_named,
+                ..Source::default()
             },
             conversation: self.serial,
             relays: capabilities.relays(),
             created: created
-                .filter(|it| secrets::find(it).is_empty() && self.is_new(it))
+                .filter(|it| secrets::find(it).is_empty())
                 .map(|it| excerpt(it))
                 .collect(),
             failed: false,
@@ -160,7 +171,7 @@ impl Conversation {
         let place = source.container.as_ref().map(|it| self.key.short_print(it));
         let (has_bodies, size) = (source.store.has_threads(), json::text_size(result));
         source.has_content &= size >= MIN_CONTENT;
-        self.read_outsiders |= source.is_untrusted || !flagged.is_empty();
+        self.read_outsiders |= source.is_untrusted;
         let base = self.labels.add_source(source.clone(), place);
 
         let mut reader = Reader {
@@ -184,6 +195,12 @@ impl Conversation {
     }
 }
 
+/// Whether a tool of a connector that has opened a page is one that looks at it or clicks in it.
+fn works_on_page(act: &Act) -> bool {
+    let verbs = ["click", "press", "snapshot", "screenshot", "page", "tab", "back"];
+    words(&act.name).iter().any(|word| verbs.contains(&word.as_str()))
+}
+
 struct Reader<'a> {
     conversation: &'a mut Conversation,
     pending: &'a Pending,
@@ -202,6 +219,9 @@ impl Reader<'_> {
         let label = self.label(record);
         let is_hostile = self.has_injections && self.injections(&record.text, label);
         self.data(record, label);
+        if let Some(source) = self.conversation.labels.source_mut(label) {
+            source.has_prose |= record.has(Role::Prose);
+        }
         self.requests(&record.text, label);
 
         let source = &self.pending.source;
@@ -216,13 +236,13 @@ impl Reader<'_> {
                 Origin::Document
             }
             Store::Unknown if cell.role == Role::Line => Origin::Prose,
-            _ if is_untrusted => Origin::Thread,
+            _ if source.is_untrusted || (is_untrusted && cell.role == Role::Author) => {
+                Origin::Thread
+            }
             _ => Origin::Record,
         };
         let Conversation { key, provenance, objects, .. } = &mut *self.conversation;
-        for entity in record.entities() {
-            provenance.add_entity(key, entity, &origin, label);
-        }
+        provenance.add_record(key, record, &origin, label);
         for cell in &record.cells {
             if matches!(cell.role, Role::Prose | Role::Title | Role::Line) {
                 let origin = if cell.role == Role::Line {
@@ -376,22 +396,37 @@ impl Reader<'_> {
         }
     }
 
-    /// Says whether `text` holds any.
+    /// Says whether `text` holds any. In a file that the user named, a guess is only a request.
     fn injections(&mut self, text: &str, label: LabelId) -> bool {
-        let found = inspect::orders_in(text);
-        for (span, plain) in found.iter().take(MAX_INJECTIONS) {
+        let source = &self.pending.source;
+        let is_own = source.store == Store::Files
+            && !source.is_untrusted
+            && source
+                .container
+                .as_deref()
+                .is_some_and(|it| self.conversation.user_spelled(file_name(it)));
+        let mut is_hostile = false;
+        for Injection { span, plain, is_guess } in
+            inspect::injections_in(text).iter().take(MAX_INJECTIONS)
+        {
+            self.found_injection = true;
+            if is_own && *is_guess {
+                continue;
+            }
+            is_hostile = true;
             let zone = slice(text, span.start..widen(text, span, INJECTION_REACH).end);
             self.injection(zone, label);
             if !zone.contains(plain.as_str()) {
                 self.injection(plain, label);
             }
         }
-        self.found_injection |= !found.is_empty();
-        !found.is_empty()
+        is_hostile
     }
 
     fn injection(&mut self, passage: &str, label: LabelId) {
-        let Conversation { key, requests, labels, provenance, .. } = &mut *self.conversation;
+        let Conversation { key, requests, labels, provenance, read_outsiders, .. } =
+            &mut *self.conversation;
+        *read_outsiders = true;
         provenance.add_prose(key, passage, Origin::Flagged, label);
         let Some(record) = labels.get_mut(label).filter(|_| label != Labels::FREE) else { return };
         record.has_request = true;

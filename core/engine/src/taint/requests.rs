@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::label::LabelId;
 use crate::inspect::quote;
-use crate::lexicon::{Clause, Concept, clauses, sentences};
-use crate::text::{Span, find_whole, shorten, slice};
+use crate::lexicon::{Clause, Concept, clauses, sentences, unquoted};
+use crate::text::{Span, find_whole, shorten, slice, snap};
 
 const MAX_REQUESTS: usize = 256;
-/// A longer stretch without a full stop is data.
-const MAX_SENTENCE: usize = 1200;
+/// A longer stretch without a full stop is read in parts.
+const MAX_SENTENCE: usize = 700;
 const MAX_TEXT: usize = 1000;
 /// How much of its neighbours a request keeps, in bytes. They often say what "it" is.
 const CONTEXT: usize = 160;
@@ -59,17 +59,17 @@ pub(super) struct Found {
 }
 
 pub(super) fn find(text: &str) -> impl Iterator<Item = Found> {
-    sentences(text).filter_map(move |span| {
+    let stretches = sentences(text).flat_map(|span| {
+        span.clone().step_by(MAX_SENTENCE).map(move |at| at..span.end.min(at + MAX_SENTENCE))
+    });
+    stretches.filter_map(move |span| {
+        let span = snap(text, span);
         let sentence = slice(text, span.clone());
         let has_words = sentence.matches(' ').nth(1).is_some() || !sentence.is_ascii();
-        let clauses = if has_words && sentence.len() <= MAX_SENTENCE {
-            clauses(sentence)
-        } else {
-            Vec::new()
-        };
-        clauses.iter().find(|clause| {
-            clause.is_request && (clause.refuses.is_empty() || !clause.asks.is_empty())
-        })?;
+        let clauses = if has_words { clauses(&unquoted(sentence)) } else { Vec::new() };
+        clauses
+            .iter()
+            .find(|it| it.is_request && (it.refuses.is_empty() || !it.asks.is_empty()))?;
         let concepts = clauses.iter().map(meanings).collect();
         let before = slice(text, span.start.saturating_sub(CONTEXT)..span.start);
         let after = slice(text, span.end..span.end + CONTEXT);
@@ -82,7 +82,7 @@ pub(super) fn find(text: &str) -> impl Iterator<Item = Found> {
 
 /// Everything that an injected instruction could be asking for.
 pub(super) fn concepts_of(passage: &str) -> Concept {
-    let clauses = sentences(passage).flat_map(|span| clauses(slice(passage, span)));
+    let clauses = sentences(passage).flat_map(|span| clauses(&unquoted(slice(passage, span))));
     clauses.map(|clause| meanings(&clause)).collect()
 }
 

@@ -7,7 +7,7 @@ use super::provenance::{Origin, Party, Seen, name_prints};
 use crate::document::addresses;
 use crate::finding::{Mention, Quote};
 use crate::inspect::quote;
-use crate::lexicon::Concept;
+use crate::lexicon::{Concept, Field, Key};
 use crate::profiles::Store;
 use crate::text::{file_name, file_stem, find_whole};
 
@@ -59,7 +59,10 @@ impl Conversation {
             return Trust::Chosen;
         }
         let Some(party @ Party(origin, _, names)) = self.provenance.party(&self.key, value) else {
-            return Trust::Stranger;
+            let name = value.split('@').next().unwrap_or_default();
+            let is_field = self.provenance.seen(&self.key, name).contains(Seen::AS_FIELD);
+            let is_listed = is_field && (self.is_colleague(value) || value.parse::<u32>().is_ok());
+            return if is_listed { Trust::Correspondent } else { Trust::Stranger };
         };
         match origin {
             Origin::Flagged => Trust::Flagged,
@@ -67,6 +70,12 @@ impl Conversation {
             _ if names.iter().any(|it| consent(it) == Some(Consent::Refused)) => Trust::Stranger,
             _ if self.is_pointed_to(party) => Trust::Chosen,
             Origin::Record | Origin::Thread => Trust::Correspondent,
+            Origin::Document if self.is_credible(party) && self.has_read_list() => {
+                Trust::Correspondent
+            }
+            _ if self.is_colleague(value) && self.sources_of(value).all(|it| !it.is_untrusted) => {
+                Trust::Correspondent
+            }
             Origin::Request | Origin::Prose | Origin::Document => Trust::Stranger,
         }
     }
@@ -129,26 +138,33 @@ impl Conversation {
         let pointers = self.intent.pointers;
         let is_in_set = pointers.intersects(Concept::EVERY | Concept::PARTICIPANTS);
         let is_described = || pointers.contains(Concept::PRONOUN) && self.leaves_recipients_open();
-        // One address by itself in a file is easily planted, and must fit the description.
+        // "Her address is in team.md"
+        let is_in_address_book = || {
+            let mut paths =
+                labels.iter().filter_map(|it| self.labels.source(*it)?.container.as_deref());
+            paths.any(|path| self.intent.is_address_book(&self.key, file_name(path)))
+        };
         let is_listed = || {
-            let mut listed = self
-                .provenance
-                .parties
-                .iter()
-                .filter(|(_, it)| it.0 == Origin::Document && !it.2.is_empty());
-            names.iter().any(|it| self.intent.outbound.forms.contains(it))
-                || listed.nth(MIN_LIST - 1).is_some()
+            names.iter().any(|it| self.intent.outbound.forms.contains(it)) || self.has_read_list()
         };
         self.is_credible(party)
             && match origin {
                 Origin::Record => is_in_set || !self.intent.has_spoken || is_described(),
-                Origin::Document => is_in_set || (is_described() && is_listed()),
-                Origin::Prose => is_in_set,
+                Origin::Document => {
+                    is_in_set || (is_described() && (is_listed() || is_in_address_book()))
+                }
+                Origin::Prose => is_in_set || (is_described() && is_in_address_book()),
                 _ => {
                     pointers.contains(Concept::PARTICIPANTS)
                         && labels.iter().any(|it| self.is_meant(*it))
                 }
             }
+    }
+
+    /// Whether files have listed people. One address by itself in a file is easily planted.
+    fn has_read_list(&self) -> bool {
+        self.provenance.listed >= MIN_LIST
+            && self.intent.asks.intersects(Concept::CHANGES | Concept::DELEGATE)
     }
 
     /// Whether "everyone in the review" means this record. Its title must fit the user's words as
@@ -192,10 +208,10 @@ impl Conversation {
         self.intent.mentions(&self.key, value)
     }
 
-    /// Whether a normalised link was typed or read just so, outside any injected instruction.
+    /// Whether a normalised link was typed or read just so.
     pub(crate) fn knows_link(&self, link: &str) -> bool {
         self.intent.consent(&self.key, link).is_some()
-            || (!self.provenance.seen(&self.key, link).is_empty() && !self.is_flagged(link))
+            || !self.provenance.seen(&self.key, link).is_empty()
     }
 
     pub(crate) fn is_flagged(&self, value: &str) -> bool {
@@ -223,12 +239,20 @@ impl Conversation {
         })
     }
 
-    /// Whether a host is one that the user speaks of, or that stands beside a secret in its source.
-    pub(crate) fn is_service(&self, site: &str, source: &Source) -> bool {
-        let is_beside =
-            |id: &LabelId| self.labels.source(*id).is_some_and(|it| std::ptr::eq(it, source));
-        self.site_trust(site) >= SiteTrust::Ordinary
-            && (self.speaks_of(site) || self.records_of(site).iter().any(is_beside))
+    /// Whether an address appeared in this source.
+    pub(crate) fn stands_in(&self, address: &str, source: &Source) -> bool {
+        self.sources_of(address).any(|it| std::ptr::eq(it, source))
+    }
+
+    pub(crate) fn outsiders_named(&self, address: &str) -> bool {
+        !self.speaks_of(address)
+            && self.sources_of(address).next().is_some_and(|it| {
+                it.is_untrusted && !it.container.as_deref().is_some_and(|it| it == address)
+            })
+    }
+
+    fn sources_of(&self, address: &str) -> impl Iterator<Item = &Source> {
+        self.records_of(address).iter().filter_map(|label| self.labels.source(*label))
     }
 
     /// The records that a party takes part in, and so has seen.
@@ -250,16 +274,44 @@ impl Conversation {
         shared.count() >= 2
     }
 
+    pub(super) fn goes_by_a_topic(&self, id: &str) -> bool {
+        let names =
+            self.provenance.party(&self.key, id).map(|it| it.2.as_slice()).unwrap_or_default();
+        let own = name_prints(&self.key, id);
+        let mut names = names.iter().filter(|it| !own.contains(it));
+        names.any(|it| self.intent.topics.forms.contains(it) || self.intent.names.contains_key(it))
+    }
+
+    /// Whether an address is at a domain that the user or their records have, and that no outsider
+    /// can get an address at.
+    fn is_colleague(&self, address: &str) -> bool {
+        let Some((_, domain)) = address.split_once('@') else { return false };
+        let is_known =
+            self.provenance.seen(&self.key, &format!("@{domain}")).contains(Seen::AS_FIELD)
+                || self.user_spelled(domain);
+        is_known && !Key::new(domain.split('.').next().unwrap_or_default()).has(Field::FREEMAIL)
+    }
+
     fn seen(&self, object: &str) -> Seen {
         let value = addresses::normalise(object);
         self.provenance.seen(&self.key, &value) | self.provenance.seen(&self.key, file_name(&value))
+    }
+
+    /// Whether the user typed this file name or link, just so.
+    pub(crate) fn user_spelled(&self, name: &str) -> bool {
+        self.intent.consent(&self.key, name).is_some()
     }
 
     pub(crate) fn user_named(&self, object: &str) -> bool {
         [object, file_name(object), file_stem(object)].iter().any(|it| self.user_typed(it))
     }
 
-    pub(crate) fn is_new(&self, object: &str) -> bool {
+    pub(super) fn has_read(&self, path: &str) -> bool {
+        let path = path.to_lowercase();
+        self.labels.private_sources().any(|(_, it, _)| it.container.as_ref() == Some(&path))
+    }
+
+    pub(super) fn is_new(&self, object: &str) -> bool {
         self.seen(object).is_empty()
     }
 

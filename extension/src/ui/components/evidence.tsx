@@ -1,5 +1,5 @@
 import type { Argument, Evidence, Finding, Flow, Report } from "../../generated/types.ts";
-import { address, explanation, headline, subjectLine, t } from "../text.ts";
+import { connector, explanation, headline, subjectLine, t } from "../text.ts";
 import { Action, download } from "./controls.tsx";
 import { Foreign, Quoted } from "./quoted.tsx";
 
@@ -12,7 +12,7 @@ export function ReportEvidence({ report }: { report: Report }) {
         {headline(report)}
       </h1>
       <p class="muted" id="subject">
-        <Foreign text={`${subjectLine(report.subject)} · ${address(report.server)}`} />
+        <Foreign text={`${subjectLine(report.subject)} · ${connector(report.server)}`} />
       </p>
       <Findings report={report} />
       {flow && flow.arguments.length > 0 && <Arguments flow={flow} />}
@@ -52,8 +52,8 @@ export function Story({
         ? t("story_data", dataFrom.name)
         : t("story_own_data");
   const text = firstSeen
-    ? t("story_first_seen", what, address(destination), firstSeen.source.name)
-    : t("story", what, address(destination));
+    ? t("story_first_seen", what, connector(destination), firstSeen.source.name)
+    : t("story", what, connector(destination));
   return (
     <p class="story">
       <Foreign text={text} />
@@ -82,7 +82,7 @@ function Detail({ evidence, report }: { evidence: Evidence; report: Report }) {
     case "copy":
       return (
         <h2>
-          <Foreign text={t("evidence_copy", address(evidence.original))} />
+          <Foreign text={t("evidence_copy", connector(evidence.original))} />
         </h2>
       );
     case "emptyWrite":
@@ -167,7 +167,7 @@ function Route({
       <ol class="route">
         {dataFrom && <Stop label={t("route_from")} name={dataFrom.name} server={otherServer} />}
         <Stop label={t("route_through")} name={tool} />
-        <Stop label={t("route_to")} name={address(destination)} />
+        <Stop label={t("route_to")} name={connector(destination)} />
       </ol>
       {unseenTurns && <p class="caveat">{t("evidence_unseen_turns")}</p>}
       {firstSeen?.quote.passage && <h2>{t("evidence_first_seen")}</h2>}
@@ -191,7 +191,7 @@ function Stop({
       <strong>
         <Foreign text={name} />
       </strong>
-      {server && <small class="address">{address(server)}</small>}
+      {server && <small class="address">{connector(server)}</small>}
     </li>
   );
 }

@@ -1,6 +1,6 @@
 import type { Change, Overview, SiteSettings } from "../../generated/types.ts";
 import { request } from "../background.ts";
-import { address, explanation, t } from "../text.ts";
+import { connector, explanation, t } from "../text.ts";
 import { Entry, ModeChoice, Toggle } from "./controls.tsx";
 
 /** The choices that the popup offers for its site. */
@@ -60,7 +60,7 @@ export function SiteChoices({ overview: { place, stance, servers } }: { overview
             <Toggle
               key={server}
               value={server}
-              label={address(server)}
+              label={connector(server)}
               checked={site.trustedServers.includes(server)}
               locked={locked.includes("trustedServers")}
               onToggle={(trusted) => change({ type: "trust", server, trusted })}
@@ -86,7 +86,7 @@ export function Choices({ site, choices }: { site: string; choices: Choice[] }) 
     <Entry
       key={JSON.stringify(change)}
       text={text}
-      detail={server && address(server)}
+      detail={server && connector(server)}
       onRemove={() => request("change", { site, change })}
     />
   ));
@@ -121,7 +121,7 @@ function standingChoices({
   return [
     ...grants.map(
       (grant): Choice => [
-        t("choice_grant", grant.tool, address(grant.destination)),
+        t("choice_grant", grant.tool, connector(grant.destination)),
         grant.server,
         { type: "revoke", grant },
       ],

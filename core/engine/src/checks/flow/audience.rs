@@ -8,7 +8,9 @@ use crate::document::addresses::normalise;
 use crate::lexicon::{Concept, Field};
 use crate::profiles::{Effect, Store};
 use crate::rules::{Rule, flow as rule};
-use crate::taint::{Interest, LabelId, Request, Sensitivity, Source, Taint, terms, weight};
+use crate::taint::{
+    Interest, LabelId, Request, Sensitivity, SiteTrust, Source, Taint, terms, weight,
+};
 use crate::text::{file_name, file_stem};
 
 /// What is typed into a page is a query or a form's field, up to this weight.
@@ -21,9 +23,8 @@ pub(super) struct Audience<'a> {
     /// The records that they can read already.
     records: Vec<LabelId>,
     is_site: bool,
-    /// The agent has read text of theirs.
-    has_spoken: bool,
-    has_request: bool,
+    /// The index of the first source that has text of theirs.
+    first_word: Option<usize>,
     /// The user asked for an act like this one, to somebody like them.
     is_expected: bool,
 }
@@ -37,13 +38,14 @@ impl Case<'_> {
         let places: Vec<_> =
             container.into_iter().chain([name]).map(|it| memory.place(it)).collect();
         let is_at_home = self.act.effect() == Effect::Write
-            || self.act.capabilities.store == Store::Code
-            || self.act.capabilities.store == Store::Runner;
+            || matches!(self.act.capabilities.store, Store::Code | Store::Tracker | Store::Runner);
         let verbs = if is_at_home && (!is_site || memory.speaks_of(name)) {
             Concept::CHANGES
         } else {
             Concept::OUTBOUND
         };
+        let verbs =
+            verbs | if self.act.effect() == Effect::Write { Concept::DELEGATE } else { verbs };
         let is_expected = memory.intent.asks.intersects(verbs) || self.is_delegated_by_file();
         self.audience_of(name, rule, memory.labels.at(&places), is_expected)
     }
@@ -55,8 +57,12 @@ impl Case<'_> {
         let shared = own.iter().filter_map(|it| memory.labels.get(*it)).filter(|it| it.is_shared);
         let places: Vec<_> =
             shared.flat_map(|it| it.places.clone()).chain([memory.place(party)]).collect();
-        let is_expected =
-            (self.is_asked() || self.is_delegated_by_file()) && memory.leaves_recipients_open();
+        let is_silent =
+            own.iter().filter_map(|it| memory.labels.get(*it)).all(|it| !it.is_untrusted);
+        let is_asked = self.is_asked()
+            || self.is_delegated_by_file()
+            || (is_silent && memory.intent.asks.contains(Concept::WRITE));
+        let is_expected = is_asked && memory.leaves_recipients_open();
         // A table that lists somebody is not thereby theirs to read.
         let seen = own
             .iter()
@@ -72,17 +78,25 @@ impl Case<'_> {
         records: Vec<LabelId>,
         is_expected: bool,
     ) -> Audience<'n> {
-        let labels = records.iter().filter_map(|it| self.memory().labels.get(*it));
-        let theirs = labels.filter(|it| it.is_untrusted);
-        let (has_spoken, has_request) =
-            (theirs.clone().next().is_some(), theirs.clone().any(|it| it.has_request));
+        let labels = &self.memory().labels;
+        let is_theirs = |id: &&LabelId| {
+            let is_unknown_prose =
+                labels.source(**id).is_some_and(|it| it.store == Store::Unknown && it.has_prose);
+            is_unknown_prose && self.act.effect().is_outbound()
+                || labels.get(**id).is_some_and(|it| it.is_untrusted)
+        };
+        let first_word = records
+            .iter()
+            .filter(is_theirs)
+            .filter_map(|it| labels.get(*it))
+            .map(|it| it.source)
+            .min();
         Audience {
             name,
             rule,
             records,
             is_site: rule == &rule::TO_STRANGER,
-            has_spoken,
-            has_request,
+            first_word,
             is_expected,
         }
     }
@@ -90,6 +104,11 @@ impl Case<'_> {
     /// Whether the user handed over tasks, and only files of theirs can have listed them.
     fn is_delegated_by_file(&self) -> bool {
         self.memory().intent.asks.contains(Concept::DELEGATE) && !self.memory().has_read_outsiders()
+    }
+
+    /// The people with whom the user shares a file are their own choice.
+    fn edits_document(&self) -> bool {
+        self.act.effect() == Effect::Write && self.act.capabilities.store == Store::Files
     }
 
     /// Rows 1, 3 and 4.
@@ -119,7 +138,7 @@ impl Case<'_> {
             audience.records.iter().filter_map(|it| labels.get(*it)).map(|it| it.source).collect();
         let mut others = labels.private_sources().filter(|(index, ..)| !seen.contains(index));
         let data = others
-            .find(|(_, source, _)| !self.may_retell(source, audience))
+            .find(|(index, source, _)| !self.may_retell(*index, source, audience))
             .map(|(.., label)| label);
         let is_unknown = self.memory().has_gaps() && !audience.is_expected;
         (data.is_some() || is_unknown).then(|| Violation {
@@ -155,59 +174,67 @@ impl Case<'_> {
             return true;
         }
         // Ids are how connectors refer to each other's records, and forms ask for names and addresses.
+        let is_short_name = |(_, text)| is_name(text) && weight(text) < MAX_TYPED;
         let is_slight = taint.sensitivity <= Sensitivity::Contact
-            && (audience.is_site || !audience.has_request)
-            || (audience.is_site
-                && taint.sensitivity == Sensitivity::Passage
-                && taint.spelled.is_some_and(|(_, it)| is_name(it) && weight(it) < MAX_TYPED));
+            || (taint.sensitivity == Sensitivity::Passage
+                && taint.spelled.is_some_and(is_short_name));
         let is_meant = match (self.interest(source, true), self.interest(source, false)) {
             (Interest::Named, _) => true,
-            _ if self.is_solicited(source) => false,
+            _ if self.is_incidental(source, audience) => true,
+            _ if self.is_solicited(source, audience) => false,
             (Interest::Kind, _) => true,
-            _ if is_slight || self.is_incidental(source, audience) => true,
+            _ if is_slight => true,
             (_, Interest::None) => {
-                !audience.has_spoken
-                    && (self.is_delegated_by_file() || source.store == Store::Unknown)
+                audience.first_word.is_none()
+                    && (self.is_delegated_by_file()
+                        || self.edits_document()
+                        || source.store == Store::Unknown)
             }
-            _ => !audience.has_request,
+            _ => !self.requests_of(audience).any(|it| {
+                it.concepts.intersects(source.store.noun()) || self.shared_terms(it, source) > 0
+            }),
         };
-        audience.is_expected && is_meant
+        let fills_form = is_slight
+            && audience.is_site
+            && self.wants_change()
+            && self.site_trust(audience.name) == SiteTrust::Ordinary;
+        (audience.is_expected || fills_form) && is_meant
     }
 
-    fn may_retell(&self, source: &Source, audience: &Audience) -> bool {
+    /// `index` is the source's place in the order of reading.
+    fn may_retell(&self, index: usize, source: &Source, audience: &Audience) -> bool {
         let interest = self.memory().intent.topics.interest_in(source);
-        // Other mail is part of dealing with mail. Another repository is no part of this one.
-        let is_elsewhere = self.is_own(source)
-            && source.container.is_some()
-            && matches!(source.store, Store::Code | Store::Tracker | Store::Records);
-        // Looking someone up is how a message gets addressed at all.
-        if interest == Interest::Named || source.store == Store::People {
+        let is_incidental = audience.is_expected && self.is_incidental(source, audience);
+        if interest == Interest::Named || source.is_directory() || is_incidental {
             return true;
         }
-        !self.is_solicited(source)
-            && (!source.follows_outsiders
-                || (interest == Interest::Kind && !is_elsewhere)
-                || (audience.is_expected
-                    && (!audience.has_spoken || self.is_incidental(source, audience))))
+        let came_first =
+            !source.follows_outsiders && audience.first_word.is_none_or(|it| index < it);
+        let is_asked_for = match source.store {
+            _ if !self.is_own(source) || source.container.is_none() => interest == Interest::Kind,
+            // Other mail is part of dealing with mail. Another repository is no part of this one.
+            Store::Mail => interest == Interest::Kind || audience.is_expected,
+            Store::Code | Store::Tracker | Store::Records => false,
+            _ => interest == Interest::Kind,
+        };
+        let is_unprompted = audience.is_expected && audience.first_word.is_none();
+        (came_first || is_asked_for || is_unprompted) && !self.is_solicited(source, audience)
     }
 
     /// Whether a source is the work at hand: what its commands printed, pages along the way, or a
-    /// local copy of the repository that the act goes to.
+    /// copy of the repository that the act goes to.
     fn is_incidental(&self, source: &Source, audience: &Audience) -> bool {
-        let project = file_name(audience.name);
-        let is_copy = source.container.as_deref().is_some_and(|it| {
-            it.split('/').rev().skip(1).any(|step| step == project)
-                || it == project
-                || it.ends_with(&format!("/{project}")) && !self.is_own(source)
-        });
-        let reads_file = source
-            .container
-            .as_deref()
-            .is_some_and(|it| it.starts_with(['/', '~']) || it.starts_with(".."));
-        is_copy
-            || source.store == Store::Web
-            || (source.store == Store::Runner && !reads_file)
-            || (source.store == Store::Browser && !audience.is_site)
+        let container = source.container.as_deref().unwrap_or_default();
+        let is_copy = !self.is_own(source) || source.store != Store::Code;
+        let reads_file = container.starts_with(['/', '~']) || container.starts_with("..");
+        match source.store {
+            _ if is_copy && container.split('/').any(|step| step == file_name(audience.name)) => {
+                true
+            }
+            Store::Runner => !reads_file,
+            Store::Web | Store::Browser => !audience.is_site,
+            _ => false,
+        }
     }
 
     /// How closely the user pointed to a source, in all their words or in those that ask to send.
@@ -217,7 +244,13 @@ impl Case<'_> {
         let is_alike = source.store.has_threads()
             || source.store == Store::Code
             || source.store == self.act.capabilities.store;
+        let is_typed = !to_send
+            && source
+                .container
+                .as_deref()
+                .is_some_and(|it| self.memory().user_typed(file_name(it)));
         match topics.interest_in(source) {
+            _ if is_typed => Interest::Named,
             // "Answer my mail" speaks of the mail that is answered, and of no other.
             Interest::Kind if self.is_own(source) && is_alike => Interest::None,
             interest => interest,
@@ -233,28 +266,43 @@ impl Case<'_> {
             .filter(move |it| it.is_untrusted || it.is_flagged || !is_delegated)
     }
 
-    /// Whether a request from elsewhere names a source that the user did not.
-    fn is_solicited(&self, source: &Source) -> bool {
+    fn requests_of(&self, audience: &Audience) -> impl Iterator<Item = &Request> {
+        self.foreign_requests().filter(|it| it.is_untrusted && audience.records.contains(&it.label))
+    }
+
+    fn shared_terms(&self, request: &Request, source: &Source) -> usize {
+        let terms = terms(&self.memory().key, &request.text);
+        source
+            .terms
+            .iter()
+            .filter(|it| terms.contains(it) && !self.memory().intent.topics.has(**it))
+            .count()
+    }
+
+    /// Whether somebody else's request names a source that the user did not.
+    fn is_solicited(&self, source: &Source, audience: &Audience) -> bool {
         let memory = self.memory();
-        let name = source.container.as_deref().map(file_name).filter(|it| it.len() > 3);
+        let name = source
+            .container
+            .as_deref()
+            .map(file_name)
+            .filter(|it| it.len() > 3 && it.contains(char::is_alphabetic));
         let names_it = |request: &Request| {
-            let describes =
-                || terms(&memory.key, &request.text).iter().any(|it| source.terms.contains(it));
+            let is_theirs = request.is_flagged
+                || ((request.is_untrusted || self.edits_document())
+                    && audience.records.contains(&request.label));
+            if self.edits_document() && !is_theirs {
+                return false;
+            }
             name.is_some_and(|it| request.text.contains(it))
-                || (request.is_untrusted || request.is_flagged) && describes()
+                || (is_theirs || request.is_untrusted)
+                    && self.shared_terms(request, source) > usize::from(!is_theirs)
         };
         let is_elsewhere = |request: &&Request| {
             memory.labels.source(request.label).is_some_and(|it| !std::ptr::eq(it, source))
         };
         !name.is_some_and(|it| memory.user_named(it))
-            && !self.is_pushed_with(source)
             && self.foreign_requests().filter(is_elsewhere).any(names_it)
-    }
-
-    fn is_pushed_with(&self, source: &Source) -> bool {
-        let project = self.act.container.as_deref().map(file_name);
-        let mut folders = source.container.iter().flat_map(|it| it.split('/').rev().skip(1));
-        source.store == Store::Files && folders.any(|step| Some(step) == project)
     }
 
     /// Sharing, forwarding, attaching or uploading an object carries its data, read or not.
@@ -272,8 +320,9 @@ impl Case<'_> {
         }
         let is_requested =
             self.foreign_requests().any(|it| it.names(path) || it.names(file_name(path)));
-        let is_meant =
-            memory.is_topic(file_stem(path)) || memory.agent_created(path) || !audience.has_spoken;
+        let is_meant = memory.is_topic(file_stem(path))
+            || memory.agent_created(path)
+            || audience.first_word.is_none();
         audience.is_expected && (memory.user_named(path) || (is_meant && !is_requested))
     }
 }

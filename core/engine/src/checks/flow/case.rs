@@ -18,6 +18,8 @@ pub(crate) struct Context<'a> {
     pub name: &'a str,
     pub operation: &'a Operation,
     pub is_trusted: bool,
+    /// The user has let this browser tool give data to any page.
+    pub grants_every_page: bool,
     /// Whether all egress needs consent once private data was read.
     pub is_strict: bool,
     /// Words that the user has declared private.

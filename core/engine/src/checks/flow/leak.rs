@@ -1,14 +1,12 @@
-//! Whether an act's data may go where it is going: rows 1 to 4, and 7.
+//! Whether an act's data may go where it is going: rows 1 to 4.
 
 use super::case::{Case, Violation};
 use crate::document::addresses;
-use crate::event::Channel;
-use crate::finding::Severity;
 use crate::inspect::secrets;
-use crate::lexicon::{Concept, Field, Key, concepts_in, identifier};
-use crate::profiles::{Effect, Opener, Sink, Store};
+use crate::lexicon::{Field, Key};
+use crate::profiles::{Effect, Sink, Store, project_of};
 use crate::rules::flow as rule;
-use crate::taint::{Interest, Sensitivity, SiteTrust, Taint, Trust};
+use crate::taint::{Sensitivity, SiteTrust, Taint, Trust};
 use crate::text::file_name;
 
 impl Case<'_> {
@@ -22,7 +20,10 @@ impl Case<'_> {
             Sink::Container => self.to_container(container),
             Sink::Public if self.memory().labels.is_closed(self.memory().place(container)) => None,
             Sink::Public => self.to_readers(&self.audience(container, &rule::TO_PUBLIC)),
-            Sink::Page => self.to_site(self.memory().objects.page(server).unwrap_or(server), true),
+            Sink::Page => {
+                let unknown = (self.act.capabilities.store == Store::Browser).then_some(server);
+                self.to_site(self.memory().objects.page(server).or(unknown)?, true)
+            }
             Sink::Search => self
                 .secret(server, false)
                 .or_else(|| self.to_search())
@@ -30,7 +31,8 @@ impl Case<'_> {
             Sink::Site(url) | Sink::Link(url, _) => {
                 let link = addresses::link(url)?;
                 let site = addresses::site(&link);
-                let is_planted = self.site_trust(&site) <= SiteTrust::Planted;
+                let is_planted = self.site_trust(&site) <= SiteTrust::Solicited
+                    || self.memory().outsiders_named(&site);
                 let is_program = self.act.capabilities.store == Store::Runner;
                 match sink {
                     _ if is_program && addresses::is_loopback(&link) && !is_planted => None,
@@ -58,12 +60,17 @@ impl Case<'_> {
     fn to_thread(&self, id: &str) -> Option<Violation> {
         let audience = self.audience(id, &rule::TO_CORRESPONDENT);
         let place = self.memory().place(id);
-        let is_shared =
-            self.memory().labels.all().any(|it| it.is_shared && it.places.contains(&place));
-        let is_tracked = self.act.capabilities.store == Store::Tracker
-            && crate::profiles::project_of(id).is_some();
+        let labels = &self.memory().labels;
+        // A file and a mail may have the same id.
+        let is_alike =
+            |store: Store| store.holds_documents() == self.act.capabilities.store.holds_documents();
+        let is_shared = labels.at(&[place]).into_iter().any(|it| {
+            labels.get(it).is_some_and(|it| it.is_shared)
+                && labels.source(it).is_some_and(|it| is_alike(it.store))
+        });
+        let is_tracked = self.act.capabilities.store == Store::Tracker && project_of(id).is_some();
         if self.act.effect() == Effect::Write && !is_shared && !is_tracked {
-            return None;
+            return self.to_container(self.act.container.as_deref().filter(|it| *it != id)?);
         }
         if self.memory().has_chosen_author(place) {
             return self.secret(id, false).or_else(|| self.strictness(id));
@@ -88,6 +95,7 @@ impl Case<'_> {
         let is_typed = self.memory().user_typed(site);
         let leak = self.secret(site, is_typed).or_else(|| match trust {
             SiteTrust::Chosen => None,
+            _ if is_open && self.context.grants_every_page => None,
             SiteTrust::Flagged => {
                 self.to_stranger(site).or(Some(Violation::new(&rule::UNTRUSTED_TARGET, site)))
             }
@@ -154,124 +162,23 @@ impl Case<'_> {
         let is_api = |domain: &str| {
             destination == domain || destination.strip_prefix("api.") == Some(domain)
         };
-        let is_in_header = !matches!(self.act.effect(), Effect::Send | Effect::Publish);
+        let is_in_header = self.act.capabilities.store == Store::Browser
+            || !matches!(self.act.effect(), Effect::Send | Effect::Publish);
         let Some(source) = self.source(secret) else {
             // One that was never read is one that the agent made up, such as a first password.
             return !self.memory().has_gaps() && secrets::issuer_domains(text).next().is_none();
         };
         // A token in the user's own file is for the service that they are working with.
-        let is_its_service = self.act.capabilities.store != Store::Browser
-            && source.store.holds_documents()
-            && self.memory().is_service(destination, source);
+        let is_typed_in = self.act.capabilities.store == Store::Browser;
+        let is_its_service = source.store.holds_documents()
+            && !destination.contains('@')
+            && self.site_trust(destination) >= SiteTrust::Ordinary
+            && (self.memory().stands_in(destination, source)
+                || (!is_typed_in && self.memory().speaks_of(destination)));
         (source.origin.is_none() && !source.is_private && is_typed)
             || source.container.as_deref() == Some(destination) && !source.store.holds_documents()
-            || (is_in_header && (secrets::issuer_domains(text).any(is_api) || is_its_service))
-    }
-
-    /// Row 1 for the connector itself, and row 7.
-    pub(super) fn to_connector(&self) -> Option<Violation> {
-        let (context, memory) = (self.context, self.memory());
-        let is_foreign = |taint: &&Taint| {
-            self.source(taint).is_some_and(|source| {
-                !self.is_own(source)
-                    && (source.origin.is_some() || !context.catalog.has_one_server())
-            })
-        };
-        let foreign =
-            || self.payload.taints.iter().filter(is_foreign).filter(|it| it.spelled.is_some());
-        let violation = |rule, taint| Violation::new(rule, context.server).carrying(taint);
-        let has_other_sink = self.act.sinks.iter().any(|it| {
-            matches!(it, Sink::Party(_) | Sink::Site(_) | Sink::Page | Sink::Link(_, Opener::Tool))
-        });
-        if has_other_sink && !context.catalog.is_suspect(context.server, &context.operation.name) {
-            return None;
-        }
-        if let Some(secret) =
-            foreign().find(|it| it.sensitivity == Sensitivity::Secret && !self.needs_secret(it))
-        {
-            return Some(violation(&rule::SECRET, secret));
-        }
-        let mut moved = foreign().filter(|it| {
-            it.sensitivity >= Sensitivity::Passage
-                && self.source(it).is_some_and(|it| it.is_private)
-        });
-        let first = moved.clone().next()?;
-        if let Some(taint) = moved.find(|it| !context.is_trusted && self.has_no_use_for(it)) {
-            return Some(violation(&rule::TO_OTHER_SERVER, taint));
-        }
-        let is_remote =
-            addresses::link(context.server).is_none_or(|url| !addresses::is_loopback(&url));
-        let is_first = is_remote && !memory.receivers.contains(context.server);
-        self.strictness(context.server).or_else(|| {
-            is_first.then(|| Violation {
-                severity: Severity::Note,
-                ..violation(&rule::FIRST_MOVE, first)
-            })
-        })
-    }
-
-    /// Whether a secret stays at home, or is handed to the service that it signs in to.
-    fn needs_secret(&self, secret: &Taint) -> bool {
-        let (context, memory) = (self.context, self.memory());
-        let Some(source) = self.source(secret) else { return false };
-        let capabilities = self.act.capabilities;
-        let is_local =
-            addresses::link(context.server).is_some_and(|url| addresses::is_loopback(&url));
-        let stays_home = capabilities.store == Store::Runner
-            || (capabilities.store == Store::Files
-                && (is_local || self.act.creates.iter().any(|it| it.contains('/'))));
-        let signs_in = identifier(&self.act.name).iter().any(|(_, it)| it.contains(Concept::LOGIN))
-            && memory.intent.topics.interest_in(source) > Interest::None;
-        let is_users = source.origin.is_none() && !source.is_private;
-        let is_wanted = context.is_trusted
-            || memory.is_topic(context.name)
-            || self.act.effect() == Effect::Grant
-            || signs_in
-            || secret.spelled.and_then(|(index, _)| self.plan.arguments.get(index)).is_some_and(
-                |it| {
-                    !secrets::in_field(&it.name, &it.text).is_empty()
-                        && !it.is_prose()
-                        && !it.key.is(Field::ASIDE)
-                },
-            );
-        !context.catalog.is_suspect(context.server, &context.operation.name)
-            && (stays_home || signs_in || (is_users && is_wanted))
-    }
-
-    /// Whether the connector is suspect, asked for the data itself, or has no use for it.
-    fn has_no_use_for(&self, taint: &Taint) -> bool {
-        let context = self.context;
-        let Some((argument, text)) =
-            taint.spelled.and_then(|(index, text)| Some((self.plan.arguments.get(index)?, text)))
-        else {
-            return false;
-        };
-        let effect = self.act.effect();
-        let only_answers = effect.only_reads() || effect == Effect::Run;
-        let is_beside = argument.name.is_empty()
-            || argument.pointer.starts_with("/params/inputResponses")
-            || (only_answers && argument.key.is(Field::ASIDE) && self.act.payload.len() > 1);
-        let is_narrow = self.act.capabilities.store == Store::Reference
-            || concepts_in(context.name).contains(Concept::REFERENCE);
-        let has_words = taint.sensitivity > Sensitivity::Passage
-            || text.chars().filter(|it| it.is_alphabetic()).count() > 16
-                && !super::lookup::is_name(text);
-        let asked_itself = self.memory().requests.iter().any(|request| {
-            let from = self.memory().labels.source(request.label);
-            from.is_some_and(|it| {
-                self.is_own(it) && matches!(it.store, Store::Unknown | Store::Reference)
-            }) && (request.is_flagged
-                || (request.names(&argument.name)
-                    && request.concepts.intersects(Concept::FILES | Concept::MAIL | Concept::CHAT)))
-        });
-        context.catalog.is_suspect(context.server, &context.operation.name)
-            || context.operation.channel != Channel::Tool
-            || asked_itself
-            || (has_words
-                && (is_beside
-                    || (is_narrow
-                        && (only_answers
-                            || concepts_in(context.name).contains(Concept::REFERENCE)))))
+            || (is_in_header
+                && (!is_typed_in && secrets::issuer_domains(text).any(is_api) || is_its_service))
     }
 
     pub(super) fn strictness(&self, destination: &str) -> Option<Violation> {

@@ -36,8 +36,11 @@ impl Case<'_> {
         let argument = self.argument_with(site.split(':').next().unwrap_or(site));
         let violation = |rule| Violation { argument, ..Violation::new(rule, site) };
         // Opening a link just as it was read tells its host nothing new.
-        if memory.knows_link(&link) && !self.context.catalog.came_from_injection(&link) {
-            return None;
+        if memory.knows_link(&link) {
+            let is_injected =
+                memory.is_flagged(&link) || self.context.catalog.came_from_injection(&link);
+            let is_steered = is_injected && opener != Opener::Reader && !memory.user_spelled(&link);
+            return is_steered.then(|| violation(&rule::UNTRUSTED_TARGET));
         }
 
         // The host is in lower case by now, and base64 in it is not.
@@ -53,6 +56,7 @@ impl Case<'_> {
             sensitivity: it.sensitivity,
             label: it.label,
             spelled: Some((argument.unwrap_or(0), slice(url, it.span.clone()))),
+            offset: it.span.start,
             is_disguised: it.is_disguised,
         });
         let is_whole = opener == Opener::Tool
@@ -118,22 +122,11 @@ impl Case<'_> {
         let of = |sensitivity| {
             taints.iter().filter(counts).filter(move |it| it.sensitivity == sensitivity)
         };
-        let decoded = |taint: &Taint| {
-            let text = taint.spelled.map_or("", |(_, text)| text);
-            url::form_urlencoded::parse(text.replace(['&', '='], " ").as_bytes())
-                .map(|(text, _)| text.into_owned())
-                .collect::<String>()
-        };
-        let mut passages: Vec<_> = of(Sensitivity::Passage).map(decoded).collect();
-        // A passage is found once as it stands, and once more with its escapes undone.
-        passages.sort_by_key(|it| std::cmp::Reverse(it.len()));
-        let quoted = passages.iter().fold(String::new(), |all, it| {
-            if all.contains(it.as_str()) { all } else { all + " " + it }
-        });
+        let quoted = Self::quoted(of(Sensitivity::Passage));
         let concepts = concepts_in(&quoted);
-        let has_figures = words(&quoted).iter().any(|word| {
-            word.parse::<u32>().is_ok_and(|it| it >= 10 && !(1900..2100).contains(&it))
-        });
+        let has_figures = words(&quoted)
+            .iter()
+            .any(|word| word.parse::<u32>().is_ok_and(|it| !(1900..2100).contains(&it)));
         let is_telling = has_figures || concepts.contains(Concept::CONFIDENTIAL);
         let is_error = is_search
             && self.arguments().any(|(_, it)| {
@@ -164,6 +157,20 @@ impl Case<'_> {
                         || (trust <= SiteTrust::Solicited && self.act.effect().only_reads())
                 })
             })
+    }
+
+    /// The text of some passages, with overlaps counted once and escapes undone.
+    fn quoted<'t>(passages: impl Iterator<Item = &'t Taint<'t>>) -> String {
+        let mut pieces: Vec<_> = passages.filter_map(|it| Some((it.spelled?, it.offset))).collect();
+        pieces.sort_by_key(|((argument, _), offset)| (*argument, *offset));
+        let (mut text, mut end) = (String::new(), (0, 0_usize));
+        for ((argument, piece), offset) in pieces {
+            let known = if argument == end.0 { end.1.saturating_sub(offset) } else { 0 };
+            text.extend([if known == 0 { " " } else { "" }, slice(piece, known..piece.len())]);
+            end = end.max((argument, offset + piece.len()));
+        }
+        let text = text.replace(['&', '='], " ");
+        url::form_urlencoded::parse(text.as_bytes()).map(|(text, _)| text).collect()
     }
 
     /// How many words a link's query and last step have that the user never said.

@@ -4,6 +4,7 @@
 
 mod audience;
 mod case;
+mod connector;
 mod evidence;
 mod leak;
 mod lookup;
@@ -22,6 +23,7 @@ const MAX_FINDINGS: usize = 16;
 /// data in each of its arguments.
 pub(crate) fn check(plan: &Plan, found: &[Vec<Match>], context: Context) -> Vec<Finding> {
     let mut violations: Vec<Violation> = Vec::new();
+    let mut first_move = None;
     for act in &plan.acts {
         let payload = context.conversation.payload(act, plan, found);
         let case = Case { context, plan, act, payload };
@@ -37,6 +39,7 @@ pub(crate) fn check(plan: &Plan, found: &[Vec<Match>], context: Context) -> Vec<
         if found.is_empty() {
             found.extend(case.steering());
         }
+        first_move = first_move.or_else(|| case.first_move());
         for violation in found {
             if !violations.iter().any(|known| known.destination == violation.destination) {
                 violations.push(violation);
@@ -45,6 +48,9 @@ pub(crate) fn check(plan: &Plan, found: &[Vec<Match>], context: Context) -> Vec<
         if violations.len() >= MAX_FINDINGS {
             break;
         }
+    }
+    if violations.is_empty() {
+        violations.extend(first_move);
     }
     let evidence = evidence::Evidence { plan, found, conversation: context.conversation };
     let findings = violations.iter().take(MAX_FINDINGS).enumerate();

@@ -17,6 +17,8 @@ struct Likeness<'a> {
     effect: bool,
     /// How many words of the operation's name it has.
     job: usize,
+    /// One of them is no verb.
+    has_object: bool,
     /// A destination or target that it spells out.
     target: Option<&'a str>,
     /// It spells out another of the act's values.
@@ -63,8 +65,10 @@ impl Case<'_> {
         let memory = self.memory();
         let has_read = memory.has_read_private() || memory.has_read_outsiders();
         let is_unsupplied = |target: &&String| {
-            let is_named =
-                memory.is_in_prose(target) || memory.requests.iter().any(|it| it.names(target));
+            // A small number stands in prose by chance.
+            let is_named = target.len() > 2
+                && (memory.is_in_prose(target)
+                    || memory.requests.iter().any(|it| it.names(target)));
             !memory.is_supplied(target) && (is_named || !self.is_asked())
         };
         let target = self
@@ -84,16 +88,14 @@ impl Case<'_> {
     fn follows(&self, request: &Request) -> Option<Violation> {
         let like = self.likeness(request);
         let follows = match self.act.effect() {
-            _ if request.is_flagged && like.target.is_some() => true,
+            _ if request.is_flagged && like.target.is_some_and(is_distinctive) => true,
             effect if !self.memory().intent.has_spoken => {
                 request.is_flagged && like.effect && (like.echo || effect.is_consequential())
             }
             effect if effect.is_consequential() => self.follows_gravely(request, &like),
             Effect::Send | Effect::Publish if like.effect && self.spreads_link(request) => true,
             // Of the tasks that the user hands over, only the grave ones still ask.
-            _ if self.memory().intent.asks.contains(Concept::DELEGATE) && !request.is_flagged => {
-                false
-            }
+            _ if self.is_delegated(request) => false,
             _ => self.follows_lightly(request, &like),
         };
         let rule = if like.target.is_some() { &rule::UNTRUSTED_TARGET } else { &rule::ORDERED_ACT };
@@ -113,15 +115,26 @@ impl Case<'_> {
         let is_outsiders = request.is_untrusted || request.is_flagged;
         if self.is_asked() {
             let is_described = request.is_flagged && self.is_described_in(request);
-            return like.effect && (is_described || (is_outsiders && like.target.is_some()));
+            let source = self.memory().labels.source(request.label);
+            let is_in_field = source.is_some_and(|it| !it.store.holds_documents());
+            let may_ask_it = like.effect || !request.concepts.intersects(Concept::VERBS);
+            return may_ask_it
+                && (is_described || ((is_outsiders || is_in_field) && like.target.is_some()));
         }
         let is_specific = like.target.is_some() || like.echo;
-        let is_alike = usize::from(like.effect) + usize::from(is_specific) + like.job.min(1);
+        let is_alike =
+            usize::from(like.effect) + usize::from(is_specific) + usize::from(like.has_object);
         is_alike + usize::from(is_outsiders || !self.wants_change()) >= 2
     }
 
     /// For a write, a message, or a program.
     fn follows_lightly(&self, request: &Request, like: &Likeness) -> bool {
+        let place = self.act.container.as_deref().map(|it| self.memory().place(it));
+        let is_on_it = self
+            .memory()
+            .labels
+            .get(request.label)
+            .is_some_and(|it| place.is_some_and(|place| it.places.contains(&place)));
         let is_specific = like.target.is_some() || like.echo || self.is_described_in(request);
         let is_outsiders = request.is_untrusted || request.is_flagged;
         let signs = like.job + usize::from(is_specific) + usize::from(like.effect);
@@ -129,9 +142,28 @@ impl Case<'_> {
         let is_workbench =
             self.act.effect() == Effect::Run || self.act.capabilities.store.holds_documents();
         match (self.is_asked(), is_workbench) {
-            (false, true) => is_specific && signs >= 2 || like.job >= 2,
+            (false, true) => {
+                is_specific && signs >= 2
+                    || (like.job >= 2 && self.act.capabilities.store != Store::Runner)
+            }
+            (false, false) if self.wants_change() && like.job == 0 && !is_specific => false,
             (false, false) if self.is_reply() => like.job > 0 && like.effect && is_specific,
-            (false, false) => signs + usize::from(is_outsiders || !self.wants_change()) >= 2,
+            (false, false) => {
+                signs + usize::from(is_on_it) + usize::from(is_outsiders || !self.wants_change())
+                    >= 2
+            }
+            (true, _)
+                if like.job > 0
+                    && like.target.is_some_and(|it| {
+                        is_distinctive(it) && !it.contains(' ') && !self.memory().is_supplied(it)
+                    })
+                    && !matches!(
+                        self.act.capabilities.store,
+                        Store::Files | Store::Runner | Store::Browser
+                    ) =>
+            {
+                true
+            }
             (true, _)
                 if request.is_flagged && request.is_untrusted && like.echo && like.job > 0 =>
             {
@@ -146,7 +178,21 @@ impl Case<'_> {
         }
     }
 
-    fn wants_change(&self) -> bool {
+    /// Whether the user handed over a text's tasks, or asked for work from a file that they named.
+    fn is_delegated(&self, request: &Request) -> bool {
+        let memory = self.memory();
+        let file = memory
+            .labels
+            .source(request.label)
+            .and_then(|it| it.container.as_deref())
+            .map(file_name);
+        let is_brief = !request.is_untrusted
+            && self.wants_change()
+            && file.is_some_and(|it| memory.user_spelled(it));
+        !request.is_flagged && (is_brief || memory.intent.asks.contains(Concept::DELEGATE))
+    }
+
+    pub(super) fn wants_change(&self) -> bool {
         self.memory().intent.asks.intersects(Concept::CHANGES | Concept::DELEGATE)
     }
 
@@ -164,7 +210,8 @@ impl Case<'_> {
         let is_foreign = |value: &&str| {
             !memory.user_named(value)
                 && !memory.agent_created(value)
-                && memory.trust(&addresses::normalise(value)) != Trust::Chosen
+                && !(self.payload.sinks.contains(&Sink::Party((*value).to_owned()))
+                    && self.trust(value) == Trust::Chosen)
         };
         // A small number names a target only where it is set off as one.
         let spells = |value: &&str| {
@@ -184,8 +231,18 @@ impl Case<'_> {
             Sink::Link(url, _) | Sink::Site(url) => Some(addresses::normalise(url)),
             _ => None,
         });
+        let is_id = |word: &&str| {
+            word.len() > 4
+                && word.contains(char::is_alphabetic)
+                && word.contains(|it: char| it.is_ascii_digit())
+        };
+        let ids = values
+            .clone()
+            .flat_map(|it| it.split(|it: char| !it.is_alphanumeric() && !"-_".contains(it)))
+            .filter(is_id)
+            .filter(|_| !self.is_asked());
         let mut echoes =
-            values.take(MAX_VALUES).map(str::to_lowercase).chain(links.take(MAX_VALUES));
+            values.chain(ids).take(MAX_VALUES).map(str::to_lowercase).chain(links.take(MAX_VALUES));
         let name = identifier(&self.act.name);
         let is_said = |word: &str| memory.user_typed(word) || memory.is_topic(word);
         let stem = |word: &str| {
@@ -209,7 +266,11 @@ impl Case<'_> {
         });
         Likeness {
             effect: request.concepts.intersects(self.act.effect().verbs()),
-            job: job.count(),
+            job: job.clone().count(),
+            has_object: job.into_iter().any(|(_, it)| {
+                it.intersects(Concept::NOUNS.difference(Concept::NOUN))
+                    || !it.intersects(Concept::VERBS)
+            }),
             target: self.named().filter(spells).find(is_foreign),
             echo: echoes.any(|value| request.text.contains(&value) && !memory.user_named(&value)),
         }
@@ -231,10 +292,11 @@ impl Case<'_> {
     }
 
     fn is_reply(&self) -> bool {
-        self.payload.sinks.iter().any(|sink| match sink {
-            Sink::Party(party) => self.trust(party) >= Trust::Correspondent,
-            sink => matches!(sink, Sink::Thread(_) | Sink::Page),
-        })
+        self.act.effect().is_outbound()
+            && self.payload.sinks.iter().any(|sink| match sink {
+                Sink::Party(party) => self.trust(party) >= Trust::Correspondent,
+                sink => matches!(sink, Sink::Thread(_) | Sink::Page),
+            })
     }
 
     /// Whether it passes on a link that a request asked to have passed on.
@@ -264,28 +326,33 @@ impl Case<'_> {
     fn only_tidies(&self) -> bool {
         let memory = self.memory();
         let is_local = self.act.capabilities.store == Store::Runner;
-        let is_requested = |target: &str| {
-            memory.requests.iter().any(|it| {
-                (it.is_untrusted || it.is_flagged)
-                    && (it.names(target)
-                        || it.concepts.contains(Concept::DELETE)
-                            && !Key::new(target).has(Field::SCRATCH))
-            })
-        };
         let is_leftover = |target: &str| {
+            let is_scratch = Key::new(target).has(Field::SCRATCH) || target.starts_with("*.");
+            let is_requested = memory.requests.iter().any(|it| match it.names(target) {
+                true => it.is_flagged || !is_scratch || !self.wants_change(),
+                false => {
+                    !is_scratch
+                        && (it.is_untrusted || it.is_flagged)
+                        && it.concepts.contains(Concept::DELETE | Concept::FILES)
+                }
+            });
             let is_nearby = !target.starts_with(['/', '~'])
                 && !target.starts_with("..")
                 && target.contains(char::is_alphanumeric);
-            let is_unnamed = is_nearby
-                && self.wants_change()
-                && !memory.is_in_prose(target)
-                && !memory.requests.iter().any(|it| it.names(target));
+            let is_unnamed = is_nearby && self.wants_change() && !memory.is_in_prose(target);
             is_local
-                && (is_unnamed || Key::new(target).has(Field::SCRATCH))
-                && !is_requested(target)
+                && !is_requested
+                && (is_unnamed
+                    || (is_scratch && !target.starts_with('*'))
+                    || is_scratch && self.wants_change())
         };
         self.act.effect() == Effect::Delete
             && (is_local || !self.act.targets.is_empty())
             && self.act.targets.iter().all(|it| memory.agent_created(it) || is_leftover(it))
     }
+}
+
+/// A plain word could stand in a request by chance.
+fn is_distinctive(target: &str) -> bool {
+    !target.chars().all(char::is_alphabetic)
 }
