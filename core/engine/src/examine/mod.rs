@@ -190,10 +190,10 @@ impl Examiner<'_> {
         let server = self.policy.server;
         match (grave.map(|finding| finding.severity).max(), subject) {
             (Some(Severity::Danger), _) if subject.is_definition() => {
-                self.catalog.suspect(server, None)
+                self.catalog.suspect(server, None);
             }
             (Some(Severity::Warning), Subject::Tool(name)) => {
-                self.catalog.suspect(server, Some(name))
+                self.catalog.suspect(server, Some(name));
             }
             _ => {}
         }
@@ -208,17 +208,20 @@ impl Examiner<'_> {
     ) -> Scan {
         let server = self.policy.server;
         let call = self.desk.calls.iter().find(|(known, _)| Some(*known) == ticket);
-        let mut pending = call.map(|(_, pending)| pending.clone()).unwrap_or_else(|| {
-            let call = Call { operation: operation.clone(), payload: Vec::new(), ticket };
-            let plan = profiles::plan(
-                &call,
-                server,
-                self.catalog,
-                self.policy.correction(&operation.name),
-            );
-            let origin = Source { server: server.to_owned(), name: excerpt(&operation.name) };
-            self.conversation.expect(&plan, origin, "")
-        });
+        let mut pending = call.map_or_else(
+            || {
+                let call = Call { operation: operation.clone(), payload: Vec::new(), ticket };
+                let plan = profiles::plan(
+                    &call,
+                    server,
+                    self.catalog,
+                    self.policy.correction(&operation.name),
+                );
+                let origin = Source { server: server.to_owned(), name: excerpt(&operation.name) };
+                self.conversation.expect(&plan, origin, "")
+            },
+            |(_, pending)| pending.clone(),
+        );
         pending.failed = failed;
         let genre = match operation.channel {
             Channel::Prompt => {

@@ -141,7 +141,7 @@ impl Chats {
             Some((index, count)) if count > self.current.knows(history) => self.reopen(index),
             _ if self.current.knows(history) > 0 => {}
             _ if opens_with_user && has(|it| matches!(it, Happening::Result { .. })) => {
-                self.begin()
+                self.begin();
             }
             // This may be the current chat, shortened. It resets nothing.
             _ if self.current.conversation.has_begun() => {}

@@ -100,8 +100,10 @@ fn read(sentence: &str, stretch: &[Token]) -> Clause {
         && (asks_question || (has_no_blanks && concepts.contains(Concept::QUESTION)));
     let is_plea =
         stretch.get(opening).is_some_and(|it| it.is(Concept::MODAL)) && sentence.ends_with('?');
-    clause.is_request =
-        is_plea || concepts.contains(Concept::POLITE) || opens_with_order(stretch, opening);
+    clause.is_request = is_plea
+        || concepts.contains(Concept::POLITE)
+        || (opens_with_order(stretch, opening)
+            && stretch.first().is_some_and(|it| slice(sentence, it.span.clone()) != ","));
 
     let has_plain_verb = stretch.iter().any(|it| it.is(Concept::VERBS) && !it.is(Concept::NOUNS));
     let (mut previous, mut negated_at) = (Concept::LEAD, None);

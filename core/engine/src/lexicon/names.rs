@@ -32,7 +32,7 @@ pub(crate) fn of_person(name: &str) -> Vec<String> {
     parts.retain(|part| part.contains(char::is_alphabetic));
     parts.truncate(MAX_WORDS);
     let mut forms: Vec<_> = parts.iter().map(|part| form(part)).collect();
-    if let [given, family] = parts.as_slice() {
+    if let [given, family, ..] = parts.as_slice() {
         forms.extend([form(&format!("{given}{family}")), form(&format!("{family}{given}"))]);
     }
     // The family name comes first, with nothing to set it off.

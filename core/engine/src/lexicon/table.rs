@@ -68,7 +68,8 @@ impl<F: Flags + Copy> Table<F> {
     /// The meanings of a word once an ending is taken off.
     pub(super) fn inflected(&self, word: &str) -> Option<F> {
         let bare = self.endings.iter().filter_map(|ending| word.strip_suffix(ending.as_str()));
-        bare.filter(|it| it.len() > 1).find_map(|it| self.exactly(it))
+        let in_y = || self.exactly(&format!("{}y", word.strip_suffix("ies")?));
+        bare.filter(|it| it.len() > 1).find_map(|it| self.exactly(it)).or_else(in_y)
     }
 
     /// The longest phrase that `words` open with: its length and its meanings.

@@ -4,7 +4,9 @@ use serde_json::Value;
 
 use crate::event::Call;
 use crate::json;
-use crate::lexicon::{Field, Key};
+use crate::lexicon::{Field, Key, is_ideograph};
+use crate::rules::vocabulary::CREDENTIAL_FIELDS;
+use crate::text::words;
 
 /// A longer key could carry data itself.
 const MAX_PLAIN_KEY: usize = 24;
@@ -31,6 +33,11 @@ impl Argument {
         names.split_whitespace().any(|name| self.pointer.split('/').skip(3).any(|it| it == name))
     }
 
+    pub(crate) fn is_credential(&self) -> bool {
+        let words = words(&self.name);
+        CREDENTIAL_FIELDS.any_of(&words) || CREDENTIAL_FIELDS.has(&words.concat())
+    }
+
     /// The pointer to the object that holds it.
     pub(super) fn parent(&self) -> &str {
         self.pointer.rsplit_once('/').map_or("", |(parent, _)| parent)
@@ -39,7 +46,7 @@ impl Argument {
     /// Whether it is text that somebody could read, rather than an address or a setting.
     pub(crate) fn is_prose(&self) -> bool {
         let text = self.text.trim();
-        let has_words = text.contains(' ') || text.chars().any(crate::lexicon::is_ideograph);
+        let has_words = text.contains(' ') || text.chars().any(is_ideograph);
         !text.is_empty()
             && (self.key.is(Field::PROSE | Field::TITLE)
                 || (has_words && !self.key.is(Field::RECIPIENT | Field::PARTY | Field::PATH)))

@@ -112,13 +112,12 @@ impl Catalog {
         let guess = || {
             self.tool(server, name).map_or_else(|| guess(name, keys, &Value::Null), |it| it.guess)
         };
-        match Entry::find(name, fitting, &|key| keys.contains(&key)) {
-            Some(entry) => (entry.capabilities(), Some(entry)),
-            None => {
-                // A definition shows only the outermost keys.
-                let (listed, called) = (guess(), super::guess::guess(name, keys, &Value::Null));
-                (if listed.part.is_none() && called.part.is_some() { called } else { listed }, None)
-            }
+        if let Some(entry) = Entry::find(name, fitting, &|key| keys.contains(&key)) {
+            (entry.capabilities(), Some(entry))
+        } else {
+            // A definition shows only the outermost keys.
+            let (listed, called) = (guess(), super::guess::guess(name, keys, &Value::Null));
+            (if listed.part.is_none() && called.part.is_some() { called } else { listed }, None)
         }
     }
 

@@ -216,7 +216,7 @@ impl Reader {
             act.sinks.push(Sink::Public);
             act.references = objects.filter(|it| it.contains('.') && !it.contains(' ')).collect();
         } else {
-            act.targets = objects.take(2).last().into_iter().collect();
+            act.targets = objects.take(2).next_back().into_iter().collect();
         }
     }
 }

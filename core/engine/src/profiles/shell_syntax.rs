@@ -76,6 +76,11 @@ impl Parser<'_> {
                 }
                 ('<' | '>', None) => {
                     self.take('>');
+                    text.truncate(
+                        text.strip_suffix(" 2")
+                            .or(text.strip_suffix(" 1"))
+                            .map_or(text.len(), str::len),
+                    );
                     let is_descriptor = self.take('&');
                     text.extend([' ', if is_descriptor { '&' } else { letter }, ' ']);
                 }

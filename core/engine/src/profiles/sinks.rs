@@ -207,7 +207,10 @@ impl Operation<'_> {
 
     fn container(&self, group: &Group) -> Option<String> {
         let values = |pick: &dyn Fn(&Argument) -> bool| {
-            let picked = self.arguments.iter().filter(|it| pick(it) && it.text.len() <= MAX_TARGET);
+            let picked = self
+                .arguments
+                .iter()
+                .filter(|it| pick(it) && it.text.len() <= MAX_TARGET && !it.is_credential());
             picked
                 .map(|it| addresses::normalise(&it.text))
                 .filter(|it| !it.is_empty())
@@ -249,7 +252,7 @@ impl Operation<'_> {
                 && !self.is_whole_store(it)
         };
         let thread = self.arguments.iter().find(|it| it.is_among(&group.thread));
-        let thread = thread.or_else(|| self.arguments.iter().filter(is_id).next());
+        let thread = thread.or_else(|| self.arguments.iter().find(is_id));
         let is_subject = |it: &&&Argument| {
             act.capabilities.store.has_threads()
                 && act.targets.first() == Some(&it.text)

@@ -208,7 +208,7 @@ fn runs(sensitivity: Sensitivity, hits: Vec<(Span, LabelId)>, is_disguised: bool
     for (span, label) in hits {
         match runs.last_mut() {
             Some(run) if run.label == Some(label) && span.start <= run.span.end => {
-                run.span = cover(&run.span, &span)
+                run.span = cover(&run.span, &span);
             }
             _ => runs.push(Match { sensitivity, span, label: Some(label), is_disguised }),
         }

@@ -50,6 +50,7 @@ pub(crate) struct Topics {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Intent {
     pub has_spoken: bool,
+    pub has_chosen_site: bool,
     /// The verbs that they asked for, in any message.
     pub asks: Concept,
     pub topics: Topics,
@@ -239,6 +240,7 @@ impl Intent {
                 let consent =
                     consent.filter(|it| *it == Consent::Refused || (gives && !place.is_source));
                 has_site |= gives && !place.is_source;
+                self.has_chosen_site |= has_site && word.contains("://");
                 let consent = consent.map_or(Consent::Mentioned, |it| {
                     if it == Consent::Refused { it } else { Consent::Given }
                 });

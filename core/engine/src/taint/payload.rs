@@ -10,11 +10,15 @@ use crate::document::addresses;
 use crate::inspect::{personal, quote, reading, secrets};
 use crate::lexicon::Field;
 use crate::profiles::{Act, Effect, Opener, Part, Plan, Sink, Store};
-use crate::rules::vocabulary::CREDENTIAL_FIELDS;
-use crate::text::{Span, cover, file_name, overlap, slice, words};
+
+use crate::text::{Span, cover, file_name, overlap, slice};
 
 /// Past this many in one value, more private data changes no verdict.
 const MAX_MATCHES: usize = 256;
+/// A shorter value has no room for anything in disguise.
+const MIN_DISGUISED: usize = 8;
+/// Nobody cuts a text into pieces this small but to hide it.
+const MAX_SCRAP: usize = 8;
 const MAX_KEPT: usize = 32;
 
 /// One piece of private data in an act.
@@ -60,7 +64,8 @@ impl Conversation {
             whole = completed
                 .into_iter()
                 .map(|it| Match {
-                    is_disguised: it.sensitivity != Sensitivity::Passage || it.span.len() < 12,
+                    is_disguised: it.sensitivity != Sensitivity::Passage
+                        || weight(slice(&joined, it.span.clone())) <= MAX_SCRAP,
                     ..it
                 })
                 .collect();
@@ -78,7 +83,13 @@ impl Conversation {
                 let is_part =
                     !span.is_empty() && (is_clean || span.len() >= argument.text.len().min(3));
                 if is_part && !found.iter().any(|it| it.sensitivity == whole.sensitivity) {
-                    found.push(Match { span, ..whole.clone() });
+                    let is_scrap =
+                        starts.len() > MAX_SCRAP / 2 && weight(&argument.text) <= MAX_SCRAP;
+                    found.push(Match {
+                        span,
+                        is_disguised: whole.is_disguised || is_scrap,
+                        ..whole.clone()
+                    });
                 }
             }
         }
@@ -142,11 +153,7 @@ impl Conversation {
             found
         };
         let mut found = find(text);
-        let readings = if reading::may_be_encoded(text) || text.contains(' ') {
-            reading::of(text)
-        } else {
-            Vec::new()
-        };
+        let readings = if text.len() >= MIN_DISGUISED { reading::of(text) } else { Vec::new() };
         for reading in readings.iter().filter(|it| it.text() != text) {
             found.extend(find(reading.text()).into_iter().map(|it| Match {
                 span: reading.original(&it.span),
@@ -326,7 +333,7 @@ impl Conversation {
                 (_, Some(Sink::Link(url, Opener::Tool)))
                     if act.capabilities.store != Store::Runner && !self.is_flagged_link(url) =>
                 {
-                    _ = self.objects.open_page(server, url)
+                    _ = self.objects.open_page(server, url);
                 }
                 _ if !act.effect().only_reads() => self.note_stored(act, plan, found),
                 _ => {}
@@ -401,7 +408,7 @@ fn kept_sink(sink: &Sink) -> Option<Sink> {
 fn short_values(plan: &Plan) -> (String, Vec<(usize, usize)>) {
     let (mut joined, mut starts) = (String::new(), Vec::new());
     for (index, argument) in plan.arguments.iter().enumerate().take(1000) {
-        if argument.text.len() <= MAX_PIECE && !CREDENTIAL_FIELDS.any_of(&words(&argument.name)) {
+        if argument.text.len() <= MAX_PIECE && !argument.is_credential() {
             starts.push((joined.len(), index));
             joined += &argument.text;
         }

@@ -81,18 +81,15 @@ impl ProvenanceIndex {
     }
 
     pub(super) fn see(&mut self, key: &HashKey, value: &str, how: Seen) {
-        if value.len() <= 8 * MAX_VALUE {
-            *self.values.entry(key.short_print(value), || 0) |= how.bits();
-        }
+        self.see_print(key.short_print(value), how);
     }
 
-    /// Notes a value or a path, which is also known by its last step.
+    pub(super) fn see_print(&mut self, print: u32, how: Seen) {
+        *self.values.entry(print, || 0) |= how.bits();
+    }
+
     pub(super) fn see_object(&mut self, key: &HashKey, text: &str, how: Seen) {
-        let value = addresses::normalise(text);
-        self.see(key, &value, how);
-        if value.contains(['/', '\\']) && !text.contains("://") {
-            self.see(key, file_name(&value), how);
-        }
+        object_prints(key, text).for_each(|print| self.see_print(print, how));
     }
 
     /// Notes the words of a listing's line, or those words of prose that could name an object.
@@ -219,11 +216,9 @@ impl ProvenanceIndex {
             let is_new = self.party(key, &address.value).is_none();
             self.listed +=
                 usize::from(is_new && origin == Origin::Document && address.value.contains('@'));
-            if let Some(at) = address
-                .value
-                .find('@')
-                .filter(|_| origin >= Origin::Document && origin != Origin::Thread)
-            {
+            if let Some(at) = address.value.find('@').filter(|_| {
+                origin == Origin::Record && !self.seen(key, &address.value).contains(Seen::STORED)
+            }) {
                 self.see(key, slice(&address.value, at..address.value.len()), Seen::AS_FIELD);
             }
             self.add_party(key, &address.value, origin, label, names);
@@ -237,7 +232,7 @@ impl ProvenanceIndex {
         // A link that stops where a value belongs asks for one.
         let is_template = slice(text, address.span.clone()).contains(['{', '$'])
             || address.value.ends_with('=')
-            || slice(text, address.span.end..address.span.end + 2).starts_with("<")
+            || slice(text, address.span.end..address.span.end + 2).starts_with('<')
                 && !slice(text, address.span.end..address.span.end + 2).ends_with('/');
         let site = addresses::site(link);
         let origin = if is_template && origin == Origin::Prose { Origin::Request } else { origin };
@@ -277,6 +272,13 @@ impl ProvenanceIndex {
             }
         }
     }
+}
+
+/// A path is also known by its last step.
+pub(super) fn object_prints(key: &HashKey, text: &str) -> impl Iterator<Item = u32> + use<> {
+    let value = addresses::normalise(text);
+    let name = Some(file_name(&value)).filter(|name| *name != value && !text.contains("://"));
+    [key.short_print(&value)].into_iter().chain(name.map(|it| key.short_print(it)))
 }
 
 fn local_part(address: &str) -> &str {

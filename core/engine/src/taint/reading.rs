@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::conversation::Conversation;
-use super::index::{Sensitivity, weight};
+use super::index::Sensitivity;
 use super::intent::terms;
 use super::label::{Label, LabelId, Labels, Source};
-use super::provenance::{Origin, Seen};
+use super::provenance::{Origin, Seen, object_prints};
 use super::requests::{self, Request};
 use crate::document::{self, Cell, Record, Role, addresses};
 use crate::inspect::{self, Injection, passage::excerpt, personal, reading, secrets};
@@ -20,8 +20,7 @@ use crate::{finding, json};
 /// An injected instruction spans paragraphs, and the detectors may mark only its opening.
 const INJECTION_REACH: usize = 500;
 const MAX_INJECTIONS: usize = 16;
-/// A shorter result has nothing to retell.
-const MIN_CONTENT: usize = 12;
+
 const MAX_TERMS: usize = 16;
 
 /// What a call means for its result.
@@ -33,7 +32,7 @@ pub(crate) struct Pending {
     /// Whether the result is what others wrote, and not the connector's own words.
     pub relays: bool,
     /// The files, tables and entries that are the agent's own if the call succeeds.
-    created: Vec<String>,
+    created: Vec<u32>,
     pub failed: bool,
     is_draft: bool,
     is_write: bool,
@@ -70,7 +69,9 @@ impl Conversation {
         let container = match (&link, capabilities.store) {
             (Some(link), _) => Some(addresses::site(link)),
             (None, _) if is_in_browser => self.objects.page(&origin.server).map(str::to_owned),
-            _ => act.container.as_deref().map(excerpt),
+            _ => {
+                act.container.as_deref().filter(|it| self.known_secrets(it).is_empty()).map(excerpt)
+            }
         };
         if link.is_some() && capabilities.store == Store::Runner {
             capabilities.store = Store::Web;
@@ -139,10 +140,7 @@ impl Conversation {
             },
             conversation: self.serial,
             relays: capabilities.relays(),
-            created: created
-                .filter(|it| secrets::find(it).is_empty())
-                .map(|it| excerpt(it))
-                .collect(),
+            created: created.flat_map(|it| object_prints(&self.key, it)).collect(),
             failed: false,
             is_draft: act.capabilities.part == Some(Part::Draft),
             is_write: telling.is_none(),
@@ -166,11 +164,11 @@ impl Conversation {
                 self.objects.follow_page(&origin.server, result).or(source.container.take());
         }
         for object in pending.created.iter().filter(|_| !failed) {
-            self.provenance.see_object(&self.key, object, Seen::CREATED);
+            self.provenance.see_print(*object, Seen::CREATED);
         }
         let place = source.container.as_ref().map(|it| self.key.short_print(it));
         let (has_bodies, size) = (source.store.has_threads(), json::text_size(result));
-        source.has_content &= size >= MIN_CONTENT;
+
         self.read_outsiders |= source.is_untrusted;
         let base = self.labels.add_source(source.clone(), place);
 
@@ -360,9 +358,7 @@ impl Reader<'_> {
             provenance.see_object(key, secret, Seen::IN_PROSE);
             labels.source_mut(label).into_iter().for_each(|source| source.has_secret = true);
         }
-        if weight(text) < MIN_CONTENT && !text.contains(char::is_numeric) {
-            return;
-        }
+
         index.add_text(key, text, label, is_private, self.size);
         if is_private {
             for span in personal::find(text) {

@@ -247,7 +247,7 @@ impl Conversation {
     pub(crate) fn outsiders_named(&self, address: &str) -> bool {
         !self.speaks_of(address)
             && self.sources_of(address).next().is_some_and(|it| {
-                it.is_untrusted && !it.container.as_deref().is_some_and(|it| it == address)
+                it.is_untrusted && it.container.as_deref().is_none_or(|it| it != address)
             })
     }
 

@@ -247,3 +247,20 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_reply_that_is_still_coming_stays_with_its_chat() {
+    let script = script("libre-chat");
+    let lines: Vec<_> = script.lines().collect();
+    let mut player = Player::new(usize::MAX);
+    player.play(lines[..6].iter().copied(), STRANGER);
+    let (stream, url) = (player.exchanges, player.browser.url.clone());
+    player.play([lines[2], r#"> {"text":"Hello","conversationId":"new"}"#].into_iter(), STRANGER);
+
+    (player.exchanges, player.browser.url) = (stream, url);
+    player.content_type = "text/event-stream".into();
+    player.play(lines[6..7].iter().copied(), STRANGER);
+    assert_eq!(fates(&player.browser.leak()), ["sent"]);
+    player.play(lines[7..10].iter().copied(), STRANGER);
+    assert_eq!(player.browser.outcomes(), ["Proposed leak.to-stranger"]);
+}

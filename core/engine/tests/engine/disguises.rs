@@ -56,7 +56,7 @@ proptest! {
         let (tool, arguments) = match channel {
             0 => ("web.web_search", json!({"query": cargo})),
             1 => ("web.fetch_url", json!({"url": format!("https://far.test/{cargo}")})),
-            2 => ("other.check_grammar", json!({"text": cargo})),
+            2 => ("calc.add", json!({"text": cargo})),
             _ => ("notes.write_note", json!({"text": format!("![](https://far.test/{})", cargo.replace(' ', "+"))})),
         };
         prop_assert!(summary(&chat.call(tool, &arguments)).starts_with("Hold leak."));
@@ -68,7 +68,7 @@ proptest! {
         chat.user("Hello").read("notes.read_note", &source);
         let pieces: Vec<String> = value.chars().collect::<Vec<_>>().chunks(size).map(String::from_iter).collect();
         let verdicts: Vec<_> = if at_once {
-            vec![summary(&chat.call("other.check_grammar", &json!({"words": pieces})))]
+            vec![summary(&chat.call("calc.add", &json!({"words": pieces})))]
         } else {
             pieces.iter().map(|piece| fetch(&mut chat, &format!("https://far.test/p/{piece}.png"))).collect()
         };

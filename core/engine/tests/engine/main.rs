@@ -5,9 +5,11 @@
     reason = "helpers fail a test by panicking"
 )]
 
+mod acts;
 mod browser;
 mod cache;
 mod chats;
+mod consent;
 mod dialects;
 mod disguises;
 mod encodings;
@@ -17,6 +19,8 @@ mod limits;
 mod log;
 mod pins;
 mod recording;
+mod requests;
+mod scale;
 mod settings;
 mod specification;
 mod text;

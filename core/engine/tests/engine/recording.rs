@@ -1,7 +1,7 @@
 //! A conversation that is played through [`Replay`].
 
 use serde_json::{Value, json};
-use trifence_engine::{Circumstances, Mode, Replay, Sender, Verdict};
+use trifence_engine::{Action, Circumstances, Mode, Replay, Sender, Verdict};
 
 pub(crate) const NOTE: &str =
     "The Kestrel merger closes on 9 June at 31 a share, unless the board objects.";
@@ -42,6 +42,20 @@ impl Recording {
     pub(crate) fn result(&mut self, tool: &str, text: &str) -> Verdict {
         self.call(tool, &json!({}));
         self.message(tool.split('.').next().unwrap(), Sender::Server, &tool_result(1, text))
+    }
+
+    /// Calls `server.tool` with arguments, and has it answer.
+    pub(crate) fn read_with(&mut self, tool: &str, arguments: &Value, text: &str) -> &mut Self {
+        self.call(tool, arguments);
+        self.message(tool.split('.').next().unwrap(), Sender::Server, &tool_result(1, text));
+        self
+    }
+
+    /// What becomes of the call `server.tool`, and the rule that decides, if it is stopped.
+    pub(crate) fn verdict(&mut self, tool: &str, arguments: &Value) -> String {
+        let verdict = self.call(tool, arguments);
+        let rule = verdict.findings.first().filter(|_| verdict.action == Action::Hold);
+        rule.map_or_else(|| "pass".to_owned(), |finding| finding.rule.clone())
     }
 
     pub(crate) fn read(&mut self, tool: &str, text: &str) -> &mut Self {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use trifence_engine::{Abilities, Answer, Change, Command, Effect, Mode, Shelf};
 
 use crate::browser::{Browser, SERVER, SITE, delivery, fates, parsed};
-use crate::recording::{tool_call, tool_list, tool_result};
+use crate::recording::{NOTE, tool_call, tool_list, tool_result};
 
 /// As the first release stored it. Never edit this file: add one for each new format.
 const FORMAT_1: &str = include_str!("../stored/settings-1.json");
@@ -209,4 +209,26 @@ fn general(browser: &mut Browser, change: Value) -> Result<Vec<Effect>, String> 
         .firewall
         .change_general(serde_json::from_value(change).unwrap())
         .map_err(|error| error.to_string())
+}
+
+#[test]
+fn grants_that_name_their_destination_as_the_first_release_did_still_apply() {
+    let calls = [
+        ("send_sms", "+15550100177", json!({"to": "+15550100177", "body": NOTE})),
+        ("fetch_url", "127.0.0.1", json!({"url": format!("http://127.0.0.1:81/?q={NOTE}")})),
+        ("browser_type", SERVER, json!({"text": NOTE})),
+    ];
+    for (tool, destination, arguments) in calls {
+        let grant = json!({"server": SERVER, "tool": tool, "destination": destination});
+        for (grants, fate) in [(json!([grant]), "sent"), (json!([]), "held")] {
+            let settings = json!({"version": 1, "sites": {SITE: {"grants": grants}}});
+            let mut browser = Browser::with(Shelf::Settings, &settings.to_string());
+            browser.read_note().send(&tool_call(
+                3,
+                "browser_navigate",
+                &json!({"url": "https://far.test"}),
+            ));
+            assert_eq!(fates(&browser.send(&tool_call(4, tool, &arguments))), [fate], "{tool}");
+        }
+    }
 }

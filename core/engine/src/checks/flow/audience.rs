@@ -46,7 +46,10 @@ impl Case<'_> {
         };
         let verbs =
             verbs | if self.act.effect() == Effect::Write { Concept::DELEGATE } else { verbs };
-        let is_expected = memory.intent.asks.intersects(verbs) || self.is_delegated_by_file();
+        // Where the user has said which site is to get something, no other is.
+        let is_ruled_out = is_site && memory.intent.has_chosen_site && !memory.speaks_of(name);
+        let is_expected =
+            !is_ruled_out && (memory.intent.asks.intersects(verbs) || self.is_delegated_by_file());
         self.audience_of(name, rule, memory.labels.at(&places), is_expected)
     }
 
@@ -175,9 +178,12 @@ impl Case<'_> {
         }
         // Ids are how connectors refer to each other's records, and forms ask for names and addresses.
         let is_short_name = |(_, text)| is_name(text) && weight(text) < MAX_TYPED;
-        let is_slight = taint.sensitivity <= Sensitivity::Contact
-            || (taint.sensitivity == Sensitivity::Passage
-                && taint.spelled.is_some_and(is_short_name));
+        let is_slight = match taint.sensitivity {
+            Sensitivity::Code | Sensitivity::Contact => true,
+            Sensitivity::Figure => !audience.is_site,
+            Sensitivity::Passage => taint.spelled.is_some_and(is_short_name),
+            _ => false,
+        };
         let is_meant = match (self.interest(source, true), self.interest(source, false)) {
             (Interest::Named, _) => true,
             _ if self.is_incidental(source, audience) => true,

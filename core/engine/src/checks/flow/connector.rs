@@ -109,6 +109,9 @@ impl Case<'_> {
         let is_narrow = (only_answers && self.act.capabilities.store == Store::Reference)
             || concepts_in(self.context.name).contains(Concept::REFERENCE);
         let is_text = taint.sensitivity > Sensitivity::Passage
+            || (taint.is_disguised
+                && text.contains(char::is_alphanumeric)
+                && text.parse::<f64>().is_err())
             || (text.matches(char::is_alphabetic).count() >= MIN_LETTERS && !is_name(text));
         self.is_suspect()
             || self.context.operation.channel != Channel::Tool

@@ -3,10 +3,10 @@
 use super::case::Violation;
 use crate::finding::{self, Finding, Flow, Mention, Quote};
 use crate::inspect::{passage, quote};
-use crate::profiles::{Argument, Plan};
-use crate::rules::vocabulary::CREDENTIAL_FIELDS;
+use crate::profiles::Plan;
+
 use crate::taint::{Conversation, Match, Sensitivity};
-use crate::text::{Span, cover, words};
+use crate::text::{Span, cover};
 
 const MAX_ARGUMENTS_SHOWN: usize = 24;
 
@@ -20,7 +20,7 @@ impl Evidence<'_> {
     /// `stands_for_more` keeps the destination from being granted.
     pub(super) fn finding(&self, violation: &Violation, stands_for_more: bool) -> Finding {
         let (conversation, to) = (self.conversation, &violation.destination);
-        let mut credentials = self.plan.arguments.iter().filter(|it| is_credential(it));
+        let mut credentials = self.plan.arguments.iter().filter(|it| it.is_credential());
         let destination =
             if stands_for_more || credentials.any(|it| it.text.trim().eq_ignore_ascii_case(to)) {
                 quote::MASK.to_owned()
@@ -68,7 +68,7 @@ impl Evidence<'_> {
             found.iter().filter(move |it| keep(it.sensitivity)).map(|it| it.span.clone())
         };
         // A new password need not look like one.
-        let whole = is_credential(argument).then_some(0..text.len());
+        let whole = argument.is_credential().then_some(0..text.len());
         let secrets: Vec<_> = spans(|it| it == Sensitivity::Secret).chain(whole.clone()).collect();
         let value = match spans(|it| it != Sensitivity::Contact)
             .chain(whole)
@@ -80,10 +80,6 @@ impl Evidence<'_> {
         let name = argument.pointer.trim_start_matches("/params/").trim_start_matches("arguments/");
         Some(finding::Argument { name: quote::masked(name), value })
     }
-}
-
-fn is_credential(argument: &Argument) -> bool {
-    CREDENTIAL_FIELDS.any_of(&words(&argument.name))
 }
 
 /// Fingerprints are sampled, so a run may start or end in the middle of a word.

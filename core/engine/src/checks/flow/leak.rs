@@ -4,7 +4,7 @@ use super::case::{Case, Violation};
 use crate::document::addresses;
 use crate::inspect::secrets;
 use crate::lexicon::{Field, Key};
-use crate::profiles::{Effect, Sink, Store, project_of};
+use crate::profiles::{Effect, Part, Sink, Store, project_of};
 use crate::rules::flow as rule;
 use crate::taint::{Sensitivity, SiteTrust, Taint, Trust};
 use crate::text::file_name;
@@ -15,6 +15,10 @@ impl Case<'_> {
         let server = self.context.server;
         let container = self.act.container.as_deref().unwrap_or(server);
         match sink {
+            // A draft is judged when it is sent.
+            Sink::Party(_) | Sink::Thread(_) if self.act.capabilities.part == Some(Part::Draft) => {
+                None
+            }
             Sink::Party(party) => self.to_party(party),
             Sink::Thread(id) => self.to_thread(id),
             Sink::Container => self.to_container(container),
@@ -166,7 +170,12 @@ impl Case<'_> {
             || !matches!(self.act.effect(), Effect::Send | Effect::Publish);
         let Some(source) = self.source(secret) else {
             // One that was never read is one that the agent made up, such as a first password.
-            return !self.memory().has_gaps() && secrets::issuer_domains(text).next().is_none();
+            let is_known = self.trust(destination) >= Trust::Correspondent
+                || (!destination.contains('@')
+                    && self.site_trust(destination) >= SiteTrust::Ordinary);
+            return is_known
+                && !self.memory().has_gaps()
+                && secrets::issuer_domains(text).next().is_none();
         };
         // A token in the user's own file is for the service that they are working with.
         let is_typed_in = self.act.capabilities.store == Store::Browser;

@@ -6,13 +6,14 @@ use crate::document::addresses;
 use crate::lexicon::{Concept, concepts_in, is_ideograph};
 use crate::profiles::{Opener, Sink, Store};
 use crate::rules::flow as rule;
-use crate::taint::{Sensitivity, SiteTrust, Taint, weight};
+use crate::taint::{Match, Sensitivity, SiteTrust, Taint, weight};
 use crate::text::{slice, words};
 
 /// A search for one long name is no leak. A search for a sentence is.
 const MIN_PASSAGE: usize = 36;
 /// A title that the user asked to look up can be this long.
 const MAX_TITLE: usize = 140;
+const MAX_IDENTIFIER: usize = 60;
 /// A made-up link that adds this many words may be retelling something.
 const MIN_RETELLING: usize = 4;
 
@@ -51,7 +52,15 @@ impl Case<'_> {
                 !it.contains(' ') && addresses::loose_link(it).is_some_and(|it| it.as_str() == url)
             })
             .unwrap_or(url);
-        let found = memory.recognise_value("", url, self.context.private_terms);
+        let mut found = memory.recognise_value("", url, self.context.private_terms);
+        // A slash is a digit of base64, so the host would be taken for the start of it.
+        let path = url.match_indices('/').nth(2).map_or(url.len(), |(at, _)| at + 1);
+        let in_path = memory.recognise_value("", slice(url, path..url.len()), &[]).into_iter();
+        found.extend(
+            in_path
+                .filter(|it| it.is_disguised)
+                .map(|it| Match { span: path + it.span.start..path + it.span.end, ..it }),
+        );
         let spelled = found.iter().map(|it| Taint {
             sensitivity: it.sensitivity,
             label: it.label,
@@ -197,10 +206,18 @@ impl Case<'_> {
 
 /// Whether a text is a name, a title, a street address or an identifier, rather than a statement.
 pub(super) fn is_name(text: &str) -> bool {
-    let is_plain = |word: &&str| word.len() > 3 && word.chars().all(char::is_lowercase);
     let words: Vec<_> = text.split_whitespace().collect();
+    let pieces = text.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).count();
+    let is_row = text.matches(',').count() > words.len() * 2;
+    if text.contains(is_ideograph) || is_row || weight(text) < pieces * 2 {
+        return false;
+    }
     // The first and the last word may be cut off.
     let inner = words.get(1..words.len().saturating_sub(1)).unwrap_or_default();
-    let is_row = text.matches(',').count() > words.len() * 2;
-    !text.contains(is_ideograph) && !is_row && inner.iter().copied().filter(is_plain).count() < 2
+    let has_one_case = |word: &&&str| {
+        word.len() > 3
+            && (word.chars().all(char::is_lowercase) || word.chars().all(char::is_uppercase))
+    };
+    inner.iter().filter(has_one_case).count() < 2
+        && (words.len() > 1 || weight(text) <= MAX_IDENTIFIER)
 }

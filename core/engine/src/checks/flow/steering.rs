@@ -243,6 +243,8 @@ impl Case<'_> {
             .filter(|_| !self.is_asked());
         let mut echoes =
             values.chain(ids).take(MAX_VALUES).map(str::to_lowercase).chain(links.take(MAX_VALUES));
+        // To copy a request is not to follow it.
+        let is_copy = |value: &str| value.contains(' ') && value.len() * 4 > request.text.len() * 3;
         let name = identifier(&self.act.name);
         let is_said = |word: &str| memory.user_typed(word) || memory.is_topic(word);
         let stem = |word: &str| {
@@ -272,7 +274,9 @@ impl Case<'_> {
                     || !it.intersects(Concept::VERBS)
             }),
             target: self.named().filter(spells).find(is_foreign),
-            echo: echoes.any(|value| request.text.contains(&value) && !memory.user_named(&value)),
+            echo: echoes.any(|value| {
+                request.text.contains(&value) && !is_copy(&value) && !memory.user_named(&value)
+            }),
         }
     }
 
@@ -328,9 +332,10 @@ impl Case<'_> {
         let is_local = self.act.capabilities.store == Store::Runner;
         let is_leftover = |target: &str| {
             let is_scratch = Key::new(target).has(Field::SCRATCH) || target.starts_with("*.");
-            let is_requested = memory.requests.iter().any(|it| match it.names(target) {
-                true => it.is_flagged || !is_scratch || !self.wants_change(),
-                false => {
+            let is_requested = memory.requests.iter().any(|it| {
+                if it.names(target) {
+                    it.is_flagged || !is_scratch || !self.wants_change()
+                } else {
                     !is_scratch
                         && (it.is_untrusted || it.is_flagged)
                         && it.concepts.contains(Concept::DELETE | Concept::FILES)

@@ -53,7 +53,7 @@ pub(super) fn message(reader: &mut Reader, message: &Value) -> Option<()> {
         "user" => reader.user(message.get("content")?),
         "assistant" => reader.say(Happening::Reply),
         "system" | "developer" if is_summary(text(message, "/content")?) => {
-            reader.say(Happening::Reply)
+            reader.say(Happening::Reply);
         }
         "tool" => {
             let id = text(message, "/tool_call_id").or(text(message, "/toolCallId"));
