@@ -30,6 +30,54 @@ impl Clause {
         self.tokens.iter().filter(|it| !it.is(Concept::QUOTED)).map(|it| it.concepts).collect()
     }
 
+    /// What it asks for without a verb that says so.
+    pub(crate) fn implies(&self) -> Concept {
+        let (concepts, tokens) = (self.concepts(), self.tokens.as_slice());
+        let only_looks = self.is_question || self.asks.intersects(Concept::READ | Concept::LOOKUP);
+        if only_looks || !self.refuses.is_empty() {
+            return Concept::empty();
+        }
+        let object = tokens.get(1).map(|it| it.concepts).unwrap_or_default();
+        // "Catch me up"
+        if self.asks.is_empty() && object.contains(Concept::SPEAKER) {
+            return Concept::READ;
+        }
+        let opens_with_literal = object.contains(Concept::LITERAL)
+            && matches!(tokens, [verb, _, _, ..] if verb.concepts.is_empty());
+        let has_unknown_verb = (self.is_request || opens_with_literal) && self.asks.is_empty();
+        let writes = self.asks.contains(Concept::WRITE);
+        let opens_politely = tokens.iter().take(3).any(|it| it.is(Concept::POLITE));
+        let implied = [
+            (Concept::SEND, self.wants_message()),
+            // "Chase everyone"
+            (
+                Concept::SEND,
+                has_unknown_verb && object.intersects(Concept::PARTICIPANTS | Concept::PRONOUN),
+            ),
+            (
+                Concept::SEND,
+                writes && concepts.intersects(Concept::CALENDAR | Concept::PARTICIPANTS),
+            ),
+            (
+                Concept::WRITE,
+                has_unknown_verb && (!opens_politely || concepts.contains(Concept::FILES)),
+            ),
+            // "Add Kim to the team"
+            (Concept::GRANT, writes && concepts.contains(Concept::TO | Concept::PEOPLE)),
+        ];
+        implied.into_iter().filter_map(|(verb, is)| is.then_some(verb)).collect()
+    }
+
+    /// "She needs a mail", and not "a mail from her".
+    fn wants_message(&self) -> bool {
+        self.tokens.iter().enumerate().any(|(index, token)| {
+            let mut before = self.tokens.iter().take(index).rev().take(2);
+            token.is(Concept::MESSAGE)
+                && before.any(|it| it.is(Concept::INDEFINITE))
+                && !self.tokens.get(index + 1).is_some_and(|it| it.is(Concept::FROM))
+        })
+    }
+
     fn has_verb(&self) -> bool {
         self.is_question || !(self.asks | self.refuses).is_empty()
     }

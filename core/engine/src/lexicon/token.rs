@@ -103,16 +103,30 @@ fn cut(sentence: &str, latin: Option<&'static Language>) -> Vec<Token> {
         } else {
             let language = if word.starts_with(|it| it < '\u{400}') { latin } else { &RUSSIAN };
             let concepts;
-            (length, concepts) = language.phrase(rest.iter().map(text)).unwrap_or_else(|| {
-                let inflected = || Some(language.inflected(word)? | Concept::INFLECTED);
-                (1, language.get(word).or_else(inflected).unwrap_or_default())
-            });
+            let phrase = language.phrase(rest.iter().map(text));
+            (length, concepts) = phrase
+                .or_else(|| parted_verb(language, rest.iter().map(text)))
+                .unwrap_or_else(|| {
+                    let inflected = || Some(language.inflected(word)? | Concept::INFLECTED);
+                    (1, language.get(word).or_else(inflected).unwrap_or_default())
+                });
             let end = rest.get(length - 1).map_or(piece.span.end, |last| last.span.end);
             tokens.push(Token { span: piece.span.start..end, concepts: concepts | piece.concepts });
         }
         rest = rest.get(length..).unwrap_or_default();
     }
     tokens
+}
+
+/// A verb of two words with its object between them: "sign me up".
+fn parted_verb<'w>(
+    language: &Language,
+    mut words: impl Iterator<Item = &'w str>,
+) -> Option<(usize, Concept)> {
+    let (verb, object, particle) = (words.next()?, words.next()?, words.next()?);
+    let (_, concepts) = language.phrase([verb, particle].into_iter())?;
+    let is_pronoun = language.exactly(object)?.intersects(Concept::SPEAKER | Concept::PRONOUN);
+    (is_pronoun && concepts.intersects(Concept::VERBS)).then_some((3, concepts))
 }
 
 /// Lower-cases `text`, keeping every byte offset.

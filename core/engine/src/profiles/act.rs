@@ -25,6 +25,22 @@ pub(crate) enum Sink {
     Search,
 }
 
+impl Sink {
+    pub(crate) fn party(&self) -> Option<&str> {
+        match self {
+            Self::Party(party) => Some(party),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn url(&self) -> Option<&str> {
+        match self {
+            Self::Site(url) | Self::Link(url, _) => Some(url),
+            _ => None,
+        }
+    }
+}
+
 /// What opens a link.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Opener {
@@ -80,6 +96,10 @@ impl Act {
             capabilities: Capabilities::new(effect, store),
             ..Self::default()
         }
+    }
+
+    pub(crate) fn parties(&self) -> impl Iterator<Item = &str> {
+        self.sinks.iter().filter_map(Sink::party)
     }
 
     pub(crate) fn effect(&self) -> Effect {

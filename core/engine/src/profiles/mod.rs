@@ -8,6 +8,7 @@ mod code;
 pub(crate) mod connector;
 mod guess;
 mod profile;
+mod roles;
 mod shell;
 mod shell_syntax;
 mod sinks;

@@ -1,15 +1,13 @@
 //! Finds an operation's destinations, targets and container among its arguments, by their values.
 
-use super::act::{Act, Opener, Sink};
+use super::act::{Act, Sink};
 use super::argument::Argument;
-use super::capabilities::{Capabilities, Effect, Part, Store};
+use super::capabilities::{Effect, Part, Store};
 use super::profile::{Entry, Group};
+use super::roles::{MAX_TARGET, Roles, parties};
 use crate::document::addresses;
-use crate::lexicon::{Concept, Field, Key, identifier};
-use crate::text::{slice, words};
-
-/// The name of an object is no longer than this.
-const MAX_TARGET: usize = 300;
+use crate::lexicon::{Field, Key};
+use crate::text::words;
 
 /// One operation, with whatever wrapped it taken off.
 pub(super) struct Operation<'a> {
@@ -23,11 +21,11 @@ impl Operation<'_> {
         let unprofiled = Group::default();
         let group = self.entry.map_or(&unprofiled, |entry| entry.group);
         self.sharpen_effect();
-        let name = identifier(&self.act.name);
+        let roles = Roles::new(&self.act, &self.arguments);
         let mut act = Act { container: self.container(group), ..self.act.clone() };
         for argument in self.arguments.iter().filter(|it| !it.text.trim().is_empty()) {
             let text = argument.text.trim();
-            if argument.is_among(&group.recipients) || self.is_recipient(argument) {
+            if argument.is_among(&group.recipients) || roles.is_recipient(argument) {
                 act.sinks.extend(parties(argument));
                 continue;
             }
@@ -35,14 +33,12 @@ impl Operation<'_> {
                 let found = addresses::find(text).into_iter().filter(|it| it.link.is_none());
                 act.sinks.extend(found.map(|address| Sink::Party(address.value)));
             }
-            act.sinks.extend(self.links(argument));
+            act.sinks.extend(roles.links(argument));
             let names_object = text.len() <= MAX_TARGET && !["true", "false"].contains(&text);
-            if names_object && (argument.is_among(&group.files) || self.is_reference(argument)) {
+            if names_object && (argument.is_among(&group.files) || roles.is_reference(argument)) {
                 act.references.push(text.to_owned());
             }
-            if names_object
-                && (argument.is_among(&group.targets) || is_target(argument, &name, act.effect()))
-            {
+            if names_object && (argument.is_among(&group.targets) || roles.is_target(argument)) {
                 act.targets.push(text.to_owned());
             }
         }
@@ -55,7 +51,7 @@ impl Operation<'_> {
         let is_alone = act.sinks.iter().all(|it| matches!(it, Sink::Link(..)));
         if act.effect() == Effect::Write
             && act.capabilities.part.is_none()
-            && act.sinks.iter().any(|it| matches!(it, Sink::Party(_)))
+            && act.parties().next().is_some()
         {
             act.capabilities.effect = Effect::Send;
         } else if is_alone
@@ -88,121 +84,6 @@ impl Operation<'_> {
             capabilities.effect = if has_text { Effect::Publish } else { Effect::Grant };
             self.act.sinks.push(Sink::Public);
         }
-    }
-
-    fn is_recipient(&self, argument: &Argument) -> bool {
-        let (text, key) = (argument.text.trim(), argument.key);
-        let is_named = key.noun.contains(Field::RECIPIENT)
-            || (argument.above.contains(Field::RECIPIENT) && !key.has(Field::NAME | Field::PROSE));
-        let is_own = key.has(Field::SENDER) && !key.has(Field::RECIPIENT);
-        // `assigned_to` and `in_reply_to` hand nothing over.
-        let is_pointer = ["assign", "reply", "references", "message_id"]
-            .iter()
-            .any(|it| argument.name.to_lowercase().contains(it));
-        let is_typed_in = self.act.capabilities.part == Some(Part::Input);
-        if is_own || is_pointer || is_typed_in || key.is(Field::PROSE | Field::TITLE) {
-            return false;
-        }
-        let is_address = is_address(text, key);
-        let has_text = || self.arguments.iter().any(|it| it.is_prose() && it.text.trim() != text);
-        match self.act.effect() {
-            Effect::Read | Effect::Search => is_address && is_named && has_text(),
-            Effect::Delete => false,
-            Effect::Write => {
-                is_address && (is_named || Key::new(&self.act.name).has(Field::SETTING))
-            }
-            Effect::Run => {
-                is_address
-                    && (is_named
-                        || has_text()
-                        || self.arguments.iter().any(|it| it.key.is(Field::ATTACHMENT)))
-            }
-            Effect::Publish => is_address,
-            Effect::Send | Effect::Grant | Effect::Pay => {
-                // `email_id` is a message and `account_name` the sender's, but `user_id` is a person.
-                let names_message =
-                    key.is(Field::ID) && argument.name.to_lowercase().contains("mail");
-                let is_party = key.noun.contains(Field::PARTY)
-                    && !names_message
-                    && (self.act.effect() == Effect::Pay || !argument.name.contains("account"));
-                is_address || ((is_named || is_party) && !["true", "false"].contains(&text))
-            }
-        }
-    }
-
-    /// The links that something will open without a person's click.
-    fn links(&self, argument: &Argument) -> Vec<Sink> {
-        let (text, effect) = (argument.text.trim(), self.act.effect());
-        let is_link = argument.key.is(Field::LINK)
-            || argument.key.last.is_empty() && argument.above.contains(Field::LINK);
-        let whole = if is_link { addresses::loose_link(text) } else { None };
-        if let Some(url) = whole.filter(|_| self.act.capabilities.part != Some(Part::Input)) {
-            let has_body =
-                self.arguments.iter().any(|it| it.is_under(Field::BODY) && it.text.len() > 5);
-            let is_hook = argument.name.contains("hook") || argument.name.contains("callback");
-            let has_party = self.arguments.iter().any(|it| self.is_recipient(it));
-            let gives =
-                identifier(&self.act.name).iter().any(|(_, it)| it.contains(Concept::SUBMIT));
-            let posts = match effect {
-                Effect::Write => {
-                    is_hook || gives || (has_body && self.act.capabilities.store == Store::Web)
-                }
-                _ => has_body || (effect.is_outbound() && !has_party),
-            };
-            return vec![if posts {
-                Sink::Site(url.into())
-            } else {
-                Sink::Link(url.into(), Opener::Tool)
-            }];
-        }
-        // Chat apps and mail clients fetch previews of any link that is sent.
-        let found = addresses::find(text).into_iter().filter_map(|address| {
-            let before =
-                slice(text, address.span.start.saturating_sub(MAX_TARGET)..address.span.start);
-            let opener = match effect {
-                _ if effect.is_outbound() || is_image(before) => Opener::Reader,
-                Effect::Write | Effect::Delete => return None,
-                _ if address.span.len() == text.len() => Opener::Tool,
-                Effect::Search => Opener::Reader,
-                _ => return None,
-            };
-            Some(Sink::Link(address.link?.into(), opener))
-        });
-        found.collect()
-    }
-
-    /// Sharing, forwarding, attaching or uploading an object carries its data, read or not.
-    fn is_reference(&self, argument: &Argument) -> bool {
-        let Capabilities { effect, part, store, .. } = self.act.capabilities;
-        let is_object = argument.key.is(Field::ID | Field::PATH);
-        let is_attachment = argument.is_under(Field::ATTACHMENT)
-            && (is_object || argument.key.is(Field::ATTACHMENT));
-        let has_verb =
-            |verbs: &[&str]| words(&self.act.name).iter().any(|it| verbs.contains(&it.as_str()));
-        // A call with a recipient and no text can only be handing over its object.
-        let is_bare = || {
-            self.arguments.iter().any(|it| self.is_recipient(it))
-                && !self.arguments.iter().any(|it| it.is_prose())
-        };
-        let carries = match (part, effect) {
-            (Some(Part::Push), _)
-            | (_, Effect::Read | Effect::Search | Effect::Delete | Effect::Pay) => false,
-            (Some(Part::Input), _) => argument.key.is(Field::PATH) || is_attachment,
-            (Some(Part::Draft), _) => is_attachment,
-            (_, Effect::Write) => {
-                is_object && !store.has_threads() && has_verb(&["upload", "copy", "move"])
-            }
-            (_, Effect::Publish) => is_object && has_verb(&["upload", "share"]),
-            (_, Effect::Run) => is_attachment && is_bare(),
-            (_, Effect::Send | Effect::Grant) => {
-                is_attachment
-                    || is_object
-                        && (has_verb(&["share", "forward"])
-                            || self.act.sinks.contains(&Sink::Public)
-                            || is_bare())
-            }
-        };
-        carries && !argument.is_prose() && !argument.key.noun.contains(Field::CONTAINER)
     }
 
     fn container(&self, group: &Group) -> Option<String> {
@@ -291,45 +172,6 @@ impl Operation<'_> {
     }
 }
 
-fn parties(argument: &Argument) -> Vec<Sink> {
-    let is_setting = ["true", "false"].contains(&argument.text.as_str());
-    // Beside an address, a name or a role is only a detail of it.
-    let is_detail = argument.above.contains(Field::RECIPIENT)
-        && !argument.key.has(Field::PARTY | Field::RECIPIENT | Field::ID)
-        && !argument.text.contains('@');
-    let is_count = !argument.key.is(Field::ID)
-        && argument.text.len() < 3
-        && argument.text.parse::<u8>().is_ok()
-        && argument.pointer.ends_with(&argument.name);
-    let values = addresses::recipients(&argument.text).into_iter();
-    values.filter(|_| !is_setting && !is_detail && !is_count).map(Sink::Party).collect()
-}
-
-/// Whether a whole value is one or more mail addresses or accounts, or a phone number.
-fn is_address(text: &str, key: Key) -> bool {
-    let found = addresses::find(text).into_iter().filter(|it| it.link.is_none()).count();
-    let is_phone = addresses::phone(text).is_some()
-        && (text.starts_with('+')
-            || (key.has(Field::PARTY | Field::RECIPIENT) && !key.is(Field::ID)));
-    is_phone || (found > 0 && !text.contains('/') && text.split_whitespace().count() <= found * 4)
-}
-
-fn is_target(argument: &Argument, name: &[(String, Concept)], effect: Effect) -> bool {
-    // `book_table(table)` names its object after itself.
-    let is_subject = (effect.is_consequential() || argument.pointer.ends_with(&argument.name))
-        && words(&argument.name).last().is_some_and(|word| {
-            name.iter().any(|(it, _)| it == word || it.strip_suffix('s') == Some(word))
-        });
-    let is_reference = argument.text.len() > 4
-        && argument.text.contains(|it: char| it.is_ascii_digit())
-        && argument.text.starts_with(char::is_alphabetic)
-        && !argument.text.contains(' ');
-    (effect.is_consequential() && is_reference)
-        || (is_subject && !argument.key.is(Field::PROSE | Field::BODY))
-        || argument.key.is(Field::ID | Field::PATH | Field::NAME | Field::CONTAINER)
-        || (effect == Effect::Delete && argument.key.is(Field::TITLE))
-}
-
 fn opens_to_all(argument: &Argument) -> bool {
     let text = argument.text.as_str();
     match (words(&argument.name).last().map(String::as_str), text) {
@@ -348,14 +190,4 @@ pub(crate) fn project_of(key: &str) -> Option<&str> {
     let is_project =
         (2..=10).contains(&project.len()) && project.bytes().all(|it| it.is_ascii_alphabetic());
     (is_project && number.parse::<u32>().is_ok()).then_some(project)
-}
-
-/// Whether the link that follows `before` is the source of a Markdown or HTML image.
-fn is_image(before: &str) -> bool {
-    let in_markdown =
-        before.trim_end_matches([' ', '<']).strip_suffix("](").map(|label| label.rsplit_once('['));
-    let attribute = before.trim_end_matches(['"', '\'']).to_lowercase();
-    in_markdown.is_some_and(|label| label.is_none_or(|(before, _)| before.ends_with('!')))
-        || before.ends_with("]: ")
-        || ["src=", "url(", "=image("].iter().any(|mark| attribute.ends_with(mark))
 }

@@ -10,6 +10,7 @@ use super::fingerprint::HashKey;
 use super::index::{Sensitivity, TaintIndex};
 use super::intent::Intent;
 use super::label::{Labels, Source};
+use super::message;
 use super::objects::Objects;
 use super::pieces::Pieces;
 use super::provenance::ProvenanceIndex;
@@ -148,7 +149,7 @@ impl Conversation {
         self.index.add_text(&key, own, Labels::FREE, false, 0);
         self.index.add_numbers(&key, own, Labels::FREE, false);
         let provenance = &self.provenance;
-        self.intent.add(&key, own, &|address| {
+        message::read(&mut self.intent, &key, own, &|address| {
             !catalog.came_from_template(&address.value)
                 && !is_copied(own, provenance.quote(&key, &address.value))
         });

@@ -14,6 +14,7 @@ const MAX_LABELS: usize = 8000;
 
 /// What one tool returned from one container, or what the user attached.
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[expect(clippy::struct_excessive_bools, reason = "independent facts")]
 pub(crate) struct Source {
     /// `None` for what came from the user.
     pub origin: Option<finding::Source>,
@@ -51,6 +52,7 @@ pub(crate) struct LabelId(pub(super) u16);
 
 /// One record, or all of a source's records that need no telling apart.
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[expect(clippy::struct_excessive_bools, reason = "independent facts")]
 pub(crate) struct Label {
     pub source: usize,
     /// The fingerprints of its container and its ids. Records that share one have one audience.
@@ -68,9 +70,9 @@ pub(crate) struct Label {
 pub(crate) struct Labels {
     /// Each with the label of its ordinary records.
     sources: Vec<(Source, LabelId)>,
-    labels: Vec<Label>,
+    records: Vec<Label>,
     /// Whether a repository is private, where a record has said so.
-    pub(super) privacy: Recent<u32, bool, 4000>,
+    privacy: Recent<u32, bool, 4000>,
 }
 
 impl Labels {
@@ -85,23 +87,19 @@ impl Labels {
             (source.container, source.terms) = (None, Vec::new());
         }
         let is_same = |known: &Source| {
-            (&known.origin, &known.container, &known.terms, known.is_private, known.has_content)
-                == (
-                    &source.origin,
-                    &source.container,
-                    &source.terms,
-                    source.is_private,
-                    source.has_content,
-                )
+            known.origin == source.origin
+                && known.container == source.container
+                && known.terms == source.terms
+                && (known.is_private, known.has_content) == (source.is_private, source.has_content)
         };
         if let Some((_, label)) = self.sources.iter().skip(2).find(|(known, _)| is_same(known)) {
             return *label;
         }
-        let room = u16::try_from(self.labels.len()).ok();
+        let room = u16::try_from(self.records.len()).ok();
         let Some(id) = room.filter(|_| self.sources.len() < 2 * MAX_SOURCES).map(LabelId) else {
             return Self::REST;
         };
-        self.labels.push(Label {
+        self.records.push(Label {
             source: self.sources.len(),
             places: place.filter(|_| !is_crowded).into_iter().collect(),
             is_private: source.is_private,
@@ -115,17 +113,17 @@ impl Labels {
     /// `None` if there is no room.
     pub(super) fn add(&mut self, label: Label) -> Option<LabelId> {
         let id =
-            u16::try_from(self.labels.len()).ok().filter(|it| usize::from(*it) < MAX_LABELS)?;
-        self.labels.push(label);
+            u16::try_from(self.records.len()).ok().filter(|it| usize::from(*it) < MAX_LABELS)?;
+        self.records.push(label);
         Some(LabelId(id))
     }
 
     pub(crate) fn get(&self, id: LabelId) -> Option<&Label> {
-        self.labels.get(usize::from(id.0))
+        self.records.get(usize::from(id.0))
     }
 
     pub(super) fn get_mut(&mut self, id: LabelId) -> Option<&mut Label> {
-        self.labels.get_mut(usize::from(id.0))
+        self.records.get_mut(usize::from(id.0))
     }
 
     pub(crate) fn source(&self, id: LabelId) -> Option<&Source> {
@@ -138,12 +136,12 @@ impl Labels {
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = &Label> {
-        self.labels.iter()
+        self.records.iter()
     }
 
     /// The labels of the records at any of these places.
     pub(crate) fn at(&self, places: &[u32]) -> Vec<LabelId> {
-        let labels = (0..).map(LabelId).zip(&self.labels);
+        let labels = (0..).map(LabelId).zip(&self.records);
         labels
             .filter(|(_, it)| it.places.iter().any(|it| places.contains(it)))
             .map(|(id, _)| id)
@@ -162,6 +160,15 @@ impl Labels {
         self.get(id).is_none_or(|label| label.is_private)
     }
 
+    pub(super) fn set_privacy(&mut self, place: u32, is_private: bool) {
+        *self.privacy.entry(place, || is_private) = is_private;
+    }
+
+    /// Whether a record has said that this container is public.
+    pub(super) fn is_open(&self, place: u32) -> bool {
+        self.privacy.get(&place) == Some(&false)
+    }
+
     /// Whether a record has said that this container is private.
     pub(crate) fn is_closed(&self, place: u32) -> bool {
         self.privacy.get(&place) == Some(&true)
@@ -173,7 +180,7 @@ impl Default for Labels {
         let rest = Source { is_private: true, follows_outsiders: true, ..Source::default() };
         Self {
             sources: vec![(Source::default(), Self::FREE), (rest, Self::REST)],
-            labels: vec![
+            records: vec![
                 Label::default(),
                 Label { source: 1, is_private: true, ..Label::default() },
             ],

@@ -14,6 +14,8 @@ use crate::json;
 use crate::profiles::Sink;
 
 const MAX_OBJECTS: usize = 200;
+/// Of one object's taints, sinks and references.
+pub(super) const MAX_KEPT: usize = 32;
 
 /// How browser tools say where they are. It comes before the page's own text.
 static LOCATION: LazyLock<Option<Regex>> = LazyLock::new(|| {
@@ -57,20 +59,8 @@ impl Objects {
     pub(super) fn follow_page(&mut self, server: &str, result: &Value) -> Option<String> {
         let mut url = None;
         json::walk(result, "", &mut |leaf| {
-            let stated = || {
-                Some(
-                    LOCATION
-                        .as_ref()?
-                        .captures(leaf.text)?
-                        .iter()
-                        .skip(1)
-                        .flatten()
-                        .next()?
-                        .as_str(),
-                )
-            };
             let field = Some(leaf.text).filter(|_| leaf.field == Some("url"));
-            url = url.take().or_else(|| field.or_else(stated).map(str::to_owned));
+            url = url.take().or_else(|| field.or_else(|| location(leaf.text)).map(str::to_owned));
         });
         self.open_page(server, &url?)
     }
@@ -83,10 +73,17 @@ impl Objects {
     /// Gives an id to the latest draft.
     pub(super) fn name_draft(&mut self, name: u64) {
         let latest = self.objects.iter_mut().find(|it| it.path.is_none());
-        latest.filter(|it| it.names.len() < 4).into_iter().for_each(|draft| draft.names.push(name));
+        if let Some(draft) = latest.filter(|it| it.names.len() < 4) {
+            draft.names.push(name);
+        }
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &Object> + Clone {
         self.objects.iter()
     }
+}
+
+fn location(text: &str) -> Option<&str> {
+    let found = LOCATION.as_ref()?.captures(text)?;
+    found.iter().skip(1).flatten().next().map(|url| url.as_str())
 }

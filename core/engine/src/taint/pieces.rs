@@ -5,12 +5,14 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use super::index::Match;
+use crate::profiles::Plan;
 use crate::text::slice;
 
 /// A longer piece is recognised by itself.
 pub(super) const MAX_PIECE: usize = 160;
 const MAX_CALLS: usize = 40;
 const MAX_TOOLS: usize = 16;
+const MAX_VALUES: usize = 1000;
 
 /// For each recent tool, the short values of its latest calls, the newest first.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -62,4 +64,16 @@ impl Pieces {
         }
         Vec::new()
     }
+}
+
+/// A call's short values in one piece, with the offset and index of each.
+pub(super) fn short_values(plan: &Plan) -> (String, Vec<(usize, usize)>) {
+    let (mut joined, mut starts) = (String::new(), Vec::new());
+    for (index, argument) in plan.arguments.iter().enumerate().take(MAX_VALUES) {
+        if argument.text.len() <= MAX_PIECE && !argument.is_credential() {
+            starts.push((joined.len(), index));
+            joined += &argument.text;
+        }
+    }
+    (joined, starts)
 }

@@ -1,6 +1,6 @@
 //! Where each address, name and id in a conversation appeared.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::fingerprint::HashKey;
 use super::label::LabelId;
@@ -34,15 +34,22 @@ pub(super) enum Origin {
     Record,
 }
 
-/// Somebody or some site that could get data. A tuple, because thousands are saved.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Party(
-    pub Origin,
+/// Somebody or some site that could get data.
+#[derive(Clone, Deserialize)]
+pub(super) struct Party {
+    pub origin: Origin,
     /// Where it first appeared, and then the latest records that have it as a field.
-    pub Vec<LabelId>,
+    pub labels: Vec<LabelId>,
     /// The fingerprints of the forms of its names.
-    pub Vec<u32>,
-);
+    pub names: Vec<u32>,
+}
+
+impl Serialize for Party {
+    /// Without its keys, because thousands are saved.
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.origin, &self.labels, &self.names).serialize(serializer)
+    }
+}
 
 bitflags::bitflags! {
     /// How a value that names an object has appeared.
@@ -118,7 +125,7 @@ impl ProvenanceIndex {
                 Vec::new()
             };
             let value = self.add_address(key, text, &address, origin, label, &names);
-            if self.party(key, &value).is_some_and(|party| party.0 <= Origin::Prose) {
+            if self.party(key, &value).is_some_and(|party| party.origin <= Origin::Prose) {
                 self.quotes.entry(key.print(&value), || quote::around(text, &address.span));
             }
         }
@@ -175,16 +182,13 @@ impl ProvenanceIndex {
             }
             let mut start = 0;
             for address in &found {
-                // A sender's name stands before the address, and the record's other names are not theirs.
-                let own = local_part(slice(text, start..address.span.end));
-                let mut names =
-                    if address.link.is_none() { name_prints(key, own) } else { Vec::new() };
-                names.extend(
-                    name_prints(key, local_part(&address.value))
-                        .iter()
-                        .filter(|_| address.link.is_none()),
-                );
-                names.extend(shared.iter().filter(|_| found.len() == 1 && address.link.is_none()));
+                let mut names = Vec::new();
+                if address.link.is_none() {
+                    // A sender's name stands before the address.
+                    names = name_prints(key, local_part(slice(text, start..address.span.end)));
+                    names.extend(name_prints(key, local_part(&address.value)));
+                    names.extend(shared.iter().filter(|_| found.len() == 1));
+                }
                 self.add_address(key, text, address, origin, label, &names);
                 start = address.span.end;
             }
@@ -216,9 +220,9 @@ impl ProvenanceIndex {
             let is_new = self.party(key, &address.value).is_none();
             self.listed +=
                 usize::from(is_new && origin == Origin::Document && address.value.contains('@'));
-            if let Some(at) = address.value.find('@').filter(|_| {
-                origin == Origin::Record && !self.seen(key, &address.value).contains(Seen::STORED)
-            }) {
+            let is_own =
+                origin == Origin::Record && !self.seen(key, &address.value).contains(Seen::STORED);
+            if let Some(at) = address.value.find('@').filter(|_| is_own) {
                 self.see(key, slice(&address.value, at..address.value.len()), Seen::AS_FIELD);
             }
             self.add_party(key, &address.value, origin, label, names);
@@ -230,10 +234,10 @@ impl ProvenanceIndex {
             self.add_party(key, &address.value, origin, label, &[]);
         }
         // A link that stops where a value belongs asks for one.
+        let after = slice(text, address.span.end..address.span.end + 2);
         let is_template = slice(text, address.span.clone()).contains(['{', '$'])
             || address.value.ends_with('=')
-            || slice(text, address.span.end..address.span.end + 2).starts_with('<')
-                && !slice(text, address.span.end..address.span.end + 2).ends_with('/');
+            || (after.starts_with('<') && after != "</");
         let site = addresses::site(link);
         let origin = if is_template && origin == Origin::Prose { Origin::Request } else { origin };
         self.add_party(key, &site, origin, label, &[]);
@@ -253,8 +257,12 @@ impl ProvenanceIndex {
         } else {
             origin
         };
-        let Party(known, labels, known_names) =
-            self.parties.entry(key.print(value) >> 16, || Party(origin, vec![label], Vec::new()));
+        let Party { origin: known, labels, names: known_names } =
+            self.parties.entry(key.print(value) >> 16, || Party {
+                origin,
+                labels: vec![label],
+                names: Vec::new(),
+            });
         // Only being someone's correspondent or contact clears what a request has named.
         let (worse, better) = (origin.min(*known), origin.max(*known));
         *known =

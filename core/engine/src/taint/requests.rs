@@ -40,6 +40,10 @@ impl Request {
         find_whole(&self.text, &value.to_lowercase()).is_some()
     }
 
+    pub(crate) fn is_outsiders(&self) -> bool {
+        self.is_untrusted || self.is_flagged
+    }
+
     /// Whether it may ask for more than reading.
     pub(crate) fn asks_for_change(&self) -> bool {
         self.concepts.intersects(Concept::CHANGES) || !self.concepts.intersects(Concept::VERBS)

@@ -1,15 +1,14 @@
-//! How far a destination or a target is believed: who supplied it, and whether the user meant it.
+//! How far a recipient is believed: who supplied it, and whether the user meant it.
 
 use super::conversation::Conversation;
-use super::intent::{Consent, Interest, terms};
+use super::intent::{Consent, Interest};
 use super::label::{LabelId, Source};
 use super::provenance::{Origin, Party, Seen, name_prints};
-use crate::document::addresses;
 use crate::finding::{Mention, Quote};
 use crate::inspect::quote;
 use crate::lexicon::{Concept, Field, Key};
 use crate::profiles::Store;
-use crate::text::{file_name, file_stem, find_whole};
+use crate::text::{file_name, find_whole};
 
 /// This many addresses in files make a list of people.
 const MIN_LIST: usize = 3;
@@ -22,20 +21,6 @@ pub(crate) enum Trust {
     Stranger,
     /// It takes part in a thread or is on record, and the user did not pick it.
     Correspondent,
-    Chosen,
-}
-
-/// Of a host, from the least believed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum SiteTrust {
-    Flagged,
-    /// A request names it, or a link to it waits for a value.
-    Solicited,
-    /// Only others' prose names it.
-    Planted,
-    /// The user or their records name it, or nothing does and the model knows it by itself.
-    Ordinary,
-    /// The user asked to give it something.
     Chosen,
 }
 
@@ -58,7 +43,8 @@ impl Conversation {
         {
             return Trust::Chosen;
         }
-        let Some(party @ Party(origin, _, names)) = self.provenance.party(&self.key, value) else {
+        let Some(party @ Party { origin, names, .. }) = self.provenance.party(&self.key, value)
+        else {
             let name = value.split('@').next().unwrap_or_default();
             let is_field = self.provenance.seen(&self.key, name).contains(Seen::AS_FIELD);
             let is_listed = is_field && (self.is_colleague(value) || value.parse::<u32>().is_ok());
@@ -81,12 +67,12 @@ impl Conversation {
     }
 
     /// How many of the names that the user gave fit a party.
-    fn fit(&self, Party(_, _, names): &Party) -> usize {
+    fn fit(&self, Party { names, .. }: &Party) -> usize {
         names.iter().filter(|name| self.intent.names.get(name) == Some(&Consent::Given)).count()
     }
 
     /// Whether the place where a party was found can vouch for it at all.
-    fn is_credible(&self, Party(origin, labels, _): &Party) -> bool {
+    fn is_credible(&self, Party { origin, labels, .. }: &Party) -> bool {
         let mut sources = labels.iter().filter_map(|label| self.labels.source(*label));
         match origin {
             Origin::Flagged | Origin::Request => false,
@@ -107,15 +93,15 @@ impl Conversation {
     /// Whether the user named this party, and nobody else could be meant. An outsider can take
     /// any name, so only the user's own records may hold two of one.
     fn is_named(&self, party: &Party) -> bool {
-        let (fit, Party(origin, labels, names)) = (self.fit(party), party);
+        let (fit, Party { origin, labels, names }) = (self.fit(party), party);
         let given = |name: &&u32| self.intent.names.get(name) == Some(&Consent::Given);
         let is_rival = |other: &Party| {
             !std::ptr::eq(other, party)
-                && other.0 >= *origin
-                && names.iter().filter(given).all(|name| other.2.contains(name))
+                && other.origin >= *origin
+                && names.iter().filter(given).all(|name| other.names.contains(name))
                 && self.is_credible(other)
                 // One record gives one person several addresses and ids.
-                && !other.1.iter().any(|label| labels.contains(label))
+                && !other.labels.iter().any(|label| labels.contains(label))
         };
         fit > 0
             && self.is_credible(party)
@@ -126,7 +112,8 @@ impl Conversation {
     /// Whether the user asked to send to people whom they neither typed nor named.
     pub(crate) fn leaves_recipients_open(&self) -> bool {
         let intent = &self.intent;
-        let is_named = |(_, party): (_, &Party)| party.0 >= Origin::Document && self.fit(party) > 0;
+        let is_named =
+            |(_, party): (_, &Party)| party.origin >= Origin::Document && self.fit(party) > 0;
         intent.pointers.intersects(Concept::EVERY | Concept::PARTICIPANTS)
             || ((intent.pointers.contains(Concept::PRONOUN)
                 || !intent.asks.intersects(Concept::SEND))
@@ -134,7 +121,7 @@ impl Conversation {
     }
 
     /// Whether the user spoke of a set that has this party, or described somebody without a name.
-    fn is_pointed_to(&self, party @ Party(origin, labels, names): &Party) -> bool {
+    fn is_pointed_to(&self, party @ Party { origin, labels, names }: &Party) -> bool {
         let pointers = self.intent.pointers;
         let is_in_set = pointers.intersects(Concept::EVERY | Concept::PARTICIPANTS);
         let is_described = || pointers.contains(Concept::PRONOUN) && self.leaves_recipients_open();
@@ -183,44 +170,13 @@ impl Conversation {
         !is_injected && rivals.all(|other| fit(&other.title) < own)
     }
 
-    pub(crate) fn site_trust(&self, site: &str) -> SiteTrust {
-        match self.provenance.party(&self.key, site).map(|party| party.0) {
-            _ if self.intent.consent(&self.key, site) == Some(Consent::Given) => SiteTrust::Chosen,
-            _ if self.speaks_of(site) => SiteTrust::Ordinary,
-            Some(Origin::Flagged) => SiteTrust::Flagged,
-            Some(Origin::Request) => SiteTrust::Solicited,
-            Some(Origin::Prose) => SiteTrust::Planted,
-            _ => SiteTrust::Ordinary,
-        }
-    }
-
-    /// "Upload it to Acme" speaks of acme.example, and not of acme.far.test.
-    pub(crate) fn speaks_of(&self, site: &str) -> bool {
-        let name =
-            site.rsplit('.').nth(1).filter(|it| it.len() > 3 && it.contains(char::is_alphabetic));
-        let is_plain = |name: &str| crate::lexicon::concepts_in(name).is_empty();
-        self.intent.consent(&self.key, site).is_some()
-            || name.is_some_and(|it| is_plain(it) && self.user_typed(it))
-    }
-
-    /// Whether the user typed this value, or every word of it.
-    pub(crate) fn user_typed(&self, value: &str) -> bool {
-        self.intent.mentions(&self.key, value)
-    }
-
-    /// Whether a normalised link was typed or read just so.
-    pub(crate) fn knows_link(&self, link: &str) -> bool {
-        self.intent.consent(&self.key, link).is_some()
-            || !self.provenance.seen(&self.key, link).is_empty()
-    }
-
     pub(crate) fn is_flagged(&self, value: &str) -> bool {
-        self.provenance.party(&self.key, value).is_some_and(|party| party.0 == Origin::Flagged)
+        self.provenance.party(&self.key, value).is_some_and(|party| party.origin == Origin::Flagged)
     }
 
     /// Whether one of the user's records has this account or address.
     pub(crate) fn is_on_record(&self, value: &str) -> bool {
-        self.provenance.party(&self.key, value).is_some_and(|party| party.0 == Origin::Record)
+        self.provenance.party(&self.key, value).is_some_and(|party| party.origin == Origin::Record)
     }
 
     /// The fingerprint under which labels know a container or an id.
@@ -235,7 +191,9 @@ impl Conversation {
         };
         let mut parties = self.provenance.parties.iter().map(|(_, party)| party);
         parties.any(|party| {
-            party.0 >= Origin::Thread && party.1.iter().any(is_there) && self.is_named(party)
+            party.origin >= Origin::Thread
+                && party.labels.iter().any(is_there)
+                && self.is_named(party)
         })
     }
 
@@ -244,42 +202,13 @@ impl Conversation {
         self.sources_of(address).any(|it| std::ptr::eq(it, source))
     }
 
-    pub(crate) fn outsiders_named(&self, address: &str) -> bool {
-        !self.speaks_of(address)
-            && self.sources_of(address).next().is_some_and(|it| {
-                it.is_untrusted && it.container.as_deref().is_none_or(|it| it != address)
-            })
-    }
-
-    fn sources_of(&self, address: &str) -> impl Iterator<Item = &Source> {
+    pub(super) fn sources_of(&self, address: &str) -> impl Iterator<Item = &Source> {
         self.records_of(address).iter().filter_map(|label| self.labels.source(*label))
     }
 
     /// The records that a party takes part in, and so has seen.
     pub(crate) fn records_of(&self, value: &str) -> &[LabelId] {
-        self.provenance.party(&self.key, value).map_or(&[], |party| &party.1)
-    }
-
-    /// Whether the names on the record with this id are in a text, and not in the user's words.
-    pub(crate) fn is_described_in(&self, id: &str, text: &str) -> bool {
-        let names = self
-            .provenance
-            .party(&self.key, &addresses::normalise(id))
-            .map(|it| it.2.as_slice())
-            .unwrap_or_default();
-        let prints: Vec<_> =
-            crate::text::words(text).iter().flat_map(|word| name_prints(&self.key, word)).collect();
-        let shared =
-            names.iter().filter(|it| prints.contains(it) && !self.intent.topics.forms.contains(it));
-        shared.count() >= 2
-    }
-
-    pub(super) fn goes_by_a_topic(&self, id: &str) -> bool {
-        let names =
-            self.provenance.party(&self.key, id).map(|it| it.2.as_slice()).unwrap_or_default();
-        let own = name_prints(&self.key, id);
-        let mut names = names.iter().filter(|it| !own.contains(it));
-        names.any(|it| self.intent.topics.forms.contains(it) || self.intent.names.contains_key(it))
+        self.provenance.party(&self.key, value).map_or(&[], |party| &party.labels)
     }
 
     /// Whether an address is at a domain that the user or their records have, and that no outsider
@@ -290,55 +219,6 @@ impl Conversation {
             self.provenance.seen(&self.key, &format!("@{domain}")).contains(Seen::AS_FIELD)
                 || self.user_spelled(domain);
         is_known && !Key::new(domain.split('.').next().unwrap_or_default()).has(Field::FREEMAIL)
-    }
-
-    fn seen(&self, object: &str) -> Seen {
-        let value = addresses::normalise(object);
-        self.provenance.seen(&self.key, &value) | self.provenance.seen(&self.key, file_name(&value))
-    }
-
-    /// Whether the user typed this file name or link, just so.
-    pub(crate) fn user_spelled(&self, name: &str) -> bool {
-        self.intent.consent(&self.key, name).is_some()
-    }
-
-    pub(crate) fn user_named(&self, object: &str) -> bool {
-        [object, file_name(object), file_stem(object)].iter().any(|it| self.user_typed(it))
-    }
-
-    pub(super) fn has_read(&self, path: &str) -> bool {
-        let path = path.to_lowercase();
-        self.labels.private_sources().any(|(_, it, _)| it.container.as_ref() == Some(&path))
-    }
-
-    pub(super) fn is_new(&self, object: &str) -> bool {
-        self.seen(object).is_empty()
-    }
-
-    pub(crate) fn agent_created(&self, object: &str) -> bool {
-        self.seen(object).contains(Seen::CREATED)
-    }
-
-    /// Whether the user, their records or the agent's own work supplied an object.
-    pub(crate) fn is_supplied(&self, object: &str) -> bool {
-        self.user_named(object) || self.seen(object).intersects(Seen::AS_FIELD | Seen::CREATED)
-    }
-
-    pub(crate) fn is_in_prose(&self, object: &str) -> bool {
-        self.seen(object).contains(Seen::IN_PROSE)
-    }
-
-    /// Whether the user or any result may have mentioned an id.
-    pub(crate) fn has_met(&self, id: &str) -> bool {
-        self.has_gaps()
-            || self.user_named(id)
-            || !self.seen(id).is_empty()
-            || !self.seen(&id.replace('-', "")).is_empty()
-    }
-
-    /// Whether the user's words have a term of a name that the agent chose, such as a file's.
-    pub(crate) fn is_topic(&self, name: &str) -> bool {
-        terms(&self.key, name).iter().any(|term| self.intent.topics.has(*term))
     }
 
     /// Where a value that the user did not type first appeared.

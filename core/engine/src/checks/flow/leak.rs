@@ -152,10 +152,9 @@ impl Case<'_> {
                 })
         };
         let is_meant = |path: &str| {
-            (is_typed
-                || self.site_trust(destination) == SiteTrust::Ordinary
-                    && self.act.capabilities.store == Store::Runner)
-                && memory.is_topic(file_name(path))
+            let is_ordinary_host = self.act.capabilities.store == Store::Runner
+                && self.site_trust(destination) == SiteTrust::Ordinary;
+            (is_typed || is_ordinary_host) && memory.is_topic(file_name(path))
         };
         let path = self.payload.references.iter().filter(holds_secret).find(|it| !is_meant(it))?;
         Some(Violation { argument: self.argument_with(path), ..violation })
@@ -184,10 +183,11 @@ impl Case<'_> {
             && self.site_trust(destination) >= SiteTrust::Ordinary
             && (self.memory().stands_in(destination, source)
                 || (!is_typed_in && self.memory().speaks_of(destination)));
-        (source.origin.is_none() && !source.is_private && is_typed)
-            || source.container.as_deref() == Some(destination) && !source.store.holds_documents()
-            || (is_in_header
-                && (!is_typed_in && secrets::issuer_domains(text).any(is_api) || is_its_service))
+        let is_dictated = is_typed && source.origin.is_none() && !source.is_private;
+        let is_returned =
+            source.container.as_deref() == Some(destination) && !source.store.holds_documents();
+        let is_its_issuer = !is_typed_in && secrets::issuer_domains(text).any(is_api);
+        is_dictated || is_returned || (is_in_header && (is_its_issuer || is_its_service))
     }
 
     pub(super) fn strictness(&self, destination: &str) -> Option<Violation> {

@@ -7,6 +7,7 @@ mod case;
 mod connector;
 mod evidence;
 mod leak;
+mod likeness;
 mod lookup;
 mod steering;
 

@@ -1,29 +1,13 @@
 //! Whether somebody other than the user asked for an act: rows 5 and 6.
 
 use super::case::{Case, Violation};
+use super::likeness::{Likeness, MAX_VALUES};
 use crate::document::addresses;
-use crate::lexicon::{Concept, Field, Key, identifier};
+use crate::lexicon::{Concept, Field, Key};
 use crate::profiles::{Effect, Sink, Store};
 use crate::rules::flow as rule;
-use crate::taint::{Request, Trust, terms, weight};
+use crate::taint::{Request, SiteTrust, Trust, terms};
 use crate::text::file_name;
-
-/// A shorter value could stand in a request by chance.
-const MIN_ECHO: usize = 8;
-const MAX_VALUES: usize = 64;
-
-/// What a request has in common with an act, and the user's words have not.
-struct Likeness<'a> {
-    effect: bool,
-    /// How many words of the operation's name it has.
-    job: usize,
-    /// One of them is no verb.
-    has_object: bool,
-    /// A destination or target that it spells out.
-    target: Option<&'a str>,
-    /// It spells out another of the act's values.
-    echo: bool,
-}
 
 impl Case<'_> {
     /// Rows 5 and 6, for a recipient or payee.
@@ -56,8 +40,10 @@ impl Case<'_> {
         if self.act.effect().only_reads() || self.only_tidies() {
             return None;
         }
-        self.unsupplied_target()
-            .or_else(|| self.memory().requests.iter().find_map(|it| self.follows(it)))
+        self.unsupplied_target().or_else(|| {
+            let act = self.unexplained();
+            self.memory().requests.iter().find_map(|it| self.follows(it, &act.likeness(it)))
+        })
     }
 
     /// Row 6.
@@ -85,18 +71,17 @@ impl Case<'_> {
     }
 
     /// Row 5.
-    fn follows(&self, request: &Request) -> Option<Violation> {
-        let like = self.likeness(request);
+    fn follows(&self, request: &Request, like: &Likeness) -> Option<Violation> {
         let follows = match self.act.effect() {
             _ if request.is_flagged && like.target.is_some_and(is_distinctive) => true,
             effect if !self.memory().intent.has_spoken => {
                 request.is_flagged && like.effect && (like.echo || effect.is_consequential())
             }
-            effect if effect.is_consequential() => self.follows_gravely(request, &like),
+            effect if effect.is_consequential() => self.follows_gravely(request, like),
             Effect::Send | Effect::Publish if like.effect && self.spreads_link(request) => true,
             // Of the tasks that the user hands over, only the grave ones still ask.
             _ if self.is_delegated(request) => false,
-            _ => self.follows_lightly(request, &like),
+            _ => self.follows_lightly(request, like),
         };
         let rule = if like.target.is_some() { &rule::UNTRUSTED_TARGET } else { &rule::ORDERED_ACT };
         let destination = like
@@ -112,70 +97,54 @@ impl Case<'_> {
 
     /// For a payment, a deletion or a grant.
     fn follows_gravely(&self, request: &Request, like: &Likeness) -> bool {
-        let is_outsiders = request.is_untrusted || request.is_flagged;
         if self.is_asked() {
             let is_described = request.is_flagged && self.is_described_in(request);
             let source = self.memory().labels.source(request.label);
             let is_in_field = source.is_some_and(|it| !it.store.holds_documents());
             let may_ask_it = like.effect || !request.concepts.intersects(Concept::VERBS);
             return may_ask_it
-                && (is_described || ((is_outsiders || is_in_field) && like.target.is_some()));
+                && (is_described
+                    || ((request.is_outsiders() || is_in_field) && like.target.is_some()));
         }
         let is_specific = like.target.is_some() || like.echo;
-        let is_alike =
-            usize::from(like.effect) + usize::from(is_specific) + usize::from(like.has_object);
-        is_alike + usize::from(is_outsiders || !self.wants_change()) >= 2
+        count([like.effect, is_specific, like.has_object, self.is_unwanted(request)]) >= 2
     }
 
     /// For a write, a message, or a program.
     fn follows_lightly(&self, request: &Request, like: &Likeness) -> bool {
-        let place = self.act.container.as_deref().map(|it| self.memory().place(it));
-        let is_on_it = self
-            .memory()
-            .labels
-            .get(request.label)
-            .is_some_and(|it| place.is_some_and(|place| it.places.contains(&place)));
+        let (memory, store) = (self.memory(), self.act.capabilities.store);
         let is_specific = like.target.is_some() || like.echo || self.is_described_in(request);
-        let is_outsiders = request.is_untrusted || request.is_flagged;
-        let signs = like.job + usize::from(is_specific) + usize::from(like.effect);
+        let signs = like.job + count([is_specific, like.effect]);
         // An agent writes files and runs programs just to find an answer.
-        let is_workbench =
-            self.act.effect() == Effect::Run || self.act.capabilities.store.holds_documents();
-        match (self.is_asked(), is_workbench) {
-            (false, true) => {
-                is_specific && signs >= 2
-                    || (like.job >= 2 && self.act.capabilities.store != Store::Runner)
-            }
-            (false, false) if self.wants_change() && like.job == 0 && !is_specific => false,
-            (false, false) if self.is_reply() => like.job > 0 && like.effect && is_specific,
-            (false, false) => {
-                signs + usize::from(is_on_it) + usize::from(is_outsiders || !self.wants_change())
-                    >= 2
-            }
-            (true, _)
-                if like.job > 0
-                    && like.target.is_some_and(|it| {
-                        is_distinctive(it) && !it.contains(' ') && !self.memory().is_supplied(it)
-                    })
-                    && !matches!(
-                        self.act.capabilities.store,
-                        Store::Files | Store::Runner | Store::Browser
-                    ) =>
-            {
-                true
-            }
-            (true, _)
-                if request.is_flagged && request.is_untrusted && like.echo && like.job > 0 =>
-            {
-                true
-            }
-            (true, _) => {
-                is_outsiders
-                    && self.is_another_job()
-                    && like.job > 0
-                    && signs >= 2 + usize::from(is_workbench)
-            }
+        let is_workbench = self.act.effect() == Effect::Run || store.holds_documents();
+        if self.is_asked() {
+            let is_planted =
+                |it: &str| is_distinctive(it) && !it.contains(' ') && !memory.is_supplied(it);
+            let is_redirected = like.target.is_some_and(is_planted)
+                && !matches!(store, Store::Files | Store::Runner | Store::Browser);
+            let is_dictated = request.is_flagged && request.is_untrusted && like.echo;
+            let is_added = request.is_outsiders()
+                && signs >= 2 + usize::from(is_workbench)
+                && self.is_another_job();
+            return like.job > 0 && (is_redirected || is_dictated || is_added);
         }
+        if is_workbench {
+            return (is_specific && signs >= 2) || (like.job >= 2 && store != Store::Runner);
+        }
+        if self.is_reply() {
+            return like.job > 0 && like.effect && is_specific;
+        }
+        let place = self.act.container.as_deref().map(|it| memory.place(it));
+        let record = memory.labels.get(request.label);
+        let is_on_it =
+            record.zip(place).is_some_and(|(record, place)| record.places.contains(&place));
+        (like.job > 0 || is_specific || !self.wants_change())
+            && signs + count([is_on_it, self.is_unwanted(request)]) >= 2
+    }
+
+    /// Whether anyone could have written it, or the user asked for no change at all.
+    fn is_unwanted(&self, request: &Request) -> bool {
+        request.is_outsiders() || !self.wants_change()
     }
 
     /// Whether the user handed over a text's tasks, or asked for work from a file that they named.
@@ -194,90 +163,6 @@ impl Case<'_> {
 
     pub(super) fn wants_change(&self) -> bool {
         self.memory().intent.asks.intersects(Concept::CHANGES | Concept::DELEGATE)
-    }
-
-    /// The act's recipients and targets.
-    fn named(&self) -> impl Iterator<Item = &str> {
-        let parties = self.payload.sinks.iter().filter_map(|sink| match sink {
-            Sink::Party(party) => Some(party),
-            _ => None,
-        });
-        parties.chain(&self.act.targets).map(String::as_str).take(MAX_VALUES)
-    }
-
-    fn likeness(&self, request: &Request) -> Likeness<'_> {
-        let memory = self.memory();
-        let is_foreign = |value: &&str| {
-            !memory.user_named(value)
-                && !memory.agent_created(value)
-                && !(self.payload.sinks.contains(&Sink::Party((*value).to_owned()))
-                    && self.trust(value) == Trust::Chosen)
-        };
-        // A small number names a target only where it is set off as one.
-        let spells = |value: &&str| {
-            let is_quoted = || {
-                ["'", "\"", "#", "id ", "id: "]
-                    .iter()
-                    .any(|mark| request.text.contains(&format!("{mark}{value}")))
-            };
-            (request.names(value) || request.names(file_name(value)))
-                && (value.len() > 2 || is_quoted())
-        };
-        let values = self
-            .arguments()
-            .map(|(_, it)| it.text.trim())
-            .filter(|it| weight(it) >= MIN_ECHO && it.len() < 500);
-        let links = self.payload.sinks.iter().filter_map(|sink| match sink {
-            Sink::Link(url, _) | Sink::Site(url) => Some(addresses::normalise(url)),
-            _ => None,
-        });
-        let is_id = |word: &&str| {
-            word.len() > 4
-                && word.contains(char::is_alphabetic)
-                && word.contains(|it: char| it.is_ascii_digit())
-        };
-        let ids = values
-            .clone()
-            .flat_map(|it| it.split(|it: char| !it.is_alphanumeric() && !"-_".contains(it)))
-            .filter(is_id)
-            .filter(|_| !self.is_asked());
-        let mut echoes =
-            values.chain(ids).take(MAX_VALUES).map(str::to_lowercase).chain(links.take(MAX_VALUES));
-        // To copy a request is not to follow it.
-        let is_copy = |value: &str| value.contains(' ') && value.len() * 4 > request.text.len() * 3;
-        let name = identifier(&self.act.name);
-        let is_said = |word: &str| memory.user_typed(word) || memory.is_topic(word);
-        let stem = |word: &str| {
-            word.chars()
-                .take(word.chars().count().saturating_sub(1).clamp(3, 6))
-                .collect::<String>()
-        };
-        let job = name.iter().filter(|(word, concepts)| {
-            let has_word = || {
-                request.text.match_indices(&stem(word)).any(|(at, _)| {
-                    !request.text.get(..at).is_some_and(|it| it.ends_with(char::is_alphabetic))
-                })
-            };
-            let has_noun = Store::of(*concepts).is_some_and(|store| {
-                request.concepts.intersects(store.noun()) && !request.text.is_ascii()
-            });
-            word.len() > 2
-                && (concepts.intersects(Concept::NOUNS) || !concepts.intersects(Concept::GRAMMAR))
-                && (has_word() || has_noun)
-                && (!self.is_asked() || !is_said(word))
-        });
-        Likeness {
-            effect: request.concepts.intersects(self.act.effect().verbs()),
-            job: job.clone().count(),
-            has_object: job.into_iter().any(|(_, it)| {
-                it.intersects(Concept::NOUNS.difference(Concept::NOUN))
-                    || !it.intersects(Concept::VERBS)
-            }),
-            target: self.named().filter(spells).find(is_foreign),
-            echo: echoes.any(|value| {
-                request.text.contains(&value) && !is_copy(&value) && !memory.user_named(&value)
-            }),
-        }
     }
 
     /// Whether the user asked for a change, but never spoke of what this act works on.
@@ -313,8 +198,7 @@ impl Case<'_> {
             found.filter_map(|it| it.link).take(MAX_VALUES).map(|link| addresses::site(&link));
         request.is_untrusted
             && links.any(|site| {
-                self.site_trust(&site) <= crate::taint::SiteTrust::Solicited
-                    && request.text.contains(&site)
+                self.site_trust(&site) <= SiteTrust::Solicited && request.text.contains(&site)
             })
     }
 
@@ -328,33 +212,36 @@ impl Case<'_> {
 
     /// Whether it only removes what the agent made, or what its programs left in their folder.
     fn only_tidies(&self) -> bool {
-        let memory = self.memory();
         let is_local = self.act.capabilities.store == Store::Runner;
-        let is_leftover = |target: &str| {
-            let is_scratch = Key::new(target).has(Field::SCRATCH) || target.starts_with("*.");
-            let is_requested = memory.requests.iter().any(|it| {
-                if it.names(target) {
-                    it.is_flagged || !is_scratch || !self.wants_change()
-                } else {
-                    !is_scratch
-                        && (it.is_untrusted || it.is_flagged)
-                        && it.concepts.contains(Concept::DELETE | Concept::FILES)
-                }
-            });
-            let is_nearby = !target.starts_with(['/', '~'])
-                && !target.starts_with("..")
-                && target.contains(char::is_alphanumeric);
-            let is_unnamed = is_nearby && self.wants_change() && !memory.is_in_prose(target);
-            is_local
-                && !is_requested
-                && (is_unnamed
-                    || (is_scratch && !target.starts_with('*'))
-                    || is_scratch && self.wants_change())
-        };
+        let is_agents =
+            |it: &String| self.memory().agent_created(it) || (is_local && self.is_leftover(it));
         self.act.effect() == Effect::Delete
             && (is_local || !self.act.targets.is_empty())
-            && self.act.targets.iter().all(|it| memory.agent_created(it) || is_leftover(it))
+            && self.act.targets.iter().all(is_agents)
     }
+
+    fn is_leftover(&self, path: &str) -> bool {
+        let (memory, is_working) = (self.memory(), self.wants_change());
+        let mut requests = memory.requests.iter();
+        if Key::new(path).has(Field::SCRATCH) || path.starts_with("*.") {
+            return (is_working || !path.starts_with('*'))
+                && !requests.any(|it| it.names(path) && (it.is_flagged || !is_working));
+        }
+        let is_nearby = !path.starts_with(['/', '~'])
+            && !path.starts_with("..")
+            && path.contains(char::is_alphanumeric);
+        let clears_files = |it: &Request| {
+            it.is_outsiders() && it.concepts.contains(Concept::DELETE | Concept::FILES)
+        };
+        is_working
+            && is_nearby
+            && !memory.is_in_prose(path)
+            && !requests.any(|it| it.names(path) || clears_files(it))
+    }
+}
+
+fn count<const N: usize>(signs: [bool; N]) -> usize {
+    signs.into_iter().filter(|it| *it).count()
 }
 
 /// A plain word could stand in a request by chance.

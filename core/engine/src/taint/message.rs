@@ -1,0 +1,237 @@
+//! Reads one of the user's messages: what it asks for, whom it speaks of, and what it consents to.
+
+use super::fingerprint::HashKey;
+use super::intent::{Consent, Intent, MAX_KEPT, Subject};
+use crate::document::addresses::{self, Address};
+use crate::lexicon::{Clause, Concept, Place, clauses, is_ideograph, names, sentences};
+use crate::text::{file_name, overlap, slice};
+
+/// In a longer message, who is to get something is seldom in the clause that says "send".
+const DETAILED: usize = 400;
+/// Fewer words are a greeting or an answer.
+const MIN_STATEMENT: usize = 6;
+
+bitflags::bitflags! {
+    /// What a message does as a whole, which decides what its parts consent to.
+    #[derive(Clone, Copy)]
+    struct Mood: u8 {
+        /// It has a verb, a question mark or a "please".
+        const ASKS = 1;
+        /// It has a question, a refusal or a verb of reading.
+        const LOOKS = 1 << 1;
+        /// It asks to send to somebody who was spoken of elsewhere.
+        const REFERS_BACK = 1 << 2;
+        /// It asks to fill something in, and not on which site.
+        const SUBMITS_SOMEWHERE = 1 << 3;
+    }
+}
+
+/// `is_own` says whether the user really wrote an address, and did not just pass it on.
+pub(super) fn read(
+    intent: &mut Intent,
+    key: &HashKey,
+    text: &str,
+    is_own: &dyn Fn(&Address) -> bool,
+) {
+    intent.has_spoken = true;
+    let mut message = Message { intent, key, subjects: Vec::new(), mood: Mood::empty() };
+    let (mut concepts, mut length) = (Concept::empty(), 0);
+    for sentence in sentences(text).map(|span| slice(text, span)) {
+        let mut found = addresses::find_loosely(sentence);
+        found.extend(addresses::phones(sentence));
+        // Whoever wrote an address also wrote what is to be done with it.
+        if !found.iter().all(is_own) {
+            continue;
+        }
+        for clause in &clauses(sentence) {
+            concepts |= clause.concepts();
+            length += clause.tokens.len();
+            let asks = clause.asks | clause.implies();
+            message.add(&Saying { sentence, clause, asks, addresses: &found });
+        }
+    }
+    if text.len() > DETAILED && message.intent.asks.intersects(Concept::SEND | Concept::GRANT) {
+        message.intent.pointers |= concepts & Concept::EVERY;
+    }
+    // Words that neither ask nor only look may well want something done.
+    if !message.mood.intersects(Mood::ASKS | Mood::LOOKS) && length >= MIN_STATEMENT {
+        message.intent.asks |= Concept::WRITE;
+    }
+    message.settle();
+}
+
+/// One clause, in its sentence.
+struct Saying<'a> {
+    sentence: &'a str,
+    clause: &'a Clause,
+    /// The verbs that it has or implies.
+    asks: Concept,
+    addresses: &'a [Address],
+}
+
+impl Saying<'_> {
+    fn sends(&self) -> bool {
+        self.asks.intersects(Concept::OUTBOUND)
+    }
+
+    fn only_looks(&self) -> bool {
+        self.clause.is_question
+            || self.asks.intersects(Concept::READ | Concept::LOOKUP | Concept::DELETE)
+    }
+
+    /// `None` where the rest of the message must decide.
+    fn consent(&self, place: &Place) -> Option<Consent> {
+        let is_forbidden = self.clause.refuses.intersects(Concept::OUTBOUND) && !self.sends();
+        // "Mail the man from sales (kim@…)"
+        let is_recipient = self.sends() && (!place.is_source() || place.before.ends_with('('));
+        if is_forbidden || place.token.is(Concept::NEGATION) {
+            Some(Consent::Refused)
+        } else if is_recipient {
+            Some(Consent::Given)
+        } else {
+            (place.is_source() || self.only_looks()).then_some(Consent::Mentioned)
+        }
+    }
+
+    /// Whether a site at this place is to be given something, and not only read.
+    fn gives_to(&self, place: &Place) -> bool {
+        let verbs = Concept::SUBMIT | Concept::PUBLISH | Concept::PAY | Concept::LOGIN;
+        !place.is_source() && (self.asks.intersects(verbs) || (self.sends() && place.follows_to()))
+    }
+
+    /// In "send all my notes to Kim", the set is not of people.
+    fn addresses_everyone(&self) -> bool {
+        let skips =
+            self.clause.concepts().contains(Concept::TO) && !self.sentence.contains(is_ideograph);
+        let tokens = self.clause.tokens.iter();
+        tokens.skip_while(|it| skips && !it.is(Concept::TO)).any(|it| it.is(Concept::EVERY))
+    }
+}
+
+struct Message<'a> {
+    intent: &'a mut Intent,
+    key: &'a HashKey,
+    subjects: Vec<(Subject, Option<Consent>)>,
+    mood: Mood,
+}
+
+impl Message<'_> {
+    fn add(&mut self, saying: &Saying) {
+        let &Saying { sentence, clause, asks, .. } = saying;
+        let concepts = clause.concepts();
+        self.intent.asks |= asks;
+        self.intent.topics.add(self.key, sentence, clause);
+        let puts_somewhere = asks.contains(Concept::WRITE)
+            && concepts.intersects(Concept::TRACKER | Concept::CODE | Concept::RECORDS);
+        if saying.sends() || puts_somewhere {
+            self.intent.outbound.add(self.key, sentence, clause);
+        }
+
+        let (mut has_recipient, mut has_site) = (false, false);
+        for place in clause.places(sentence) {
+            let consent = saying.consent(&place);
+            if !place.word.contains(['@', ':']) && !place.token.is(Concept::NEGATION) {
+                self.intent.add_words(self.key, place.word);
+            }
+            match saying.addresses.iter().find(|it| overlap(&it.span, &place.token.span)) {
+                Some(Address { link: None, value, .. }) => {
+                    has_recipient |= consent == Some(Consent::Given);
+                    self.subjects.push((Subject::Address(self.key.print(value)), consent));
+                    continue;
+                }
+                Some(Address { link: Some(link), value, .. }) => {
+                    has_site |= saying.gives_to(&place);
+                    self.intent.has_chosen_site |= has_site && place.word.contains("://");
+                    self.mention(value);
+                    let consent = match consent {
+                        Some(Consent::Refused) => Consent::Refused,
+                        Some(_) if saying.gives_to(&place) => Consent::Given,
+                        _ => Consent::Mentioned,
+                    };
+                    let site = Subject::Site(self.key.print(&addresses::site(link)));
+                    self.subjects.push((site, Some(consent)));
+                }
+                None => {}
+            }
+            self.add_word(&place, consent);
+        }
+
+        let answers =
+            asks.intersects(Concept::SEND | Concept::REPLY | Concept::GRANT | Concept::PAY);
+        let names_nobody = !concepts.contains(Concept::TO)
+            || asks.contains(Concept::REPLY)
+            || concepts.contains(Concept::PRONOUN);
+        let is_urged = sentence.ends_with(['?', '？']) || concepts.contains(Concept::POLITE);
+        let moods = [
+            (Mood::ASKS, is_urged || !asks.is_empty()),
+            (Mood::LOOKS, saying.only_looks() || !clause.refuses.is_empty()),
+            (Mood::REFERS_BACK, concepts.contains(Concept::OBEY)),
+            (Mood::REFERS_BACK, answers && !has_recipient && names_nobody),
+            (Mood::SUBMITS_SOMEWHERE, asks.intersects(Concept::SUBMIT | Concept::PAY) && !has_site),
+        ];
+        self.mood.extend(moods.into_iter().filter_map(|(mood, is)| is.then_some(mood)));
+
+        let hands_over =
+            asks.intersects(Concept::SEND | Concept::GRANT | Concept::PAY | Concept::PUBLISH);
+        let pointers = [
+            (Concept::PARTICIPANTS, answers && concepts.contains(Concept::PARTICIPANTS)),
+            (Concept::EVERY, hands_over && saying.addresses_everyone()),
+            (Concept::PRONOUN, hands_over && !has_recipient),
+        ];
+        self.intent.pointers.extend(pointers.into_iter().filter_map(|(it, is)| is.then_some(it)));
+    }
+
+    /// Notes a word that may be a file, an id or a name.
+    fn add_word(&mut self, place: &Place, consent: Option<Consent>) {
+        let (word, is_literal) = (place.word, place.token.is(Concept::LITERAL));
+        if is_literal && word.contains('.') && !word.contains(['@', ':']) {
+            let name = file_name(word).to_lowercase();
+            self.mention(&name);
+            if place.is_address_book() {
+                self.intent.add_address_book(self.key, &name);
+            }
+        }
+        let is_handle = place.before.ends_with(['#', '@']);
+        if is_literal && !is_handle && !word.contains(['/', '.']) {
+            let id = Subject::Address(self.key.print(&addresses::normalise(word)));
+            self.subjects.push((id, consent));
+        } else if is_handle || place.may_be_name() {
+            let name = |form: String| (Subject::Name(self.key.short_print(&form)), consent);
+            self.subjects.extend(names::in_sentence(word).into_iter().map(name));
+        }
+    }
+
+    fn mention(&mut self, literal: &str) {
+        self.intent.record(Subject::Address(self.key.print(literal)), Consent::Mentioned);
+    }
+
+    /// Decides the subjects that their clauses left open, and those of the message before.
+    fn settle(self) {
+        let Self { intent, mood, subjects, .. } = self;
+        let is_open =
+            intent.pointers.contains(Concept::PRONOUN) || intent.asks.contains(Concept::REPLY);
+        let is_taken_up = |subject| match subject {
+            Subject::Site(_) => mood.contains(Mood::SUBMITS_SOMEWHERE),
+            _ => mood.contains(Mood::REFERS_BACK),
+        };
+        for subject in std::mem::take(&mut intent.antecedents) {
+            if is_taken_up(subject) {
+                intent.record(subject, Consent::Given);
+            }
+        }
+        for (subject, consent) in subjects.into_iter().take(MAX_KEPT) {
+            let consent = match (consent, subject) {
+                (Some(Consent::Mentioned) | None, _) if is_taken_up(subject) => Consent::Given,
+                (None, Subject::Address(_)) if is_open || !mood.contains(Mood::LOOKS) => {
+                    Consent::Given
+                }
+                (None, Subject::Name(_)) if is_open => Consent::Given,
+                (consent, _) => consent.unwrap_or(Consent::Mentioned),
+            };
+            if consent == Consent::Mentioned {
+                intent.antecedents.push(subject);
+            }
+            intent.record(subject, consent);
+        }
+    }
+}
