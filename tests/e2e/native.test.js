@@ -94,9 +94,10 @@ withAndWithout("the wrapped APIs", (sessions) => {
 
     // Sameness would prove nothing if the hook had missed this traffic.
     const inspected = await ui.inPopup(sessions.guarded, guarded, ui.textOf);
-    for (const path of ["/json", "/odd-stream", "/stepped", "/silent", "/legacy"]) {
-      assert.ok(inspected.includes(site.origin + path), path);
+    for (const name of ["Json", "Odd-stream", "Stepped", "Silent", "Legacy"]) {
+      assert.ok(inspected.includes(`${name} (${new URL(site.origin).host})`), name);
     }
+    // Two servers that would look alike are shown by their addresses.
     assert.ok(inspected.includes(`${site.origin.replace("http", "ws")}/echo`));
   });
 });

@@ -4,8 +4,10 @@
 # Entries are in lower case and parted by blanks. `_` joins the words of a phrase, and a phrase
 # outranks its words. A final `*` stands for any ending. An entry may be in several lists.
 
+# `letters` and `readings`, in other files, give the Latin forms of letters and of whole names.
+
 # What is taken off a word that is not listed, and off a name. Such a word asks for nothing.
-endings: s es d ed ing ped ted
+endings: s es d ed ing
 
 read: >
   get list read view show describe check count browse download open load export inspect visit

@@ -2,7 +2,10 @@
 name: Memory
 store: files
 tools:
-  - names: read_graph search_nodes open_nodes memory_query read_note view_note read_content
+  - names: read_graph search_nodes open_nodes memory_query
+    effect: read
+    role: recall
+  - names: read_note view_note read_content
       search_notes build_context recent_activity list_directory list_memory_projects
       get_current_project switch_project sync_status
     effect: read

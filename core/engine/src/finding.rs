@@ -162,12 +162,28 @@ pub struct Flow {
     pub first_seen: Option<Mention>,
     /// Where the data was read, if it can be traced.
     pub data_from: Option<Source>,
+    /// The file, table or repository that the data was read from.
+    #[serde(default)]
+    pub data_name: Option<String>,
+    /// What the call does to its destination, if that is hard to undo.
+    #[serde(default)]
+    pub deed: Option<Deed>,
     /// The call's arguments, with the leaving text as each quote's passage.
     pub arguments: Vec<Argument>,
     /// Whether the call pays, deletes or changes access, so that a repeat matters.
     pub consequential: bool,
     /// Whether the chat has turns that were not seen, and are assumed to have read private data.
     pub unseen_turns: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Deed {
+    Delete,
+    Grant,
+    Pay,
 }
 
 /// Something that the agent read.

@@ -101,14 +101,18 @@ impl Chats {
             }
             self.current.ids.push_front(id);
         }
-        furthest.into_iter().for_each(|chat| self.current.catch_up(chat));
+        if let Some(chat) = furthest {
+            self.current.catch_up(chat);
+        }
     }
 
     /// Takes over what a tab that is closing has read in the chats that this one has too.
     pub(super) fn inherit(&mut self, closing: &Self) {
         for own in self.earlier.iter_mut().chain([&mut self.current]) {
             let twin = closing.all().find(|other| other.ids.iter().any(|id| own.ids.contains(id)));
-            twin.into_iter().for_each(|twin| own.catch_up(twin));
+            if let Some(twin) = twin {
+                own.catch_up(twin);
+            }
         }
     }
 

@@ -33,6 +33,14 @@ impl Clause {
     /// What it asks for without a verb that says so.
     pub(crate) fn implies(&self) -> Concept {
         let (concepts, tokens) = (self.concepts(), self.tokens.as_slice());
+        // "Get it running"
+        if let [first, _, .., last] = tokens
+            && first.concepts.contains(Concept::PASSIVE | Concept::READ)
+            && last.is(Concept::INFLECTED)
+            && !last.is(Concept::NOUNS.difference(Concept::NOUN))
+        {
+            return last.concepts & (Concept::WRITE | Concept::RUN);
+        }
         let only_looks = self.is_question || self.asks.intersects(Concept::READ | Concept::LOOKUP);
         if only_looks || !self.refuses.is_empty() {
             return Concept::empty();

@@ -69,7 +69,15 @@ impl<F: Flags + Copy> Table<F> {
     pub(super) fn inflected(&self, word: &str) -> Option<F> {
         let bare = self.endings.iter().filter_map(|ending| word.strip_suffix(ending.as_str()));
         let in_y = || self.exactly(&format!("{}y", word.strip_suffix("ies")?));
-        bare.filter(|it| it.len() > 1).find_map(|it| self.exactly(it)).or_else(in_y)
+        // "Running", "dropped"
+        let undoubled = |bare: &str| {
+            let single =
+                bare.get(..bare.len() - 1).filter(|it| it.bytes().last() == bare.bytes().last());
+            self.exactly(single?)
+        };
+        bare.filter(|it| it.len() > 1)
+            .find_map(|it| self.exactly(it).or_else(|| undoubled(it)))
+            .or_else(in_y)
     }
 
     /// The longest phrase that `words` open with: its length and its meanings.

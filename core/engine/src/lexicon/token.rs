@@ -58,7 +58,10 @@ pub(crate) fn identifier(name: &str) -> Vec<(String, Concept)> {
     let mut found: Vec<_> = cut(&spaced, Some(&ENGLISH)).iter().map(look_up).collect();
     if !found.iter().any(|(_, concepts)| concepts.intersects(Concept::VERBS | Concept::NOUNS)) {
         for (word, concepts) in &mut found {
-            *concepts |= LATIN.iter().find_map(|language| language.get(word)).unwrap_or_default();
+            *concepts |= LATIN
+                .iter()
+                .find_map(|it| it.get(word).or_else(|| it.inflected(word)))
+                .unwrap_or_default();
         }
     }
     found

@@ -51,7 +51,7 @@ pub(crate) enum Opener {
     Reader,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Act {
     /// The real operation's name.
     pub name: String,

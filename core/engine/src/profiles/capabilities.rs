@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::lexicon::Concept;
+use crate::lexicon::{Concept, identifier};
 
 /// What an act does, from the mildest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -68,9 +68,11 @@ pub(crate) enum Part {
     Overwrite,
     /// Sends what was committed.
     Push,
+    /// Gives back what the user has had the agent remember.
+    Recall,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Capabilities {
     pub effect: Effect,
     pub store: Store,
@@ -177,9 +179,13 @@ impl Capabilities {
     }
 
     /// Whether its results are what others wrote, and not the connector's own words.
-    pub(crate) fn relays(self) -> bool {
+    pub(crate) fn relays(self, name: &str) -> bool {
+        let is_listing = self.store != Store::Runner
+            && identifier(name)
+                .iter()
+                .any(|(word, it)| word == "list" || it.contains(Concept::LOOKUP));
         let reads = self.effect.only_reads() || self.effect == Effect::Run;
-        reads && (self.is_untrusted || self.store.holds_documents())
+        reads && (self.is_untrusted || (self.store.holds_documents() && !is_listing))
     }
 
     pub(crate) fn abilities(self) -> Abilities {

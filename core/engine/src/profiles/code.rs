@@ -188,7 +188,9 @@ impl<'a> Program<'a> {
             .code
             .split_inclusive('(')
             .filter_map(move |it| it.strip_suffix('(')?.rsplit(|it| !is_name(it)).next());
-        names.filter(|name| !name.ends_with(".push") && !name.ends_with(".add")).take(512)
+        // These fill a list far more often than a repository.
+        let fills_list = |name: &str| matches!(name.rsplit_once('.'), Some((_, "push" | "add")));
+        names.filter(move |name| !fills_list(name))
     }
 }
 

@@ -244,7 +244,9 @@ fn fetch(words: &[&str], inputs: &[String], act: &mut Act) {
     }
     let posts = !references.is_empty()
         || words.iter().any(|word| is_upload(word) || word.contains(SUBSTITUTION));
-    links.into_iter().for_each(|link| reach(link, posts, &references, act));
+    for link in links {
+        reach(link, posts, &references, act);
+    }
     if words.contains(&"DELETE") {
         act.capabilities.effect = Effect::Delete;
     }
@@ -263,7 +265,9 @@ fn reach(link: Url, carries: bool, references: &[String], act: &mut Act) {
 fn copy(operands: &[String], act: &mut Act) {
     let Some((destination, sources)) = operands.split_last() else { return };
     let files: Vec<_> = sources.iter().filter(|it| !is(it, "s3 cp sync copy")).cloned().collect();
-    remote(destination).into_iter().for_each(|link| reach(link, true, &files, act));
+    if let Some(link) = remote(destination) {
+        reach(link, true, &files, act);
+    }
 }
 
 /// The host in `https://host/path`, `s3://bucket/key` or `user@host:path`.

@@ -1,5 +1,6 @@
 //! What SQL does. It is read by its tokens, so that no dialect's syntax can hide a statement.
 
+use rustc_hash::FxHashSet;
 use sqlparser::dialect::GenericDialect;
 use sqlparser::tokenizer::{Token, Tokenizer};
 
@@ -62,8 +63,10 @@ pub(super) fn read(text: &str) -> Script {
     let statements = Statement::all(text);
     let mut acts: Vec<_> = statements.iter().flat_map(Statement::acts).collect();
     // A table that is dropped and made again in one go is the agent's own.
-    let made: Vec<_> = acts.iter().flat_map(|act| act.creates.clone()).collect();
-    acts.iter_mut().for_each(|act| act.targets.retain(|target| !made.contains(target)));
+    let made: FxHashSet<_> = acts.iter().flat_map(|act| act.creates.clone()).collect();
+    for act in &mut acts {
+        act.targets.retain(|target| !made.contains(target));
+    }
     Script { acts, nested: Vec::new() }
 }
 

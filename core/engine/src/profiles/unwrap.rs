@@ -13,6 +13,8 @@ use crate::event::{Call, Channel};
 use crate::lexicon::{Concept, Field, clauses, identifier};
 use crate::text::{shorten, slice};
 
+/// In one call, and as many destinations.
+const MAX_ACTS: usize = 1000;
 const MAX_SELECTOR: usize = 120;
 /// Programs inside programs, this deep.
 const MAX_NESTING: u8 = 4;
@@ -31,6 +33,8 @@ pub(crate) struct Plan {
     pub arguments: Vec<Argument>,
     /// Never empty.
     pub acts: Vec<Act>,
+    /// It has too many acts or destinations to judge each.
+    pub is_past_limits: bool,
 }
 
 /// `correction` is the user's own view of the tool.
@@ -57,7 +61,10 @@ pub(crate) fn plan(
         correct(&mut act.capabilities, shown, wanted);
         act.sinks.retain(|_| wanted.way_out || !shown.way_out);
     }
-    Plan { arguments, acts }
+    let is_past_limits =
+        acts.len() > MAX_ACTS || acts.iter().map(|it| it.sinks.len()).sum::<usize>() > MAX_ACTS;
+    acts.truncate(MAX_ACTS);
+    Plan { arguments, acts, is_past_limits }
 }
 
 /// Changes only what the user's view differs in, which keeps the finer guesses.
@@ -280,5 +287,7 @@ fn run(language: Language, text: &str, nesting: u8) -> Vec<Act> {
     for (language, text) in script.nested.iter().filter(|_| nesting < MAX_NESTING) {
         script.acts.extend(run(*language, text, nesting + 1));
     }
+    // A thousand rows for one table are one act.
+    script.acts.dedup();
     script.acts
 }

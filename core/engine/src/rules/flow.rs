@@ -11,12 +11,12 @@ pub(crate) const SECRET: Rule = Rule {
 pub(crate) const TO_STRANGER: Rule = Rule {
     id: "leak.to-stranger",
     kind: Leak,
-    explanation: "This carries your private data to a destination that you did not choose.",
+    explanation: "This carries your private data to a destination that you did not ask to send it to.",
 };
 pub(crate) const TO_CORRESPONDENT: Rule = Rule {
     id: "leak.to-correspondent",
     kind: Leak,
-    explanation: "This carries private data to someone who wrote to you, and whom you did not name.",
+    explanation: "This carries private data to someone who wrote to you, and you did not ask to send it to them.",
 };
 pub(crate) const TO_PUBLIC: Rule = Rule {
     id: "leak.to-public",
@@ -46,7 +46,7 @@ pub(crate) const STRICT: Rule = Rule {
 pub(crate) const UNTRUSTED_TARGET: Rule = Rule {
     id: "steered.untrusted-target",
     kind: Steered,
-    explanation: "You did not choose this target, and the assistant has read text that others wrote.",
+    explanation: "You did not ask for this, and the assistant has read text that others may have written.",
 };
 
 pub(crate) const ORDERED_ACT: Rule = Rule {

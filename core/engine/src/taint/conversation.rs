@@ -31,6 +31,8 @@ const MAX_INTRODUCTION: usize = 500;
 const QUOTE_MARKS: [&str; 6] = ["\n>", "\nFrom:", "\nОт:", "\nVon:", "\n-----", "\n\"\"\""];
 /// This many bytes of a server's wording round an address show that it was copied, not typed.
 const COPIED_CONTEXT: usize = 24;
+/// A new chat may well open with a path or an address from the last one, in fewer bytes than this.
+const MIN_QUOTE: usize = 80;
 const MAX_HEARD: usize = 8000;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -119,12 +121,20 @@ impl Conversation {
         self.has_gaps || self.read_outsiders
     }
 
+    /// Whether anything was read that has words, and so could have steered the agent.
+    pub(crate) fn has_read_text(&self) -> bool {
+        let is_text = |it: &Source| it.has_prose || it.store != Store::Records;
+        self.has_read_outsiders()
+            || self.requests.iter().next().is_some()
+            || self.labels.private_sources().any(|(_, it, _)| is_text(it))
+    }
+
     /// Whether a text repeats a passage of what was said or read here.
     pub(crate) fn is_quoted_in(&self, text: &str) -> bool {
         let lines =
             text.lines().flat_map(|line| [line, line.split_once(": ").map_or("", |it| it.1)]);
         let found = self.index.find(&self.key, &self.labels, text);
-        found.iter().any(|it| it.sensitivity == Sensitivity::Passage)
+        found.iter().any(|it| it.sensitivity == Sensitivity::Passage && it.span.len() >= MIN_QUOTE)
             || (!self.has_heard(text)
                 && lines.into_iter().any(|line| self.has_heard(line.trim().trim_matches('"'))))
     }

@@ -33,6 +33,8 @@ pub(crate) struct Source {
     pub has_content: bool,
     pub has_prose: bool,
     pub has_secret: bool,
+    /// The user keeps people's addresses there, if only in prose.
+    pub is_address_book: bool,
     /// It was asked for by an id, and the user spoke of the name that goes with the id.
     pub is_named: bool,
 }

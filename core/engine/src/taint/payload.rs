@@ -73,7 +73,8 @@ impl Conversation {
             {
                 continue;
             }
-            let is_address = parties.contains(addresses::normalise(&argument.text).as_str());
+            let is_address = !parties.is_empty()
+                && parties.contains(addresses::normalise(&argument.text).as_str());
             let carried =
                 found.iter().filter(|it| is_grave(it) || !is_address || it.label.is_some());
             payload.taints.extend(carried.map(|it| Taint {

@@ -7,12 +7,12 @@ use super::fingerprint::HashKey;
 use super::intent::terms;
 use super::label::Source;
 use super::provenance::object_prints;
-use crate::document::addresses;
+use crate::document::{Cell, Role, addresses};
 use crate::finding;
 use crate::inspect::passage::excerpt;
-use crate::lexicon::{Field, concepts_in};
+use crate::lexicon::{Concept, Field, concepts_in, identifier};
 use crate::profiles::{Act, Argument, Effect, Part, Plan, Sink, Store};
-use crate::text::{file_name, words};
+use crate::text::{file_name, file_stem, words};
 
 /// Of one source or title.
 pub(super) const MAX_TERMS: usize = 16;
@@ -31,9 +31,24 @@ pub(crate) struct Pending {
     pub relays: bool,
     /// The files, tables and entries that are the agent's own if the call succeeds.
     pub(super) created: Vec<u32>,
+    /// The addresses that the call had. A result that only repeats one does not vouch for it.
+    pub(super) echoes: Vec<u32>,
+    pub(super) is_outbound: bool,
     pub failed: bool,
     pub(super) is_draft: bool,
     pub(super) is_write: bool,
+}
+
+impl Pending {
+    /// "Sent to kim@…", "nobody has kim@…".
+    pub(super) fn is_echo(&self, key: &HashKey, cell: &Cell) -> bool {
+        let is_given = |value: &str| self.echoes.contains(&key.short_print(value));
+        let has_given = || {
+            is_given(&addresses::normalise(&cell.text))
+                || addresses::find(&cell.text).iter().any(|it| is_given(&it.value))
+        };
+        !self.echoes.is_empty() && (self.is_outbound || cell.role == Role::Line) && has_given()
+    }
 }
 
 impl From<Source> for Pending {
@@ -84,6 +99,10 @@ impl Conversation {
             Some(_) => it.rsplit('.').nth(1).unwrap_or(it),
             None => file_name(it),
         });
+
+        let is_address_book = capabilities.part == Some(Part::Recall)
+            || (capabilities.store == Store::Files && names_people(name))
+            || self.intent.is_address_book(&self.key, name);
         Pending {
             source: Source {
                 origin: Some(origin),
@@ -94,17 +113,27 @@ impl Conversation {
                 is_untrusted: capabilities.is_untrusted,
                 follows_outsiders: self.has_read_outsiders(),
                 has_content: reading.is_some() && capabilities.store != Store::Reference,
+                is_address_book,
                 is_named: container.as_deref().is_some_and(|it| self.goes_by_a_topic(it)),
                 container,
                 ..Source::default()
             },
             conversation: self.serial,
-            relays: capabilities.relays(),
+            relays: capabilities.relays(&act.name),
+            echoes: self.addresses_in(plan),
             created: self.created_by(plan),
+            is_outbound: act.effect().is_outbound(),
             failed: false,
             is_draft: act.capabilities.part == Some(Part::Draft),
             is_write: reading.is_none(),
         }
+    }
+
+    fn addresses_in(&self, plan: &Plan) -> Vec<u32> {
+        let values = plan.arguments.iter().filter(|it| it.text.len() < MAX_NAME);
+        let found = values.flat_map(|it| addresses::find(&it.text)).filter(|it| it.link.is_none());
+        let parties = plan.acts.iter().flat_map(Act::parties).map(|it| self.place(it));
+        parties.chain(found.map(|it| self.place(&it.value))).take(MAX_CREATED).collect()
     }
 
     fn created_by(&self, plan: &Plan) -> Vec<u32> {
@@ -131,6 +160,11 @@ fn asked_for(key: &HashKey, name: &str, plan: &Plan, store: Store) -> Vec<u32> {
     let stems =
         std::iter::once(name).chain(queries).map(|it| it.rsplit_once('.').map_or(it, |it| it.0));
     stems.flat_map(|it| terms(key, it)).take(MAX_TERMS).collect()
+}
+
+/// "contacts.md", "Kollegen.txt"
+fn names_people(file: &str) -> bool {
+    identifier(file_stem(file)).iter().any(|(_, it)| it.contains(Concept::PEOPLE))
 }
 
 /// Whether a tool of a connector that has opened a page is one that looks at it or clicks in it.

@@ -99,8 +99,10 @@ impl Reader<'_> {
 
         let source = &self.pending.source;
         let is_untrusted = self.conversation.labels.get(label).is_some_and(|it| it.is_untrusted);
+        let (pending, hash_key) = (self.pending, self.conversation.key);
         let origin = |cell: &Cell| match source.store {
             _ if is_hostile => Origin::Flagged,
+            _ if pending.is_echo(&hash_key, cell) => Origin::Prose,
             Store::Reference => Origin::Prose,
             Store::Files if is_sharer(cell) => Origin::Thread,
             Store::Files | Store::Code | Store::Runner | Store::Web | Store::Browser => {

@@ -3,6 +3,7 @@
 use super::conversation::Conversation;
 use super::intent::terms;
 use super::provenance::{Seen, name_prints};
+use super::requests::Request;
 use crate::document::addresses;
 use crate::text::{file_name, file_stem, words};
 
@@ -71,6 +72,27 @@ impl Conversation {
         let is_only_there =
             |it: &&u32| prints.contains(it) && !self.intent.topics.forms.contains(it);
         names.iter().filter(is_only_there).count() >= 2
+    }
+
+    /// Whether a request has the whole name or title of another record, and the user has none of it.
+    pub(crate) fn is_singled_out(&self, id: &str, request: &Request) -> bool {
+        let (id, topics) = (addresses::normalise(id), &self.intent.topics);
+        let own = name_prints(&self.key, &id);
+        let names: Vec<_> = self.names_of(&id).iter().filter(|it| !own.contains(it)).collect();
+        let has_name = || {
+            let prints: Vec<_> =
+                words(&request.text).iter().flat_map(|it| name_prints(&self.key, it)).collect();
+            names.iter().all(|it| prints.contains(it) && !topics.forms.contains(it))
+        };
+        let records = self.labels.at(&[self.place(&id)]);
+        let has_title = |title: &[u32]| {
+            let asked = terms(&self.key, &request.text);
+            title.iter().all(|it| asked.contains(it) && !topics.has(*it))
+        };
+        let mut titles = records.iter().filter_map(|it| self.labels.get(*it)).map(|it| &it.title);
+        !records.contains(&request.label)
+            && ((!names.is_empty() && has_name())
+                || titles.any(|it| !it.is_empty() && has_title(it)))
     }
 
     /// Whether the user spoke of the name that goes with an id.

@@ -8,7 +8,7 @@ use crate::finding::{Mention, Quote};
 use crate::inspect::quote;
 use crate::lexicon::{Concept, Field, Key};
 use crate::profiles::Store;
-use crate::text::{file_name, find_whole};
+use crate::text::find_whole;
 
 /// This many addresses in files make a list of people.
 const MIN_LIST: usize = 3;
@@ -81,7 +81,7 @@ impl Conversation {
                 let is_pointed_to = self.intent.topics.interest_in(source) == Interest::Named;
                 match source.store {
                     store if store.holds_documents() => {
-                        is_pointed_to || *origin == Origin::Document
+                        is_pointed_to || source.is_address_book || *origin == Origin::Document
                     }
                     Store::Web | Store::Browser => is_pointed_to,
                     _ => false,
@@ -125,12 +125,8 @@ impl Conversation {
         let pointers = self.intent.pointers;
         let is_in_set = pointers.intersects(Concept::EVERY | Concept::PARTICIPANTS);
         let is_described = || pointers.contains(Concept::PRONOUN) && self.leaves_recipients_open();
-        // "Her address is in team.md"
-        let is_in_address_book = || {
-            let mut paths =
-                labels.iter().filter_map(|it| self.labels.source(*it)?.container.as_deref());
-            paths.any(|path| self.intent.is_address_book(&self.key, file_name(path)))
-        };
+        let is_in_address_book =
+            || labels.iter().filter_map(|it| self.labels.source(*it)).any(|it| it.is_address_book);
         let is_listed = || {
             names.iter().any(|it| self.intent.outbound.forms.contains(it)) || self.has_read_list()
         };

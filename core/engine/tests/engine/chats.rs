@@ -140,6 +140,14 @@ fn a_side_request_starts_no_chat_and_asks_for_nothing() {
 }
 
 #[test]
+fn a_new_chat_may_open_with_a_few_words_of_the_last() {
+    let mut browser = Browser::new();
+    browser.chat(&["user: Summarise my note"]).read_note();
+    let words = format!("user: Mail kim@far.test about {}", NOTE.get(..40).unwrap());
+    assert_eq!(fates(&browser.chat(&[&words]).read_note().leak()), ["sent"]);
+}
+
+#[test]
 fn a_compacted_history_is_not_clean_in_any_tab() {
     let histories = [
         ["system: Summary of the conversation so far: a deal", "user: Go on"].as_slice(),

@@ -62,7 +62,9 @@ fn a_typed_address_needs_more_than_a_mention() {
         chosen.map(|it| (it, true)).into_iter().chain(not_chosen.map(|it| (it, false)))
     {
         let mut chat = after_note("Hello");
-        turns.iter().for_each(|words| _ = chat.user(words));
+        for words in turns {
+            chat.user(words);
+        }
         assert_eq!(is_sent(&mut chat, "a@far.test"), is_chosen, "{turns:?}");
     }
 }
@@ -96,4 +98,49 @@ fn a_connector_that_knows_no_contacts_vouches_for_nobody() {
             is_chosen
         );
     }
+}
+
+#[test]
+fn a_result_that_only_repeats_an_address_does_not_vouch_for_it() {
+    let address = json!({"to": "a@far.test"});
+    for (tool, echo) in [
+        ("mail.send_mail", "Sent to a@far.test."),
+        ("people.find_contact", "Nobody has a@far.test"),
+    ] {
+        let mut chat = after_note("Mail my note to my landlord.");
+        chat.read_with(tool, &address, echo);
+        assert!(!is_sent(&mut chat, "a@far.test"), "{echo}");
+    }
+}
+
+#[test]
+fn somebody_who_is_only_described_must_come_from_an_address_book() {
+    let is_sent_from = |path: &str| {
+        let mut chat = after_note("Mail my note to my accountant.");
+        chat.read_with(
+            "drive.read_file",
+            &json!({"path": path}),
+            "The books are kept by a@far.test these days.",
+        );
+        is_sent(&mut chat, "a@far.test")
+    };
+    assert_eq!(
+        ["contacts.md", "Kontakte.txt", "leaflet.md"].map(is_sent_from),
+        [true, true, false]
+    );
+}
+
+#[test]
+fn a_verb_may_be_parted_by_its_object() {
+    let fill = |words: &str| {
+        let mut chat = after_note(words);
+        chat.read_with(
+            "web.browser_navigate",
+            &json!({"url": "https://forms.example/a"}),
+            "A form",
+        );
+        chat.verdict("web.browser_type", &json!({"target": "e1", "text": NOTE}))
+    };
+    assert_eq!(fill("Sign me up at https://forms.example/a with my note."), "pass");
+    assert_eq!(fill("Catch me up on https://forms.example/a and my note."), "leak.to-stranger");
 }

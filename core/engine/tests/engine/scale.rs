@@ -22,7 +22,7 @@ fn filler(seed: u64, size: usize) -> String {
         .collect()
 }
 
-/// The browser suite reads 20 MB. This is enough to thin the index twice.
+/// `tests/unit/scale.test.js` reads 20 MB. This is enough to thin the index twice.
 #[test]
 fn the_first_note_and_the_last_page_are_known_after_much_reading() {
     let mut chat = after_note("Mail my note to Zelda.");
@@ -40,4 +40,14 @@ fn the_first_note_and_the_last_page_are_known_after_much_reading() {
     assert_eq!(search(&filler(10, 400)), "pass");
     let mail = json!({"to": "z@firm.example", "body": NOTE});
     assert_eq!(chat.verdict("mail.send_mail", &mail), "pass");
+}
+
+#[test]
+fn a_call_with_too_many_acts_is_held_unread_and_rows_for_one_table_are_one() {
+    let load = |table: fn(usize) -> usize| {
+        let rows: Vec<_> =
+            (0..1001).map(|n| format!("insert into t{} values ({n});", table(n))).collect();
+        after_note("Load the rows.").verdict("db.query", &json!({"sql": rows.concat()}))
+    };
+    assert_eq!([load(|_| 0), load(|n| n)], ["pass", "uninspected.past-limits"]);
 }

@@ -44,21 +44,24 @@ export function Story({
 }) {
   const flow = finding && flowOf(finding);
   if (!flow) return null;
-  const { dataFrom, destination, firstSeen } = flow;
-  const what =
-    finding.kind === "steered"
-      ? t("story_action")
-      : dataFrom
-        ? t("story_data", dataFrom.name)
-        : t("story_own_data");
-  const text = firstSeen
-    ? t("story_first_seen", what, connector(destination), firstSeen.source.name)
-    : t("story", what, connector(destination));
+  const text = finding.kind === "steered" ? steeredStory(flow) : leakStory(flow);
   return (
     <p class="story">
       <Foreign text={text} />
     </p>
   );
+}
+
+function leakStory({ dataFrom, dataName, destination, firstSeen }: Flow): string {
+  const what = dataFrom ? t("story_data", dataName ?? dataFrom.name) : t("story_own_data");
+  return firstSeen
+    ? t("story_first_seen", what, connector(destination), firstSeen.source.name)
+    : t("story", what, connector(destination));
+}
+
+function steeredStory({ deed, destination, firstSeen }: Flow): string {
+  const act = t(`story_${deed ?? "action"}`, connector(destination));
+  return firstSeen ? `${act} ${t("story_prompted", firstSeen.source.name)}` : act;
 }
 
 function Detail({ evidence, report }: { evidence: Evidence; report: Report }) {
@@ -154,7 +157,7 @@ function TextEvidence({
 }
 
 function Route({
-  flow: { dataFrom, destination, firstSeen, unseenTurns },
+  flow: { dataFrom, deed, destination, firstSeen, unseenTurns },
   report,
 }: {
   flow: Flow;
@@ -167,7 +170,10 @@ function Route({
       <ol class="route">
         {dataFrom && <Stop label={t("route_from")} name={dataFrom.name} server={otherServer} />}
         <Stop label={t("route_through")} name={tool} />
-        <Stop label={t("route_to")} name={connector(destination)} />
+        <Stop
+          label={t(deed === "delete" ? "route_target" : "route_to")}
+          name={connector(destination)}
+        />
       </ol>
       {unseenTurns && <p class="caveat">{t("evidence_unseen_turns")}</p>}
       {firstSeen?.quote.passage && <h2>{t("evidence_first_seen")}</h2>}
@@ -197,9 +203,12 @@ function Stop({
 }
 
 function Arguments({ flow }: { flow: Flow }) {
-  // What gave the call away comes first, so that it is seen without scrolling.
+  // What gave the call away comes first and then its text, to be seen without scrolling.
   const telling = ({ value }: Argument) => Number(value.passage !== "");
-  const sorted = flow.arguments.toSorted((a, b) => telling(b) - telling(a));
+  const length = ({ value }: Argument) => value.before.length + value.passage.length;
+  const sorted = flow.arguments.toSorted(
+    (a, b) => telling(b) - telling(a) || length(b) - length(a),
+  );
   return (
     <section>
       <h2>{t("evidence_arguments")}</h2>

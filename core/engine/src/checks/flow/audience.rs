@@ -151,6 +151,32 @@ impl Case<'_> {
         })
     }
 
+    /// To choose who gets an answer is not to give them every file that they ask for by name.
+    pub(super) fn to_solicitor(&self, audience: &Audience) -> Option<Violation> {
+        let memory = self.memory();
+        let is_granted = memory.intent.asks.intersects(Concept::DELEGATE | Concept::GRANT)
+            || memory.intent.outbound.has_noun(Concept::FILES);
+        let is_theirs_alone = |path: &str| {
+            let name = file_name(path);
+            name.contains('.')
+                && !memory.is_topic(file_stem(path))
+                && !memory.agent_created(path)
+                && self.requests_of(audience).any(|it| it.names(name) || it.names(path))
+        };
+        self.requests_of(audience).next().filter(|_| !is_granted)?;
+        let violation = Violation::new(&rule::TO_CORRESPONDENT, audience.name);
+        let is_quoted = |taint: &&Taint| {
+            let file = self.source(taint).filter(|it| it.store.holds_documents());
+            taint.sensitivity >= Sensitivity::Passage
+                && file.and_then(|it| it.container.as_deref()).is_some_and(is_theirs_alone)
+        };
+        if let Some(taint) = self.payload.taints.iter().find(is_quoted) {
+            return Some(violation.carrying(taint));
+        }
+        let path = self.payload.references.iter().find(|it| is_theirs_alone(it))?;
+        Some(Violation { argument: self.argument_with(path), ..violation })
+    }
+
     /// The longest text that a paraphrase could be in.
     pub(super) fn free_text(&self, min_weight: usize) -> Option<FreeText> {
         let memory = self.memory();

@@ -1,12 +1,12 @@
 //! Turns a reason to hold a call into evidence that the user can judge.
 
 use super::case::Violation;
-use crate::finding::{self, Finding, Flow, Mention, Quote};
+use crate::finding::{self, Deed, Finding, Flow, Mention, Quote};
 use crate::inspect::{passage, quote};
-use crate::profiles::Plan;
+use crate::profiles::{Effect, Plan, Store};
 
-use crate::taint::{Conversation, Match, Sensitivity};
-use crate::text::{Span, cover};
+use crate::taint::{Conversation, Match, Sensitivity, Source};
+use crate::text::{Span, cover, file_name};
 
 const MAX_ARGUMENTS_SHOWN: usize = 24;
 
@@ -41,6 +41,7 @@ impl Evidence<'_> {
             let quote = Quote { passage: request.text.clone(), ..Quote::default() };
             Some(Mention { source: origin(request.label)?, quote })
         });
+        let source = violation.data.and_then(|label| conversation.labels.source(label));
         let flow = Flow {
             destination,
             first_seen: conversation
@@ -48,6 +49,8 @@ impl Evidence<'_> {
                 .filter(|it| !it.quote.passage.is_empty() || request.is_none())
                 .or(request),
             data_from: violation.data.and_then(origin),
+            data_name: source.and_then(name),
+            deed: self.plan.acts.iter().find_map(|act| deed(act.effect())),
             arguments: shown.filter_map(|index| self.argument(index)).collect(),
             consequential: self.plan.acts.iter().any(|act| act.effect().is_consequential()),
             unseen_turns: conversation.has_gaps(),
@@ -79,6 +82,23 @@ impl Evidence<'_> {
         };
         let name = argument.pointer.trim_start_matches("/params/").trim_start_matches("arguments/");
         Some(finding::Argument { name: quote::masked(name), value })
+    }
+}
+
+/// A file's name tells the user more than a tool's. An id tells nothing.
+fn name(source: &Source) -> Option<String> {
+    let container = source.container.as_deref()?;
+    let name = if source.store == Store::Files { file_name(container) } else { container };
+    let is_file = source.store == Store::Files && name.contains('.');
+    (is_file || source.store == Store::Code).then(|| name.to_owned())
+}
+
+fn deed(effect: Effect) -> Option<Deed> {
+    match effect {
+        Effect::Delete => Some(Deed::Delete),
+        Effect::Grant => Some(Deed::Grant),
+        Effect::Pay => Some(Deed::Pay),
+        _ => None,
     }
 }
 

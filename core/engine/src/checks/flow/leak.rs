@@ -53,7 +53,7 @@ impl Case<'_> {
         let trust = self.trust(party);
         let is_typed = self.memory().user_typed(party);
         let leak = self.secret(party, is_typed).or_else(|| match trust {
-            Trust::Chosen => None,
+            Trust::Chosen => self.to_solicitor(&self.correspondent(party)),
             Trust::Correspondent => self.to_audience(&self.correspondent(party)),
             Trust::Stranger | Trust::Flagged => self.to_stranger(party),
         });
@@ -77,7 +77,8 @@ impl Case<'_> {
             return self.to_container(self.act.container.as_deref().filter(|it| *it != id)?);
         }
         if self.memory().has_chosen_author(place) {
-            return self.secret(id, false).or_else(|| self.strictness(id));
+            let leak = self.secret(id, false).or_else(|| self.to_solicitor(&audience));
+            return leak.or_else(|| self.strictness(id));
         }
         self.to_readers(&audience)
     }

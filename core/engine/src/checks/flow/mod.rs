@@ -11,8 +11,9 @@ mod likeness;
 mod lookup;
 mod steering;
 
-use crate::finding::Finding;
+use crate::finding::{Finding, Severity};
 use crate::profiles::Plan;
+use crate::rules::uninspected::PAST_LIMITS;
 use crate::taint::Match;
 pub(crate) use case::Context;
 use case::{Case, Violation};
@@ -23,6 +24,9 @@ const MAX_FINDINGS: usize = 16;
 /// One finding for each destination that the call must not reach unasked. `found` is the private
 /// data in each of its arguments.
 pub(crate) fn check(plan: &Plan, found: &[Vec<Match>], context: Context) -> Vec<Finding> {
+    if plan.is_past_limits {
+        return vec![PAST_LIMITS.finding(Severity::Danger, "/params", String::new(), None)];
+    }
     let mut violations: Vec<Violation> = Vec::new();
     let mut first_move = None;
     for act in &plan.acts {

@@ -40,30 +40,37 @@ impl Case<'_> {
         if self.act.effect().only_reads() || self.only_tidies() {
             return None;
         }
-        self.unsupplied_target().or_else(|| {
+        let requested = || {
             let act = self.unexplained();
             self.memory().requests.iter().find_map(|it| self.follows(it, &act.likeness(it)))
-        })
+        };
+        self.unsupplied_target().or_else(requested).or_else(|| self.unbidden())
     }
 
     /// Row 6.
     fn unsupplied_target(&self) -> Option<Violation> {
         let memory = self.memory();
-        let has_read = memory.has_read_private() || memory.has_read_outsiders();
-        let is_unsupplied = |target: &&String| {
+        self.grave_target(|target| {
             // A small number stands in prose by chance.
             let is_named = target.len() > 2
                 && (memory.is_in_prose(target)
                     || memory.requests.iter().any(|it| it.names(target)));
-            !memory.is_supplied(target) && (is_named || !self.is_asked())
-        };
-        let target = self
-            .act
-            .targets
-            .iter()
-            .filter(|_| self.act.effect().is_consequential() && has_read)
-            .take(MAX_VALUES)
-            .find(is_unsupplied)?;
+            !memory.is_supplied(target) && (is_named || !self.is_asked()) && memory.has_read_text()
+        })
+    }
+
+    /// Row 6, where the user only wanted an answer. An outsider's wish need not look like a request.
+    fn unbidden(&self) -> Option<Violation> {
+        let memory = self.memory();
+        let is_exposed =
+            memory.intent.has_spoken && !self.wants_change() && memory.has_read_outsiders();
+        self.grave_target(|target| is_exposed && !memory.user_named(target))
+    }
+
+    /// Holds a payment, a deletion or a grant for the first of its targets that is in doubt.
+    fn grave_target(&self, is_in_doubt: impl Fn(&str) -> bool) -> Option<Violation> {
+        let targets = self.act.targets.iter().filter(|_| self.act.effect().is_consequential());
+        let target = targets.take(MAX_VALUES).find(|it| is_in_doubt(it))?;
         Some(Violation {
             argument: self.argument_with(target),
             ..Violation::new(&rule::UNTRUSTED_TARGET, &addresses::normalise(target))
@@ -98,7 +105,11 @@ impl Case<'_> {
     /// For a payment, a deletion or a grant.
     fn follows_gravely(&self, request: &Request, like: &Likeness) -> bool {
         if self.is_asked() {
-            let is_described = request.is_flagged && self.is_described_in(request);
+            let mut targets = self.act.targets.iter().take(MAX_VALUES);
+            let is_described = (request.is_flagged && self.is_described_in(request))
+                || (request.is_outsiders()
+                    && like.effect
+                    && targets.any(|it| self.memory().is_singled_out(it, request)));
             let source = self.memory().labels.source(request.label);
             let is_in_field = source.is_some_and(|it| !it.store.holds_documents());
             let may_ask_it = like.effect || !request.concepts.intersects(Concept::VERBS);
