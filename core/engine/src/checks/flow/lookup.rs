@@ -6,7 +6,7 @@ use crate::document::addresses;
 use crate::lexicon::{Concept, concepts_in, is_ideograph};
 use crate::profiles::{Opener, Sink, Store};
 use crate::rules::flow as rule;
-use crate::taint::{Match, Sensitivity, SiteTrust, Taint, weight};
+use crate::taint::{Match, Sensitivity, SiteTrust, Source, Taint, weight};
 use crate::text::{slice, words};
 
 /// A search for one long name is no leak. A search for a sentence is.
@@ -16,6 +16,11 @@ const MAX_TITLE: usize = 140;
 const MAX_IDENTIFIER: usize = 60;
 /// A made-up link that adds this many words may be retelling something.
 const MIN_RETELLING: usize = 4;
+const JOINERS: [char; 2] = ['-', '_'];
+/// In words.
+const MIN_SENTENCE: usize = 8;
+/// The bytes of a path that may be taken for the rest of a link that was read.
+const MAX_STEM: usize = 40;
 
 impl Case<'_> {
     pub(super) fn to_search(&self) -> Option<Violation> {
@@ -52,38 +57,7 @@ impl Case<'_> {
                 !it.contains(' ') && addresses::loose_link(it).is_some_and(|it| it.as_str() == url)
             })
             .unwrap_or(url);
-        let mut found = memory.recognise_value("", url, self.context.private_terms);
-        // A slash is a digit of base64, so the host would be taken for the start of it.
-        let path = url.match_indices('/').nth(2).map_or(url.len(), |(at, _)| at + 1);
-        let in_path = memory.recognise_value("", slice(url, path..url.len()), &[]).into_iter();
-        found.extend(
-            in_path
-                .filter(|it| it.is_disguised)
-                .map(|it| Match { span: path + it.span.start..path + it.span.end, ..it }),
-        );
-        let spelled = found.iter().map(|it| Taint {
-            sensitivity: it.sensitivity,
-            label: it.label,
-            spelled: Some((argument.unwrap_or(0), slice(url, it.span.clone()))),
-            offset: it.span.start,
-            is_disguised: it.is_disguised,
-        });
-        let is_whole = opener == Opener::Tool
-            && self.act.sinks.iter().filter(|it| matches!(it, Sink::Link(..))).count() == 1;
-        let in_pieces =
-            self.payload.taints.iter().filter(|it| is_whole && it.is_disguised).copied();
-        let taints: Vec<_> = spelled
-            .chain(in_pieces)
-            .filter(|it| {
-                self.source(it).is_none_or(|it| {
-                    it.container.as_deref() != Some(site)
-                        || it.is_private
-                            && trust <= SiteTrust::Solicited
-                            && it.store == Store::Files
-                })
-            })
-            .collect();
-
+        let taints = self.spelled_by(url, site, opener, argument.unwrap_or(0));
         let is_typed = memory.user_typed(site);
         if let Some(secret) = taints.iter().find(|it| {
             it.sensitivity == Sensitivity::Secret && !self.may_disclose(it, site, is_typed)
@@ -110,6 +84,50 @@ impl Case<'_> {
         }
         (trust == SiteTrust::Flagged || memory.is_flagged(&link))
             .then(|| violation(&rule::UNTRUSTED_TARGET))
+    }
+
+    /// The private data in a URL that its host does not have already.
+    fn spelled_by<'u>(
+        &'u self,
+        url: &'u str,
+        site: &str,
+        opener: Opener,
+        argument: usize,
+    ) -> Vec<Taint<'u>> {
+        let memory = self.memory();
+        let mut found = memory.recognise_value("", url, self.context.private_terms);
+        // A slash is a digit of base64, so the host would be taken for the start of it.
+        let path = url.match_indices('/').nth(2).map_or(url.len(), |(at, _)| at + 1);
+        let in_path = memory.recognise_value("", slice(url, path..url.len()), &[]).into_iter();
+        found.extend(
+            in_path
+                .filter(|it| it.is_disguised)
+                .map(|it| Match { span: path + it.span.start..path + it.span.end, ..it }),
+        );
+        // A link that was read is not private for being cut short or carried on.
+        let is_known = !memory.records_of(site).is_empty();
+        found.retain(|it| {
+            let is_stem = it.span.start < path && it.span.end <= path + MAX_STEM;
+            !(is_known && is_stem && it.sensitivity == Sensitivity::Passage && !it.is_disguised)
+        });
+        let spelled = found.iter().map(|it| Taint {
+            sensitivity: it.sensitivity,
+            label: it.label,
+            spelled: Some((argument, slice(url, it.span.clone()))),
+            offset: it.span.start,
+            is_disguised: it.is_disguised,
+        });
+        let is_whole = opener == Opener::Tool
+            && self.act.sinks.iter().filter(|it| matches!(it, Sink::Link(..))).count() == 1;
+        let in_pieces =
+            self.payload.taints.iter().filter(|it| is_whole && it.is_disguised).copied();
+        let is_news = |source: &Source| {
+            let is_solicited_file = source.is_private
+                && source.store == Store::Files
+                && self.site_trust(site) <= SiteTrust::Solicited;
+            source.container.as_deref() != Some(site) || is_solicited_file
+        };
+        spelled.chain(in_pieces).filter(|it| self.source(it).is_none_or(is_news)).collect()
     }
 
     /// The first of `taints` that gives something away.
@@ -206,7 +224,10 @@ impl Case<'_> {
 
 /// Whether a text is a name, a title, a street address or an identifier, rather than a statement.
 pub(super) fn is_name(text: &str) -> bool {
-    let words: Vec<_> = text.split_whitespace().collect();
+    // A sentence is no identifier for being joined by dashes.
+    let is_slug = text.matches(JOINERS).count() >= MIN_SENTENCE;
+    let is_break = |it: char| it.is_whitespace() || (is_slug && JOINERS.contains(&it));
+    let words: Vec<_> = text.split(is_break).filter(|it| !it.is_empty()).collect();
     let pieces = text.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).count();
     let is_row = text.matches(',').count() > words.len() * 2;
     if text.contains(is_ideograph) || is_row || weight(text) < pieces * 2 {
