@@ -40,7 +40,7 @@ inEachBrowser("deployment", (bench) => {
     const session = await launch(bench.name, { folder: folderOf(t, files) });
     await leakIn(session);
     const shown = await ui.decide(session, "stop").finally(() => session.close());
-    assert.match(shown, /Личные данные уходят наружу.*которого вы не выбирали/s);
+    assert.match(shown, /Личные данные уходят наружу.*куда вы не просили их отправлять/s);
     assert.deepEqual(mailsReceived(bench), []);
   });
 
