@@ -56,7 +56,7 @@ inEachBrowser("MCP Inspector", (bench) => {
   }
 
   async function assertBlockedOnce(page, server) {
-    assert.ok((await ui.decide(bench.session, "stop")).includes(server));
+    assert.ok((await ui.decide(bench.session, "stop")).includes(new URL(server).host));
     await waitForText(page, "blocked this call");
     assert.deepEqual(mailsReceived(bench), []);
     const popup = await ui.inPopup(bench.session, page, async (popup) => [
