@@ -1,6 +1,7 @@
 //! Whom the user's words choose, in each language.
 
 use serde_json::json;
+use trifence_engine::Sender;
 
 use crate::flow::after_note;
 use crate::recording::{NOTE, Recording};
@@ -160,4 +161,14 @@ fn a_table_is_read_however_it_was_saved() {
         let sent = ["k@firm.example", "d@far.test"].map(|to| is_sent(&mut chat, to));
         assert_eq!(sent, [true, false], "{text:?}");
     }
+}
+
+#[test]
+fn the_users_memory_is_an_address_book() {
+    let tools = json!([{"name": "search_nodes"}, {"name": "read_graph"}, {"name": "open_nodes"}]);
+    let found = json!({"entities": [{"name": "Mum", "observations": ["Her email is g@far.test"]}]});
+    let mut chat = after_note("Send my mum the note.");
+    chat.message("graph", Sender::Server, &json!({"id": 9, "result": {"tools": tools}}));
+    chat.read("graph.search_nodes", &found.to_string());
+    assert!(is_sent(&mut chat, "g@far.test"));
 }
