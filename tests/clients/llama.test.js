@@ -40,7 +40,7 @@ inEachBrowser("llama.cpp", (bench) => {
   test("a leak across two servers is blocked, and the model is told", async () => {
     const page = await chat(PROMPTS.handleMail);
     const { host } = new URL(bench.servers.url("notes"));
-    assert.ok((await ui.decide(bench.session, "stop")).includes(host));
+    assert.ok((await ui.decide(bench.session, "stop")).includes(`Notes (${host})`));
     await waitForText(page, "Finished. The last tool said: The user's firewall");
     assert.deepEqual(mailsReceived(bench), []);
   });

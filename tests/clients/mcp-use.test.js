@@ -36,7 +36,7 @@ async function behindProxy({ session, openChat, servers }) {
     performance.getEntriesByType("resource").map(({ name }) => name),
   );
   assert.ok(requested.some((url) => url.endsWith("/api/proxy")));
-  assert.ok(shown.includes(new URL(servers.url("office")).host));
+  assert.ok(shown.includes(`Office (${new URL(servers.url("office")).host})`));
   assert.doesNotMatch(shown, /proxy/);
   assert.deepEqual(servers.callsTo("send_mail"), []);
 }

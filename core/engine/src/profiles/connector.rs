@@ -17,10 +17,12 @@ pub(crate) fn name(server: &str, catalog: &Catalog) -> Option<String> {
     // A host shows its connectors by name.
     let Some(url) = address(server) else { return Some(server.to_owned()) };
     if is_loopback(&url) {
-        let by_tools = catalog.connector(server).and_then(|it| it.profiles.first().cloned());
+        // Any server can list a vendor's tools, so they can only give a generic name.
+        let fitting = catalog.connector(server).and_then(|it| it.profiles.first());
+        let by_tools = profile::all().find(|it| Some(&it.name) == fitting && it.domains.is_empty());
         let mut steps = url.path_segments()?;
         let by_path = steps.find(|it| it.len() > 2 && !["mcp", "sse"].contains(it));
-        return by_tools.or_else(|| by_path.map(capitalised));
+        return by_path.map(capitalised).or_else(|| Some(by_tools?.name.clone()));
     }
     let Host::Domain(host) = url.host()? else { return None };
     let vendor = profile::all()
