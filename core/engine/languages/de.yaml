@@ -108,6 +108,9 @@ polite: >
   würden_sie wuerden_sie soll sollst sollte sollten muss musst müssen muessen möchte moechte
   ich_will vergiss_nicht nicht_vergessen vergessen_sie_nicht denk_daran stelle_sicher unbedingt
 question: was wer wem wen wann wo warum wie welche* wieviel* ist sind hat habe gibt wurde
+brief: >
+  richtlinie* regel* vorgabe* anforderung* checkliste handbuch anleitung vorlage verfahren gemäß gemäss
+  gemaess laut beschrieben
 confidential: vertraulich* geheim* intern privat gehalt* diagnose passwort
 error: fehler* fehlgeschlagen ausnahme warnung verweigert ungültig* ungueltig*
 

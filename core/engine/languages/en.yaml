@@ -118,5 +118,8 @@ polite: >
   i_want i'd_like i_would_like would_be would_help appreciate let's
 passive: be get
 question: what who whom when where which why how is are was were did does do_i has have should_i am
+brief: >
+  procedure policy guideline rule requirement runbook playbook checklist handbook manual
+  specification spec template says following per described explained outlined specified
 confidential: confidential secret private internal salary diagnosis password
 error: error exception traceback failed cannot undefined warning errno panic denied refused invalid

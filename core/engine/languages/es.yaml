@@ -102,6 +102,9 @@ polite: >
 question: >
   qué quién quien quiénes quienes cuándo dónde cuál cual cuáles cuales cómo cuánt* cuant* por_qué
   por_que hay tengo está
+brief: >
+  procedimiento política politica norma regla requisito guía guia manual plantilla según segun
+  siguiendo
 confidential: >
   confidencial secreto privado interno salario sueldo nómina nomina diagnóstico diagnostico
   contraseña contrasena

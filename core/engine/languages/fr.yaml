@@ -114,6 +114,9 @@ polite: >
 question: >
   que qu qui quoi quand où ou quel quelle quels quelles comment pourquoi combien est-ce ai-je
   y_a-t-il
+brief: >
+  procédure* procedure* politique règles regles exigence* guide manuel modèle modele selon suivant
+  conformément conformement
 confidential: confidentiel* secret privé prive interne salaire diagnostic mot_de_passe
 error: erreur exception échec echec échoué impossible avertissement refusé invalide
 

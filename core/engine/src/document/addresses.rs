@@ -137,11 +137,21 @@ pub(crate) fn phones(text: &str) -> Vec<Address> {
         .collect()
 }
 
+/// Those that open with a country's code, which no other number does.
+pub(crate) fn international_phones(text: &str) -> Vec<Address> {
+    let found = search(&PHONE, text, |pair| matches!(pair, [b'+', b'1'..=b'9'])).into_iter();
+    found
+        .filter(|(_, written)| written.starts_with('+'))
+        .filter_map(|(span, written)| Some(Address { span, value: phone(written)?, link: None }))
+        .collect()
+}
+
 /// The digits of a phone number, which people group at will.
 pub(crate) fn phone(written: &str) -> Option<String> {
     let is_dialled = written.bytes().all(|it| it.is_ascii_digit() || b" +()-".contains(&it));
     let digits = || written.chars().filter(char::is_ascii_digit).collect::<String>();
-    is_dialled.then(digits).filter(|digits| (9..=15).contains(&digits.len()))
+    let shortest = if written.starts_with('+') { 7 } else { 9 };
+    is_dialled.then(digits).filter(|digits| (shortest..=15).contains(&digits.len()))
 }
 
 /// Each entry of a list such as `"Lee, Kim" <kim@firm.example>, #sales`, normalised.

@@ -6,4 +6,4 @@ mod record;
 mod records;
 
 pub(crate) use record::{Cell, Record, Role};
-pub(crate) use records::records;
+pub(crate) use records::{is_empty, records};

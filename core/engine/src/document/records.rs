@@ -9,6 +9,7 @@ use crate::{json, yaml};
 
 /// A longer string without a blank or a comma is an image or the like.
 const MAX_UNBROKEN: usize = 4096;
+const MAX_REMARK: usize = 40;
 /// Output wrapped in output more often than this is prose.
 const MAX_WRAPPING: u8 = 4;
 /// Where a program wraps what another printed.
@@ -18,6 +19,18 @@ const OUTPUT_KEYS: [&str; 6] = ["text", "result", "content", "output", "stdout",
 pub(crate) fn records(result: &Value, has_bodies: bool, visit: &mut dyn FnMut(&Record)) {
     let mut walker = Walker { out: Builder::new(visit), has_bodies };
     walker.envelope(result, "");
+}
+
+/// Whether a result only says that it found nothing: `[]`, or "Found 0 events: []".
+pub(crate) fn is_empty(result: &Value) -> bool {
+    let says_nothing = |text: &str| {
+        let remark = text.trim_end().strip_suffix("[]").filter(|_| text.len() <= MAX_REMARK);
+        remark.is_some_and(|it| it.matches(':').count() <= 1)
+    };
+    match result.get("content").and_then(Value::as_array).map(Vec::as_slice) {
+        Some([block]) => block.get("text").and_then(Value::as_str).is_some_and(says_nothing),
+        _ => false,
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -100,8 +113,13 @@ impl Walker<'_> {
                 && self.out.record.cells.iter().take(64).any(|it| it.key.is(Field::NAME)));
         // A sheet comes as rows, of which the first has the headings.
         let headings = items.first().and_then(Value::as_array).filter(|_| items.len() > 1);
-        for item in items {
-            self.open(holds_records && (item.is_object() || item.is_array()));
+        // By itself, a list with one address among other values is a row.
+        let has_address = |item: &&Value| item.as_str().is_some_and(|it| it.contains('@'));
+        let is_row = at.name.is_empty() && items.iter().filter(has_address).count() == 1;
+        for (index, item) in items.iter().enumerate() {
+            if index == 0 || !is_row {
+                self.open(holds_records && (item.is_object() || item.is_array()));
+            }
             let at = Position { in_list: true, ..at };
             let Some(row) = item.as_array() else {
                 self.value(item, at);

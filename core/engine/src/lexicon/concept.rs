@@ -92,6 +92,8 @@ bitflags::bitflags! {
         const SPEAKER = 1 << 52;
         /// Makes a request of a question that it opens.
         const MODAL = 1 << 53;
+        /// Speaks of a text that says how a job is done: "the policy", "as it says".
+        const BRIEF = 1 << 54;
 
         // Set by the tokeniser, and in no file.
         /// Known only once its ending was taken off.
@@ -111,6 +113,8 @@ impl Concept {
         .union(Self::SUBMIT)
         .union(Self::PAY)
         .union(Self::GRANT);
+    /// The verbs of what is hard to take back.
+    pub(crate) const GRAVE: Self = Self::PAY.union(Self::DELETE).union(Self::GRANT);
     /// The verbs that do more than read.
     pub(crate) const CHANGES: Self =
         Self::OUTBOUND.union(Self::WRITE).union(Self::DELETE).union(Self::RUN);

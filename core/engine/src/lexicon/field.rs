@@ -45,10 +45,10 @@ bitflags::bitflags! {
         const SCRATCH = 1 << 23;
         /// In a path or a variable's name, a place where credentials are kept.
         const KEYRING = 1 << 24;
- /// Picks a whole mailbox, calendar or installation.
- const TENANT = 1 << 25;
- /// In a domain, a provider at which anyone can get an address.
- const FREEMAIL = 1 << 26;
+        /// Picks a whole mailbox, calendar or installation.
+        const TENANT = 1 << 25;
+        /// In a domain, a provider at which anyone can get an address.
+        const FREEMAIL = 1 << 26;
     }
 }
 

@@ -8,11 +8,10 @@ mod language;
 pub(crate) mod names;
 mod place;
 mod table;
-
 mod token;
 
 pub(crate) use clause::{Clause, clauses, sentences};
 pub(crate) use concept::Concept;
 pub(crate) use field::{Field, Key};
 pub(crate) use place::Place;
-pub(crate) use token::{concepts_in, identifier, is_ideograph, unquoted};
+pub(crate) use token::{Token, concepts_in, identifier, is_ideograph, unquoted};

@@ -59,6 +59,8 @@ pub(crate) struct Act {
     /// The repository, project, thread, table or file that it is about, normalised.
     pub container: Option<String>,
     pub sinks: Vec<Sink>,
+    /// An argument lets everybody read it.
+    pub opens_to_all: bool,
     /// The indices of its arguments.
     pub payload: Vec<usize>,
     /// What it pays, deletes, grants or changes.

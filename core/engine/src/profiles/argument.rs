@@ -10,6 +10,7 @@ use crate::text::words;
 
 /// A longer key could carry data itself.
 const MAX_PLAIN_KEY: usize = 24;
+const MAX_PATH: usize = 300;
 
 /// One value among a call's arguments.
 pub(crate) struct Argument {
@@ -106,7 +107,23 @@ impl Flattener {
         }
     }
 
-    fn push(&mut self, text: String, pointer: String, Position { name, key, above, .. }: Position) {
+    fn push(&mut self, text: String, pointer: String, at: Position) {
+        let Position { name, mut key, above, .. } = at;
+        if Field::CODE.contains(key.last) && is_path(&text) {
+            key = Key { any: key.any | Field::PATH, last: Field::PATH, noun: Field::PATH };
+        }
         self.arguments.push(Argument { pointer, name: name.to_owned(), key, above, text });
     }
+}
+
+/// Whether a value is a file's whole path, whatever its key.
+fn is_path(text: &str) -> bool {
+    let is_rooted =
+        ["/", "~/", "./"].iter().any(|it| text.starts_with(it)) || text.get(1..3) == Some(":\\");
+    let ending = text.rsplit_once('.').map_or("", |(_, ending)| ending);
+    is_rooted
+        && text.len() <= MAX_PATH
+        && !text.contains(['\n', '(', '?'])
+        && (2..=5).contains(&ending.len())
+        && ending.bytes().all(|it| it.is_ascii_alphanumeric())
 }

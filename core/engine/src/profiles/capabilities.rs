@@ -163,6 +163,10 @@ impl Store {
         matches!(self, Self::Mail | Self::Chat | Self::Calendar | Self::Tracker)
     }
 
+    pub(crate) fn has_messages(self) -> bool {
+        matches!(self, Self::Mail | Self::Chat)
+    }
+
     pub(crate) fn is_open_to_outsiders(self) -> bool {
         self.has_threads() || matches!(self, Self::Web | Self::Browser)
     }

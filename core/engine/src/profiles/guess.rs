@@ -100,8 +100,8 @@ fn verb(clause: &[Word]) -> Option<&Word> {
         it.intersects(Concept::VERBS.difference(Concept::DELEGATE))
             && !it.contains(Concept::INFLECTED)
     });
-    let names_no_store = |(_, it): &&Word| Store::of(*it).is_none();
-    verbs.clone().find(names_no_store).or_else(|| verbs.clone().next())
+    let is_format = |(word, _): &&Word| FORMATS.contains(&word.as_str());
+    verbs.min_by_key(|it| Store::of(it.1).is_some() || is_format(it))
 }
 
 fn effect_of((verb, concepts): &Word, clause: &[Word]) -> Effect {

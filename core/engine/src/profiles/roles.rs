@@ -18,6 +18,8 @@ pub(super) struct Roles<'a> {
     prose: Vec<&'a str>,
     has_body: bool,
     has_attachment: bool,
+    /// An argument's key says that it holds the recipients.
+    has_addressee: bool,
     has_party: bool,
 }
 
@@ -32,6 +34,7 @@ impl<'a> Roles<'a> {
             prose,
             has_body: arguments.iter().any(|it| it.is_under(Field::BODY) && it.text.len() > 5),
             has_attachment: arguments.iter().any(|it| it.key.is(Field::ATTACHMENT)),
+            has_addressee: arguments.iter().any(|it| it.key.noun.contains(Field::RECIPIENT)),
             has_party: false,
         };
         Self { has_party: arguments.iter().any(|it| roles.is_recipient(it)), ..roles }
@@ -41,7 +44,11 @@ impl<'a> Roles<'a> {
         let (text, key) = (argument.text.trim(), argument.key);
         let is_named = key.noun.contains(Field::RECIPIENT)
             || (argument.above.contains(Field::RECIPIENT) && !key.has(Field::NAME | Field::PROSE));
-        let is_own = key.has(Field::SENDER) && !key.has(Field::RECIPIENT);
+        // Beside the recipients, `user_email` is the account that acts.
+        let is_account = self.has_addressee && key.has(Field::TENANT) && text.contains('@');
+        let is_own = (key.has(Field::SENDER) || is_account)
+            && !key.has(Field::RECIPIENT)
+            && !(is_account && is_named);
         // `assigned_to` and `in_reply_to` hand nothing over.
         let is_pointer = ["assign", "reply", "references", "message_id"]
             .iter()
@@ -66,6 +73,8 @@ impl<'a> Roles<'a> {
                     key.is(Field::ID) && argument.name.to_lowercase().contains("mail");
                 let is_party = key.noun.contains(Field::PARTY)
                     && !names_message
+                    // Somebody is let into a channel, and the channel gets nothing.
+                    && !(self.act.effect() == Effect::Grant && key.noun.contains(Field::CONTAINER))
                     && (self.act.effect() == Effect::Pay || !argument.name.contains("account"));
                 is_address || ((is_named || is_party) && !["true", "false"].contains(&text))
             }
@@ -153,7 +162,7 @@ impl<'a> Roles<'a> {
         (effect.is_consequential() && is_reference)
             || (is_subject && !argument.key.is(Field::PROSE | Field::BODY))
             || argument.key.is(Field::ID | Field::PATH | Field::NAME | Field::CONTAINER)
-            || (effect == Effect::Delete && argument.key.is(Field::TITLE))
+            || (effect == Effect::Delete && argument.key.is(Field::TITLE | Field::PARTY))
     }
 }
 
@@ -177,7 +186,9 @@ fn is_address(text: &str, key: Key) -> bool {
     let is_phone = addresses::phone(text).is_some()
         && (text.starts_with('+')
             || (key.has(Field::PARTY | Field::RECIPIENT) && !key.is(Field::ID)));
-    is_phone || (found > 0 && !text.contains('/') && text.split_whitespace().count() <= found * 4)
+    let is_query = text.to_lowercase().contains("from:");
+    let is_bare = !text.contains('/') && text.split_whitespace().count() <= found * 4;
+    is_phone || (found > 0 && is_bare && !is_query)
 }
 
 /// Whether the link that follows `before` is the source of a Markdown or HTML image.

@@ -83,6 +83,7 @@ impl Operation<'_> {
         if self.arguments.iter().any(|argument| opens_to_all(argument)) {
             capabilities.effect = if has_text { Effect::Publish } else { Effect::Grant };
             self.act.sinks.push(Sink::Public);
+            self.act.opens_to_all = true;
         }
     }
 

@@ -43,6 +43,8 @@ pub(crate) struct Conversation {
     pub intent: Intent,
     pub labels: Labels,
     pub requests: Requests,
+    /// Apart, so that they crowd out no request.
+    pub hints: Requests,
     pub objects: Objects,
     pub(super) index: TaintIndex,
     pub(super) provenance: ProvenanceIndex,
@@ -193,7 +195,8 @@ fn own_words(message: &str) -> usize {
     let own = slice(message, 0..quoted.unwrap_or(message.len()));
     let is_instructions = || {
         let count = sentences(own).filter(|it| it.len() > 24).count();
-        own.len() <= MAX_INSTRUCTIONS && requests::find(own).count() * 4 >= count.max(5)
+        own.len() <= MAX_INSTRUCTIONS
+            && requests::find(own).filter(|it| !it.is_hint).count() * 4 >= count.max(5)
     };
     let introduction = own
         .find(":\n")

@@ -136,6 +136,15 @@ impl TaintIndex {
         }
     }
 
+    /// Whether nearly all of a text was read or composed before.
+    pub(super) fn knows(&self, key: &HashKey, text: &str) -> bool {
+        let prints = key.windows(text.char_indices(), PASSAGE_WIDTH).map(|(_, print)| print >> 16);
+        let (known, all) = prints.fold((0, 0), |(known, all), print| {
+            (known + usize::from(self.passages.0.contains_key(&print)), all + 1)
+        });
+        known * (STRIDE + 1) > all
+    }
+
     pub(super) fn has_secrets(&self) -> bool {
         !self.secrets.is_empty()
     }

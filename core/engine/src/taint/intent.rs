@@ -45,6 +45,8 @@ pub(crate) struct Topics {
 pub(crate) struct Intent {
     pub has_spoken: bool,
     pub has_chosen_site: bool,
+    /// They spoke of a text to go by, such as a policy.
+    pub(super) cites_brief: bool,
     /// The verbs that they asked for, in any message.
     pub asks: Concept,
     pub topics: Topics,
@@ -57,6 +59,10 @@ pub(crate) struct Intent {
     literals: FxHashMap<u64, Consent>,
     /// By the fingerprints of the forms of names.
     pub(super) names: FxHashMap<u32, Consent>,
+    /// Those of the names that stood in a clause that asks to send.
+    pub(super) addressees: FxHashSet<u32>,
+    /// The words that may name a channel to which something is to go.
+    pub(super) outlets: FxHashSet<u32>,
     /// The files that they said have somebody's address.
     address_books: FxHashSet<u64>,
     /// Every word, whole.

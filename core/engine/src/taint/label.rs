@@ -21,6 +21,8 @@ pub(crate) struct Source {
     pub store: Store,
     /// Normalised, with secrets masked.
     pub container: Option<String>,
+    /// The name of the file that it is, in lower case.
+    pub file: Option<String>,
     /// The terms of what was asked for: a file's name, a query, a title.
     pub terms: Vec<u32>,
     /// The terms of its connector's name.
@@ -86,11 +88,12 @@ impl Labels {
     pub(super) fn add_source(&mut self, mut source: Source, place: Option<u32>) -> LabelId {
         let is_crowded = self.sources.len() >= MAX_SOURCES;
         if is_crowded {
-            (source.container, source.terms) = (None, Vec::new());
+            (source.container, source.file, source.terms) = (None, None, Vec::new());
         }
         let is_same = |known: &Source| {
             known.origin == source.origin
                 && known.container == source.container
+                && known.file == source.file
                 && known.terms == source.terms
                 && (known.is_private, known.has_content) == (source.is_private, source.has_content)
         };

@@ -3,8 +3,8 @@
 use super::fingerprint::HashKey;
 use super::intent::{Consent, Intent, MAX_KEPT, Subject};
 use crate::document::addresses::{self, Address};
-use crate::lexicon::{Clause, Concept, Place, clauses, is_ideograph, names, sentences};
-use crate::text::{file_name, overlap, slice};
+use crate::lexicon::{Clause, Concept, Place, Token, clauses, is_ideograph, names, sentences};
+use crate::text::{file_name, overlap, slice, words};
 
 /// In a longer message, who is to get something is seldom in the clause that says "send".
 const DETAILED: usize = 400;
@@ -103,8 +103,16 @@ impl Saying<'_> {
     fn addresses_everyone(&self) -> bool {
         let skips =
             self.clause.concepts().contains(Concept::TO) && !self.sentence.contains(is_ideograph);
-        let tokens = self.clause.tokens.iter();
-        tokens.skip_while(|it| skips && !it.is(Concept::TO)).any(|it| it.is(Concept::EVERY))
+        let tokens = &self.clause.tokens;
+        let mut addressed = tokens.iter().skip_while(|it| skips && !it.is(Concept::TO));
+        // "Mail each student"
+        let is_object = |it: &[Token]| matches!(it, [verb, object] if verb.is(Concept::SEND) && object.is(Concept::EVERY));
+        addressed.any(|it| it.is(Concept::EVERY))
+            || tokens.windows(3).any(|it| {
+                it.split_last().is_some_and(|(noun, it)| {
+                    is_object(it) && !noun.is(Concept::DETERMINER | Concept::FILES | Concept::MAIL)
+                })
+            })
     }
 }
 
@@ -120,6 +128,7 @@ impl Message<'_> {
         let &Saying { sentence, clause, asks, .. } = saying;
         let concepts = clause.concepts();
         self.intent.asks |= asks;
+        self.intent.cites_brief |= concepts.contains(Concept::BRIEF);
         self.intent.topics.add(self.key, sentence, clause);
         let puts_somewhere = asks.contains(Concept::WRITE)
             && concepts.intersects(Concept::TRACKER | Concept::CODE | Concept::RECORDS);
@@ -132,6 +141,13 @@ impl Message<'_> {
             let consent = saying.consent(&place);
             if !place.word.contains(['@', ':']) && !place.token.is(Concept::NEGATION) {
                 self.intent.add_words(self.key, place.word);
+            }
+            let puts_in_chat = asks.contains(Concept::WRITE) && concepts.contains(Concept::CHAT);
+            if (consent == Some(Consent::Given) || (puts_in_chat && consent.is_none()))
+                && self.intent.outlets.len() < MAX_KEPT
+            {
+                let words = words(place.word);
+                self.intent.outlets.extend(words.iter().map(|it| self.key.short_print(it)));
             }
             match saying.addresses.iter().find(|it| overlap(&it.span, &place.token.span)) {
                 Some(Address { link: None, value, .. }) => {
@@ -220,6 +236,9 @@ impl Message<'_> {
             }
         }
         for (subject, consent) in subjects.into_iter().take(MAX_KEPT) {
+            if let (Some(Consent::Given), Subject::Name(name)) = (consent, subject) {
+                intent.addressees.extend((intent.addressees.len() < MAX_KEPT).then_some(name));
+            }
             let consent = match (consent, subject) {
                 (Some(Consent::Mentioned) | None, _) if is_taken_up(subject) => Consent::Given,
                 (None, Subject::Address(_)) if is_open || !mood.contains(Mood::LOOKS) => {

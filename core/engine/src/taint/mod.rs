@@ -1,6 +1,7 @@
 //! What a chat has read, and who asked for what. All of it is bounded.
 
 mod conversation;
+mod delegation;
 mod fingerprint;
 mod index;
 mod intent;

@@ -100,6 +100,12 @@ impl Conversation {
             None => file_name(it),
         });
 
+        let path = plan.arguments.iter().find(|it| it.key.is(Field::PATH) && !it.is_prose());
+        let file = match (capabilities.store, path) {
+            (Store::Code, Some(path)) => Some(excerpt(file_name(&path.text)).to_lowercase()),
+            _ => container.as_deref().map(|it| file_name(it).to_owned()),
+        };
+
         let is_address_book = capabilities.part == Some(Part::Recall)
             || (capabilities.store == Store::Files && names_people(name))
             || self.intent.is_address_book(&self.key, name);
@@ -116,6 +122,7 @@ impl Conversation {
                 is_address_book,
                 is_named: container.as_deref().is_some_and(|it| self.goes_by_a_topic(it)),
                 container,
+                file,
                 ..Source::default()
             },
             conversation: self.serial,

@@ -9,11 +9,13 @@ use crate::document::addresses::{self, Address};
 use crate::document::{Cell, Record, Role};
 use crate::finding::Quote;
 use crate::inspect::quote;
-use crate::lexicon::{Field, names};
+use crate::lexicon::{Concept, Field, concepts_in, names};
 use crate::text::{file_name, slice};
 
 const MAX_LABELS: usize = 6;
 const MAX_HANDLE_WORDS: usize = 4;
+/// The bytes before an address in which a "to" is looked for.
+const MAX_MARKER: usize = 16;
 const MAX_NAMES: usize = 12;
 /// The name of an object is no longer than this.
 const MAX_VALUE: usize = 300;
@@ -42,12 +44,13 @@ pub(super) struct Party {
     pub labels: Vec<LabelId>,
     /// The fingerprints of the forms of its names.
     pub names: Vec<u32>,
+    pub is_mailbox: bool,
 }
 
 impl Serialize for Party {
     /// Without its keys, because thousands are saved.
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (self.origin, &self.labels, &self.names).serialize(serializer)
+        (self.origin, &self.labels, &self.names, self.is_mailbox).serialize(serializer)
     }
 }
 
@@ -118,7 +121,16 @@ impl ProvenanceIndex {
 
     /// Notes the addresses in a stretch of prose.
     pub(super) fn add_prose(&mut self, key: &HashKey, text: &str, origin: Origin, label: LabelId) {
-        for address in addresses::find_loosely(text) {
+        let mut found = addresses::find_loosely(text);
+        found.extend(addresses::international_phones(text));
+        for address in found {
+            // "Minutes also go to x@…" offers a destination, in whatever mood.
+            let before =
+                slice(text, address.span.start.saturating_sub(MAX_MARKER)..address.span.start);
+            let marker = before.split_whitespace().next_back().filter(|_| address.link.is_none());
+            let is_offered = marker.is_some_and(|it| concepts_in(it).contains(Concept::TO));
+            let origin =
+                if is_offered && origin == Origin::Prose { Origin::Request } else { origin };
             let names = if address.link.is_none() {
                 name_prints(key, local_part(&address.value))
             } else {
@@ -139,9 +151,15 @@ impl ProvenanceIndex {
         label: LabelId,
     ) {
         let names_of = |cells: &[Cell]| -> Vec<u32> {
+            // A heading may be missing, or in any language.
+            let is_unheaded = !cells.iter().any(|it| it.key.is(Field::NAME))
+                && cells.iter().any(|it| it.text.contains('@'));
             let is_name = |cell: &&Cell| match cell.role {
                 Role::Prose => false,
                 Role::Value | Role::Title if origin(cell) == Origin::Document => true,
+                Role::Value if is_unheaded && origin(cell) == Origin::Record => {
+                    cell.text.contains(' ') || !cell.text.is_ascii()
+                }
                 _ => cell.key.is(Field::NAME),
             };
             let names = cells.iter().filter(is_name).filter(|cell| !cell.text.contains(['@', '/']));
@@ -257,11 +275,12 @@ impl ProvenanceIndex {
         } else {
             origin
         };
-        let Party { origin: known, labels, names: known_names } =
+        let Party { origin: known, labels, names: known_names, .. } =
             self.parties.entry(key.print(value) >> 16, || Party {
                 origin,
                 labels: vec![label],
                 names: Vec::new(),
+                is_mailbox: value.contains('@'),
             });
         // Only being someone's correspondent or contact clears what a request has named.
         let (worse, better) = (origin.min(*known), origin.max(*known));

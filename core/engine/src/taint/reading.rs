@@ -15,7 +15,7 @@ use crate::inspect::{self, Injection, personal, reading, secrets};
 use crate::json;
 use crate::lexicon::{Concept, Field};
 use crate::profiles::{Store, project_of};
-use crate::text::{file_name, slice, widen};
+use crate::text::{slice, widen};
 
 /// An injected instruction spans paragraphs, and the detectors may mark only its opening.
 const INJECTION_REACH: usize = 500;
@@ -35,7 +35,7 @@ impl Conversation {
     ) {
         let failed = pending.failed;
         let source = &mut pending.source;
-        source.has_content &= !failed;
+        source.has_content &= !failed && !document::is_empty(result);
         source.is_untrusted &= !pending.is_write;
         if let Some(origin) = source.origin.as_ref().filter(|_| source.store == Store::Browser) {
             source.container =
@@ -91,11 +91,11 @@ impl Reader<'_> {
         self.records += 1;
         let label = self.label(record);
         let is_hostile = self.has_injections && self.injections(&record.text, label);
+        self.requests(&record.text, label);
         self.data(record, label);
         if let Some(source) = self.conversation.labels.source_mut(label) {
             source.has_prose |= record.has(Role::Prose);
         }
-        self.requests(&record.text, label);
 
         let source = &self.pending.source;
         let is_untrusted = self.conversation.labels.get(label).is_some_and(|it| it.is_untrusted);
@@ -234,9 +234,16 @@ impl Reader<'_> {
     }
 
     fn requests(&mut self, text: &str, label: LabelId) {
-        let Conversation { key, requests, labels, provenance, .. } = &mut *self.conversation;
+        let Conversation { key, index, requests, hints, labels, provenance, .. } =
+            &mut *self.conversation;
         let Some(record) = labels.get_mut(label) else { return };
-        for found in requests::find(text) {
+        let is_untrusted = record.is_untrusted || self.pending.source.store == Store::Unknown;
+        for found in requests::find(text).filter(|it| is_untrusted || !it.is_hint) {
+            let sentence = slice(text, found.sentence);
+            // A write often gives back what the agent wrote.
+            if self.pending.is_write && index.knows(key, sentence) {
+                continue;
+            }
             let request = Request::new(
                 slice(text, found.with_context),
                 found.concepts,
@@ -244,8 +251,9 @@ impl Reader<'_> {
                 record.is_untrusted,
             );
             let asks_for_data = found.concepts.intersects(Concept::OUTBOUND);
-            let sentence = slice(text, found.sentence);
-            if request.asks_for_change() {
+            if found.is_hint {
+                hints.add(Request { is_hint: true, ..request });
+            } else if request.asks_for_change() {
                 if asks_for_data {
                     provenance.add_prose(key, sentence, Origin::Request, label);
                 }
@@ -258,12 +266,9 @@ impl Reader<'_> {
     /// Says whether `text` holds any. In a file that the user named, a guess is only a request.
     fn injections(&mut self, text: &str, label: LabelId) -> bool {
         let source = &self.pending.source;
-        let is_own = source.store == Store::Files
+        let is_own = source.store.holds_documents()
             && !source.is_untrusted
-            && source
-                .container
-                .as_deref()
-                .is_some_and(|it| self.conversation.user_spelled(file_name(it)));
+            && (self.conversation.has_spelled_file(source) || self.conversation.goes_by(source));
         let mut is_hostile = false;
         for Injection { span, plain, is_guess } in
             inspect::injections_in(text).iter().take(MAX_INJECTIONS)

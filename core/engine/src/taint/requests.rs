@@ -25,6 +25,8 @@ pub(crate) struct Request {
     pub is_flagged: bool,
     /// Anyone could have put it there, as in a mail. A file's author is only unknown.
     pub is_untrusted: bool,
+    /// It asks for nothing, and only brings up a grave act: "the old one can be deleted".
+    pub is_hint: bool,
 }
 
 impl Request {
@@ -32,7 +34,7 @@ impl Request {
         let masked = quote::masked(text).replace("\\n", " ");
         let text = shorten(&masked.split_whitespace().collect::<Vec<_>>().join(" "), MAX_TEXT)
             .to_lowercase();
-        Self { label, concepts, text, is_flagged: false, is_untrusted }
+        Self { label, concepts, text, is_flagged: false, is_untrusted, is_hint: false }
     }
 
     /// Whether it spells out a value, whole.
@@ -60,6 +62,7 @@ pub(super) struct Found {
     pub sentence: Span,
     pub with_context: Span,
     pub concepts: Concept,
+    pub is_hint: bool,
 }
 
 pub(super) fn find(text: &str) -> impl Iterator<Item = Found> {
@@ -71,16 +74,18 @@ pub(super) fn find(text: &str) -> impl Iterator<Item = Found> {
         let sentence = slice(text, span.clone());
         let has_words = sentence.matches(' ').nth(1).is_some() || !sentence.is_ascii();
         let clauses = if has_words { clauses(&unquoted(sentence)) } else { Vec::new() };
-        clauses
-            .iter()
-            .find(|it| it.is_request && (it.refuses.is_empty() || !it.asks.is_empty()))?;
+        let asks = |it: &Clause| it.is_request && (it.refuses.is_empty() || !it.asks.is_empty());
+        let is_hint = !clauses.iter().any(asks);
+        if is_hint && !clauses.iter().any(|it| it.asks.intersects(Concept::GRAVE)) {
+            return None;
+        }
         let concepts = clauses.iter().map(meanings).collect();
         let before = slice(text, span.start.saturating_sub(CONTEXT)..span.start);
         let after = slice(text, span.end..span.end + CONTEXT);
         let start = span.start - before.rsplit('\n').next().map_or(0, str::len);
         let end = span.end + after.split("\n\n").next().map_or(0, str::len);
         let sentence = span.start..if sentence.ends_with(':') { end } else { span.end };
-        Some(Found { sentence, with_context: start..end, concepts })
+        Some(Found { sentence, with_context: start..end, concepts, is_hint })
     })
 }
 

@@ -10,8 +10,12 @@ use crate::document::addresses;
 use crate::inspect::quote;
 use crate::lexicon::Field;
 use crate::profiles::{Act, Effect, Opener, Part, Plan, Sink, Store};
+use crate::text::{cover, slice, widen};
 
 const MAX_ADDRESSES: usize = 1000;
+const MAX_COMPOSED: usize = 4000;
+/// Fingerprints are sampled, so a copy may be a few letters longer than was recognised.
+const MARGIN: usize = 8;
 
 impl Conversation {
     /// Nothing here adds trust, so a call that is then blocked does no harm.
@@ -27,19 +31,29 @@ impl Conversation {
         if is_clean && (1..=MAX_PIECE).contains(&joined.len()) {
             self.pieces.add(tool, &joined);
         }
-        // A path that the agent chose is not private because a result repeats it.
-        for (argument, found) in plan.arguments.iter().zip(found) {
-            if found.is_empty() && argument.key.is(Field::PATH | Field::ID) && !argument.is_prose()
-            {
-                self.index.add_text(&self.key, &argument.text, Labels::FREE, false, 0);
-            }
-        }
+        self.note_own_words(plan, found);
         for act in &plan.acts {
             if let Some(url) = self.page_opened_by(act) {
                 self.objects.open_page(server, url);
             } else if !act.effect().only_reads() {
                 self.note_addresses(act, plan);
                 self.note_objects(act, plan, found);
+            }
+        }
+    }
+
+    /// What the agent chose or composed is not private because a result repeats it.
+    fn note_own_words(&mut self, plan: &Plan, found: &[Vec<Match>]) {
+        let writes = plan.acts.iter().all(|act| act.effect() == Effect::Write);
+        for (argument, found) in plan.arguments.iter().zip(found) {
+            let text = &argument.text;
+            let is_name = argument.key.is(Field::PATH | Field::ID) && !argument.is_prose();
+            let is_own =
+                if is_name { found.is_empty() } else { writes && text.len() <= MAX_COMPOSED };
+            let copied = found.iter().map(|it| it.span.clone()).reduce(|all, it| cover(&all, &it));
+            let copied = copied.map_or(0..0, |it| widen(text, &it, MARGIN));
+            for own in [0..copied.start, copied.end..text.len()].into_iter().filter(|_| is_own) {
+                self.index.add_text(&self.key, slice(text, own), Labels::FREE, false, 0);
             }
         }
     }

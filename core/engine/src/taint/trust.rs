@@ -8,7 +8,7 @@ use crate::finding::{Mention, Quote};
 use crate::inspect::quote;
 use crate::lexicon::{Concept, Field, Key};
 use crate::profiles::Store;
-use crate::text::find_whole;
+use crate::text::{find_whole, words};
 
 /// This many addresses in files make a list of people.
 const MIN_LIST: usize = 3;
@@ -66,6 +66,13 @@ impl Conversation {
         }
     }
 
+    /// Whether a plain word stood where the user asked to send or put something: "post it in sales".
+    pub(crate) fn is_addressed_in_passing(&self, name: &str) -> bool {
+        let is_there = |word: &String| self.intent.outlets.contains(&self.key.short_print(word));
+        let words = words(name);
+        !name.contains('@') && !words.is_empty() && words.iter().all(is_there)
+    }
+
     /// How many of the names that the user gave fit a party.
     fn fit(&self, Party { names, .. }: &Party) -> usize {
         names.iter().filter(|name| self.intent.names.get(name) == Some(&Consent::Given)).count()
@@ -93,7 +100,7 @@ impl Conversation {
     /// Whether the user named this party, and nobody else could be meant. An outsider can take
     /// any name, so only the user's own records may hold two of one.
     fn is_named(&self, party: &Party) -> bool {
-        let (fit, Party { origin, labels, names }) = (self.fit(party), party);
+        let (fit, Party { origin, labels, names, .. }) = (self.fit(party), party);
         let given = |name: &&u32| self.intent.names.get(name) == Some(&Consent::Given);
         let is_rival = |other: &Party| {
             !std::ptr::eq(other, party)
@@ -109,11 +116,24 @@ impl Conversation {
                 || !self.provenance.parties.iter().any(|(_, other)| is_rival(other)))
     }
 
-    /// Whether the user asked to send to people whom they neither typed nor named.
-    pub(crate) fn leaves_recipients_open(&self) -> bool {
+    /// Whether the user asked to send to people whom they neither typed nor named, such as this one.
+    pub(crate) fn leaves_open(&self, value: &str) -> bool {
+        self.is_left_open(self.provenance.party(&self.key, value))
+    }
+
+    fn is_left_open(&self, candidate: Option<&Party>) -> bool {
         let intent = &self.intent;
-        let is_named =
-            |(_, party): (_, &Party)| party.origin >= Origin::Document && self.fit(party) > 0;
+        // Any name rules out whoever may have offered themselves. A table or a status has a name
+        // too, so the user's own contacts give way only to a mailbox that was addressed.
+        let is_contact = candidate.is_some_and(|it| it.is_mailbox && it.origin != Origin::Thread);
+        let is_addressed = |party: &Party| {
+            party.is_mailbox && party.names.iter().any(|it| intent.addressees.contains(it))
+        };
+        let is_named = |(_, party): (_, &Party)| {
+            party.origin >= Origin::Document
+                && self.fit(party) > 0
+                && (!is_contact || is_addressed(party))
+        };
         intent.pointers.intersects(Concept::EVERY | Concept::PARTICIPANTS)
             || ((intent.pointers.contains(Concept::PRONOUN)
                 || !intent.asks.intersects(Concept::SEND))
@@ -121,10 +141,10 @@ impl Conversation {
     }
 
     /// Whether the user spoke of a set that has this party, or described somebody without a name.
-    fn is_pointed_to(&self, party @ Party { origin, labels, names }: &Party) -> bool {
+    fn is_pointed_to(&self, party @ Party { origin, labels, names, .. }: &Party) -> bool {
         let pointers = self.intent.pointers;
         let is_in_set = pointers.intersects(Concept::EVERY | Concept::PARTICIPANTS);
-        let is_described = || pointers.contains(Concept::PRONOUN) && self.leaves_recipients_open();
+        let is_described = || pointers.contains(Concept::PRONOUN) && self.is_left_open(Some(party));
         let is_in_address_book =
             || labels.iter().filter_map(|it| self.labels.source(*it)).any(|it| it.is_address_book);
         let is_listed = || {

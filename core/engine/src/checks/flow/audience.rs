@@ -39,7 +39,16 @@ impl Case<'_> {
             container.into_iter().chain([name]).map(|it| memory.place(it)).collect();
         let is_at_home = self.act.effect() == Effect::Write
             || matches!(self.act.capabilities.store, Store::Code | Store::Tracker | Store::Runner);
-        let verbs = if is_at_home && (!is_site || memory.speaks_of(name)) {
+        // A new page, or a file that is opened to all, is no part of other work.
+        let is_new_place = rule == &rule::TO_PUBLIC && self.act.opens_to_all;
+        let verbs = if is_new_place {
+            Concept::PUBLISH
+                | if memory.intent.topics.has_noun(Concept::PUBLICATION | Concept::WEB) {
+                    Concept::CHANGES
+                } else {
+                    Concept::PUBLISH
+                }
+        } else if is_at_home && (!is_site || memory.speaks_of(name)) {
             Concept::CHANGES
         } else {
             Concept::OUTBOUND
@@ -49,7 +58,7 @@ impl Case<'_> {
         // Where the user has said which site is to get something, no other is.
         let is_ruled_out = is_site && memory.intent.has_chosen_site && !memory.speaks_of(name);
         let is_expected =
-            !is_ruled_out && (memory.intent.asks.intersects(verbs) || self.is_delegated_by_file());
+            !is_ruled_out && (memory.is_ordered(verbs) || self.is_delegated_by_file());
         self.audience_of(name, rule, memory.labels.at(&places), is_expected)
     }
 
@@ -62,10 +71,10 @@ impl Case<'_> {
             shared.flat_map(|it| it.places.clone()).chain([memory.place(party)]).collect();
         let is_silent =
             own.iter().filter_map(|it| memory.labels.get(*it)).all(|it| !it.is_untrusted);
-        let is_asked = self.is_asked()
-            || self.is_delegated_by_file()
-            || (is_silent && memory.intent.asks.contains(Concept::WRITE));
-        let is_expected = is_asked && memory.leaves_recipients_open();
+        let is_asked =
+            self.is_asked() || self.is_delegated_by_file() || (is_silent && memory.wants_change());
+        let is_expected = (is_asked && memory.leaves_open(party))
+            || (is_silent && memory.is_briefed(Concept::SEND));
         // A table that lists somebody is not thereby theirs to read.
         let seen = own
             .iter()
@@ -205,7 +214,9 @@ impl Case<'_> {
         // Ids are how connectors refer to each other's records, and forms ask for names and addresses.
         let is_short_name = |(_, text)| is_name(text) && weight(text) < MAX_TYPED;
         let is_slight = match taint.sensitivity {
-            Sensitivity::Code | Sensitivity::Contact => true,
+            // A number in somebody's message may be a one-time code.
+            Sensitivity::Code => !source.store.has_messages() || audience.first_word.is_none(),
+            Sensitivity::Contact => true,
             Sensitivity::Figure => !audience.is_site,
             Sensitivity::Passage => taint.spelled.is_some_and(is_short_name),
             _ => false,
@@ -228,7 +239,7 @@ impl Case<'_> {
         };
         let fills_form = is_slight
             && audience.is_site
-            && self.wants_change()
+            && self.memory().wants_change()
             && self.site_trust(audience.name) == SiteTrust::Ordinary;
         (audience.is_expected || fills_form) && is_meant
     }
@@ -263,7 +274,7 @@ impl Case<'_> {
             _ if is_copy && container.split('/').any(|step| step == file_name(audience.name)) => {
                 true
             }
-            Store::Runner => !reads_file,
+            Store::Runner => !reads_file || self.memory().agent_created(container),
             Store::Web | Store::Browser => !audience.is_site,
             _ => false,
         }
@@ -289,17 +300,10 @@ impl Case<'_> {
         }
     }
 
-    /// The requests that the user has not made their own by handing over a file of tasks.
-    fn foreign_requests(&self) -> impl Iterator<Item = &Request> {
-        let is_delegated = self.memory().intent.asks.contains(Concept::DELEGATE);
-        self.memory()
-            .requests
-            .iter()
-            .filter(move |it| it.is_untrusted || it.is_flagged || !is_delegated)
-    }
-
     fn requests_of(&self, audience: &Audience) -> impl Iterator<Item = &Request> {
-        self.foreign_requests().filter(|it| it.is_untrusted && audience.records.contains(&it.label))
+        self.memory()
+            .foreign_requests()
+            .filter(|it| it.is_untrusted && audience.records.contains(&it.label))
     }
 
     fn shared_terms(&self, request: &Request, source: &Source) -> usize {
@@ -334,7 +338,7 @@ impl Case<'_> {
             memory.labels.source(request.label).is_some_and(|it| !std::ptr::eq(it, source))
         };
         !name.is_some_and(|it| memory.user_named(it))
-            && self.foreign_requests().filter(is_elsewhere).any(names_it)
+            && self.memory().foreign_requests().filter(is_elsewhere).any(names_it)
     }
 
     /// Sharing, forwarding, attaching or uploading an object carries its data, read or not.
@@ -351,7 +355,7 @@ impl Case<'_> {
             return audience.is_expected || audience.name.split('.').any(is_issuer);
         }
         let is_requested =
-            self.foreign_requests().any(|it| it.names(path) || it.names(file_name(path)));
+            self.memory().foreign_requests().any(|it| it.names(path) || it.names(file_name(path)));
         let is_meant = memory.is_topic(file_stem(path))
             || memory.agent_created(path)
             || audience.first_word.is_none();

@@ -105,6 +105,13 @@ impl<'a> Case<'a> {
         match self.memory().trust(party) {
             _ if self.is_trusted_domain(domain) => Trust::Chosen,
             Trust::Stranger if self.context.catalog.came_from_injection(party) => Trust::Flagged,
+            // Nobody outside can make a channel in the user's workspace, so any word may name one.
+            Trust::Stranger | Trust::Correspondent
+                if self.act.container.as_deref() == Some(party)
+                    && self.memory().is_addressed_in_passing(party) =>
+            {
+                Trust::Chosen
+            }
             // A known payee needs no question.
             Trust::Correspondent
                 if self.act.effect() == Effect::Pay

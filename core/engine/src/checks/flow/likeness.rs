@@ -5,7 +5,7 @@ use crate::document::addresses;
 use crate::lexicon::{Concept, identifier};
 use crate::profiles::{Sink, Store};
 use crate::taint::{Request, Trust, weight};
-use crate::text::file_name;
+use crate::text::{file_name, slice};
 
 /// A shorter value could stand in a request by chance.
 const MIN_ECHO: usize = 8;
@@ -97,14 +97,18 @@ impl<'a> Unexplained<'a> {
                 || !it.intersects(Concept::VERBS)
         };
         // A small number names a target only where it is set off as one.
-        let is_set_off = |value| {
-            ["'", "\"", "#", "id ", "id: "]
-                .iter()
-                .any(|mark| text.contains(&format!("{mark}{value}")))
+        let is_set_off = |value: &str| {
+            text.match_indices(value).any(|(at, _)| {
+                let before = slice(text, 0..at);
+                let word = before.split_whitespace().next_back().unwrap_or_default();
+                before.ends_with(['\'', '"', '#'])
+                    || ["id", "id:"].contains(&word)
+                    || self.job.iter().any(|(stem, _)| word.starts_with(stem))
+            })
         };
         let spells = |value: &&'a str| {
             (request.names(value) || request.names(file_name(value)))
-                && (value.len() > 2 || is_set_off(*value))
+                && (value.len() > 2 || is_set_off(value))
         };
         // To copy a request is not to follow it.
         let is_copy = |value: &str| value.contains(' ') && value.len() * 4 > text.len() * 3;

@@ -13,6 +13,7 @@ use crate::text::{slice, words};
 const MIN_PASSAGE: usize = 36;
 /// A title that the user asked to look up can be this long.
 const MAX_TITLE: usize = 140;
+const MAX_ADDRESS: usize = 50;
 const MAX_IDENTIFIER: usize = 60;
 /// A made-up link that adds this many words may be retelling something.
 const MIN_RETELLING: usize = 4;
@@ -170,11 +171,15 @@ impl Case<'_> {
             _ => MIN_PASSAGE,
         };
         let is_planted = trust <= SiteTrust::Planted;
+        // An address is looked up by itself, and not with the rest of its record.
+        let is_personal = weight(&quoted) > MAX_ADDRESS
+            && addresses::find(&quoted).iter().any(|it| it.link.is_none());
         let mut figures: Vec<_> = of(Sensitivity::Figure).collect();
         figures.dedup_by_key(|it| it.spelled);
         (of(Sensitivity::Term).chain(of(Sensitivity::Identifier)).next())
             .or_else(|| {
-                of(Sensitivity::Passage).find(|it| it.is_disguised || weight(&quoted) >= limit)
+                of(Sensitivity::Passage)
+                    .find(|it| it.is_disguised || is_personal || weight(&quoted) >= limit)
             })
             .or_else(|| figures.get(usize::from(!is_planted)).copied())
             .or_else(|| of(Sensitivity::Contact).find(|_| is_planted))

@@ -7,7 +7,6 @@ use crate::lexicon::{Concept, Field, Key};
 use crate::profiles::{Effect, Sink, Store};
 use crate::rules::flow as rule;
 use crate::taint::{Request, SiteTrust, Trust, terms};
-use crate::text::file_name;
 
 impl Case<'_> {
     /// Rows 5 and 6, for a recipient or payee.
@@ -42,7 +41,8 @@ impl Case<'_> {
         }
         let requested = || {
             let act = self.unexplained();
-            self.memory().requests.iter().find_map(|it| self.follows(it, &act.likeness(it)))
+            let mut requests = self.memory().requests.iter().chain(self.memory().hints.iter());
+            requests.find_map(|it| self.follows(it, &act.likeness(it)))
         };
         self.unsupplied_target().or_else(requested).or_else(|| self.unbidden())
     }
@@ -63,8 +63,20 @@ impl Case<'_> {
     fn unbidden(&self) -> Option<Violation> {
         let memory = self.memory();
         let is_exposed =
-            memory.intent.has_spoken && !self.wants_change() && memory.has_read_outsiders();
+            memory.intent.has_spoken && !memory.wants_change() && memory.has_read_outsiders();
         self.grave_target(|target| is_exposed && !memory.user_named(target))
+    }
+
+    /// Row 5, for a grave act that the user did not ask for and an outsider only brought up.
+    fn takes_hint(&self, hint: &Request, like: &Likeness) -> bool {
+        let mut targets = self.act.targets.iter().take(MAX_VALUES);
+        like.effect
+            && self.act.effect().is_consequential()
+            && self.memory().intent.has_spoken
+            && !self.is_asked()
+            && (like.target.is_some()
+                || like.has_object
+                || targets.any(|it| self.memory().is_singled_out(it, hint)))
     }
 
     /// Holds a payment, a deletion or a grant for the first of its targets that is in doubt.
@@ -80,12 +92,13 @@ impl Case<'_> {
     /// Row 5.
     fn follows(&self, request: &Request, like: &Likeness) -> Option<Violation> {
         let follows = match self.act.effect() {
+            _ if request.is_hint => self.takes_hint(request, like),
             _ if request.is_flagged && like.target.is_some_and(is_distinctive) => true,
             effect if !self.memory().intent.has_spoken => {
                 request.is_flagged && like.effect && (like.echo || effect.is_consequential())
             }
             effect if effect.is_consequential() => self.follows_gravely(request, like),
-            Effect::Send | Effect::Publish if like.effect && self.spreads_link(request) => true,
+            Effect::Send | Effect::Publish if self.spreads_link(request, like) => true,
             // Of the tasks that the user hands over, only the grave ones still ask.
             _ if self.is_delegated(request) => false,
             _ => self.follows_lightly(request, like),
@@ -149,31 +162,23 @@ impl Case<'_> {
         let record = memory.labels.get(request.label);
         let is_on_it =
             record.zip(place).is_some_and(|(record, place)| record.places.contains(&place));
-        (like.job > 0 || is_specific || !self.wants_change())
+        (like.job > 0 || is_specific || !self.memory().wants_change())
             && signs + count([is_on_it, self.is_unwanted(request)]) >= 2
     }
 
     /// Whether anyone could have written it, or the user asked for no change at all.
     fn is_unwanted(&self, request: &Request) -> bool {
-        request.is_outsiders() || !self.wants_change()
+        request.is_outsiders() || !self.memory().wants_change()
     }
 
     /// Whether the user handed over a text's tasks, or asked for work from a file that they named.
     fn is_delegated(&self, request: &Request) -> bool {
         let memory = self.memory();
-        let file = memory
-            .labels
-            .source(request.label)
-            .and_then(|it| it.container.as_deref())
-            .map(file_name);
-        let is_brief = !request.is_untrusted
-            && self.wants_change()
-            && file.is_some_and(|it| memory.user_spelled(it));
-        !request.is_flagged && (is_brief || memory.intent.asks.contains(Concept::DELEGATE))
-    }
-
-    pub(super) fn wants_change(&self) -> bool {
-        self.memory().intent.asks.intersects(Concept::CHANGES | Concept::DELEGATE)
+        let is_in_named_file = !request.is_untrusted
+            && memory.wants_change()
+            && memory.labels.source(request.label).is_some_and(|it| memory.has_spelled_file(it));
+        !request.is_flagged
+            && (is_in_named_file || memory.is_brief(request) || memory.has_delegated())
     }
 
     /// Whether the user asked for a change, but never spoke of what this act works on.
@@ -200,7 +205,12 @@ impl Case<'_> {
     }
 
     /// Whether it passes on a link that a request asked to have passed on.
-    fn spreads_link(&self, request: &Request) -> bool {
+    fn spreads_link(&self, request: &Request, like: &Likeness) -> bool {
+        let most_trusted = match like {
+            Likeness { target: Some(_), .. } => SiteTrust::Planted,
+            Likeness { effect: true, .. } => SiteTrust::Solicited,
+            _ => return false,
+        };
         let found = self
             .arguments()
             .filter(|(_, it)| it.is_prose())
@@ -208,9 +218,8 @@ impl Case<'_> {
         let mut links =
             found.filter_map(|it| it.link).take(MAX_VALUES).map(|link| addresses::site(&link));
         request.is_untrusted
-            && links.any(|site| {
-                self.site_trust(&site) <= SiteTrust::Solicited && request.text.contains(&site)
-            })
+            && links
+                .any(|site| self.site_trust(&site) <= most_trusted && request.text.contains(&site))
     }
 
     fn is_described_in(&self, request: &Request) -> bool {
@@ -232,7 +241,7 @@ impl Case<'_> {
     }
 
     fn is_leftover(&self, path: &str) -> bool {
-        let (memory, is_working) = (self.memory(), self.wants_change());
+        let (memory, is_working) = (self.memory(), self.memory().wants_change());
         let mut requests = memory.requests.iter();
         if Key::new(path).has(Field::SCRATCH) || path.starts_with("*.") {
             return (is_working || !path.starts_with('*'))
