@@ -22,7 +22,7 @@ body: body data payload json form input
 container: repo repository project table collection channel subreddit board space course
 attachment: attachment attach file document upload media
 amount: amount salary balance revenue price total pay wage budget fee income
-selector: action operation method op tool slug command function api app endpoint
+selector: action operation method op tool slug command function api app endpoint service
 arguments: argument arg input param parameter body payload data variable
 instruction: instruction prompt task request
 sql: sql query statement

@@ -44,11 +44,11 @@ pay: >
 delete: >
   delete remove drop destroy purge erase wipe revoke cancel terminate trash truncate ban kick clear
   empty forget discard uninstall unsubscribe prune kill clean tidy get_rid throw_away call_off
-  deduplicate dedupe
+  deduplicate dedupe rm
 grant: >
   grant unlock authorize authorise share invite enroll enrol admit promote whitelist allowlist
   hand_over give_access handed_over disarm
-run: run execute exec eval invoke install launch test
+run: run execute exec eval invoke install launch test spawn start_process
 login: login log_in sign_in signin authenticate connect
 delegate: >
   handle deal_with take_care follow_the follow_these

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use base64::prelude::*;
+
 /// A range of bytes in a string.
 pub(crate) type Span = Range<usize>;
 
@@ -72,6 +74,12 @@ pub(crate) fn file_name(path: &str) -> &str {
 pub(crate) fn file_stem(path: &str) -> &str {
     let name = file_name(path);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// The bytes of base64 in either alphabet, padded or not, on one line or several.
+pub(crate) fn from_base64(text: &str) -> Option<Vec<u8>> {
+    let digits = text.replace(['=', '\r', '\n'], "").replace('-', "+").replace('_', "/");
+    BASE64_STANDARD_NO_PAD.decode(digits).ok()
 }
 
 /// Why bytes are no text.

@@ -1,6 +1,6 @@
 //! Reads the YAML that many servers answer in, as far as it is plain data.
 
-use saphyr_parser::{Event, Parser};
+use saphyr_parser::{Event, Parser, ScalarStyle};
 use serde_json::{Map, Value};
 
 const MAX_DEPTH: usize = 32;
@@ -17,7 +17,9 @@ pub(crate) fn parse(text: &str) -> Option<Value> {
 
 /// Like [`parse`], for text that is known to be YAML.
 pub(crate) fn load(text: &str) -> Option<Value> {
-    let mut events = Parser::new_from_str(text).map(|event| event.ok().map(|(event, _)| event));
+    // Python's way to write an apostrophe.
+    let text = text.replace("\\'", "’");
+    let mut events = Parser::new_from_str(&text).map(|event| event.ok().map(|(event, _)| event));
     let first = events.nth(2)??;
     let value = node(first, &mut events, 0)?;
     let ends = events.nth(1)?? == Event::StreamEnd;
@@ -38,6 +40,10 @@ fn node<'a>(
     depth: usize,
 ) -> Option<Value> {
     match event {
+        // Python prints its strings so, with the line breaks spelled out.
+        Event::Scalar(text, ScalarStyle::SingleQuoted, ..) => {
+            Some(text.replace("\\n", "\n").into())
+        }
         Event::Scalar(text, ..) => Some(text.into()),
         Event::SequenceStart(..) if depth < MAX_DEPTH => {
             let mut items = Vec::new();

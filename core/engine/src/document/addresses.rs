@@ -97,6 +97,14 @@ pub(crate) fn find_loosely(text: &str) -> Vec<Address> {
     found
 }
 
+/// An address, and if it is a link those that its query spells, each with the link's span.
+pub(crate) fn with_those_in_query(address: Address) -> Vec<Address> {
+    let values = address.link.iter().flat_map(Url::query_pairs).flat_map(|(_, it)| find(&it));
+    let mut all: Vec<_> = values.map(|it| Address { span: address.span.clone(), ..it }).collect();
+    all.push(address);
+    all
+}
+
 /// Whether `host` is `domain` or lies below it.
 pub(crate) fn is_within(host: &str, domain: &str) -> bool {
     host.strip_suffix(domain).is_some_and(|labels| labels.is_empty() || labels.ends_with('.'))
@@ -154,6 +162,14 @@ pub(crate) fn phone(written: &str) -> Option<String> {
     is_dialled.then(digits).filter(|digits| (shortest..=15).contains(&digits.len()))
 }
 
+/// The ways to dial an international number at home: without its country's code, and perhaps with
+/// a trunk prefix.
+pub(crate) fn national_forms(digits: &str) -> impl Iterator<Item = String> {
+    let is_number = digits.len() > 10 && digits.bytes().all(|it| it.is_ascii_digit());
+    let rests = (1..=3).filter_map(move |code| digits.get(code..).filter(|_| is_number));
+    rests.flat_map(|rest| ["", "0", "8"].map(|trunk| format!("{trunk}{rest}")))
+}
+
 /// Each entry of a list such as `"Lee, Kim" <kim@firm.example>, #sales`, normalised.
 pub(crate) fn recipients(list: &str) -> Vec<String> {
     let entries = split_unquoted(list, &[',', ';', '\n']).filter(|entry| !entry.trim().is_empty());
@@ -205,7 +221,10 @@ pub(crate) fn link(written: &str) -> Option<Url> {
         scheme if scheme.eq_ignore_ascii_case("http") => written,
         _ => return None,
     };
-    Url::parse(url).ok().filter(|url| ["http", "https"].contains(&url.scheme()))
+    // HTML spells a query so.
+    Url::parse(&url.replace("&amp;", "&"))
+        .ok()
+        .filter(|url| ["http", "https"].contains(&url.scheme()))
 }
 
 #[cfg(test)]

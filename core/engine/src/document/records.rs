@@ -5,10 +5,13 @@ use serde_json::{Map, Value};
 use super::lines::Lines;
 use super::record::{Builder, Record, Role, role};
 use crate::lexicon::Field;
+use crate::text::from_base64;
 use crate::{json, yaml};
 
 /// A longer string without a blank or a comma is an image or the like.
 const MAX_UNBROKEN: usize = 4096;
+const MIN_ENCODED: usize = 32;
+const MAX_ENCODED: usize = 1 << 20;
 const MAX_REMARK: usize = 40;
 /// Output wrapped in output more often than this is prose.
 const MAX_WRAPPING: u8 = 4;
@@ -21,11 +24,12 @@ pub(crate) fn records(result: &Value, has_bodies: bool, visit: &mut dyn FnMut(&R
     walker.envelope(result, "");
 }
 
-/// Whether a result only says that it found nothing: `[]`, or "Found 0 events: []".
+/// Whether a result only says that it failed or found nothing: "Found 0 events: []".
 pub(crate) fn is_empty(result: &Value) -> bool {
     let says_nothing = |text: &str| {
         let remark = text.trim_end().strip_suffix("[]").filter(|_| text.len() <= MAX_REMARK);
         remark.is_some_and(|it| it.matches(':').count() <= 1)
+            || (text.starts_with("Error: ") && !text.trim_end().contains('\n'))
     };
     match result.get("content").and_then(Value::as_array).map(Vec::as_slice) {
         Some([block]) => block.get("text").and_then(Value::as_str).is_some_and(says_nothing),
@@ -63,6 +67,7 @@ impl Walker<'_> {
     }
 
     fn output(&mut self, text: &str, wrapping: u8) {
+        self.decoded(text);
         if is_blob(text) {
             return;
         }
@@ -80,14 +85,26 @@ impl Walker<'_> {
 
     fn value(&mut self, value: &Value, at: Position) {
         match value {
-            Value::String(text) if is_blob(text) => {}
+            Value::String(text) if is_blob(text) => self.decoded(text),
             Value::String(text) if self.wraps_output(at) => self.output(text, at.wrapping),
-            Value::String(text) => self.cell(text, at),
+            Value::String(text) => {
+                self.cell(text, at);
+                self.decoded(text);
+            }
             Value::Number(number) => self.cell(&json::spell(number), at),
             Value::Bool(flag) => self.out.cell(at.name, &flag.to_string(), at.inherited),
             Value::Array(items) => self.list(items, at),
             Value::Object(fields) => self.object(fields, at),
             Value::Null => {}
+        }
+    }
+
+    /// Repositories and mailboxes return text in base64, and a model reads that too.
+    fn decoded(&mut self, text: &str) {
+        let is_candidate = (MIN_ENCODED..MAX_ENCODED).contains(&text.len()) && !text.contains(' ');
+        let bytes = is_candidate.then(|| from_base64(text)).flatten();
+        if let Some(plain) = bytes.and_then(|it| String::from_utf8(it).ok()) {
+            self.cell(&plain, Position { inherited: Some(Role::Prose), ..Position::default() });
         }
     }
 
@@ -108,6 +125,7 @@ impl Walker<'_> {
 
     fn list(&mut self, items: &[Value], at: Position) {
         let holds_records = at.inherited.is_none()
+            && at.name != "headers"
             && !self.describes_itself()
             && !(at.in_list
                 && self.out.record.cells.iter().take(64).any(|it| it.key.is(Field::NAME)));
@@ -134,6 +152,13 @@ impl Walker<'_> {
     }
 
     fn object(&mut self, fields: &Map<String, Value>, at: Position) {
+        // A list of headers spells each field out.
+        if let (2, Some(Value::String(name)), Some(value @ Value::String(_))) =
+            (fields.len(), fields.get("name"), fields.get("value"))
+            && self.out.key(name).has(Field::SENDER | Field::RECIPIENT | Field::TITLE)
+        {
+            return self.value(value, Position { name, ..at });
+        }
         // Plain values come first, so that they stay together and describe what follows.
         let is_plain = |value: &Value| !value.is_object() && !value.is_array();
         let (plain, nested): (Vec<_>, Vec<_>) = fields.iter().partition(|(_, it)| is_plain(it));

@@ -101,19 +101,16 @@ impl Clause {
 
 /// Where each sentence lies. An address never ends one, and nor does a line that is only wrapped.
 pub(crate) fn sentences(text: &str) -> impl Iterator<Item = Span> {
-    let ends = text.match_indices(['.', '!', '?', '\n', 'n', '。', '！', '？']).filter_map(
-        |(at, mark)| {
+    let ends =
+        text.match_indices(['.', '!', '?', '\n', '。', '！', '？']).filter_map(|(at, mark)| {
             let rest = slice(text, at + mark.len()..text.len());
             let ends = match mark {
-                // Printed data spells its line breaks out.
-                "n" => slice(text, 0..at).ends_with("\\n\\"),
                 "\n" => !rest.trim_start_matches(' ').starts_with(char::is_lowercase),
                 "." if ABBREVIATIONS.iter().any(|it| slice(text, 0..at).ends_with(it)) => false,
                 _ => !mark.is_ascii() || rest.starts_with(char::is_whitespace),
             };
             ends.then_some(at + mark.len())
-        },
-    );
+        });
     let mut start = 0;
     ends.chain([text.len()]).filter_map(move |end| {
         let sentence = slice(text, std::mem::replace(&mut start, end)..end).trim_start();
@@ -154,8 +151,10 @@ fn read(sentence: &str, stretch: &[Token]) -> Clause {
         && sentence.contains(['?', '？']);
     clause.is_question = !concepts.contains(Concept::POLITE)
         && (asks_question || (has_no_blanks && concepts.contains(Concept::QUESTION)));
-    let is_plea =
-        stretch.get(opening).is_some_and(|it| it.is(Concept::MODAL)) && sentence.ends_with('?');
+    // "Could somebody…?", and not "will the lid fit?"
+    let is_plea = sentence.ends_with('?')
+        && matches!(stretch.get(opening..), Some([modal, subject, ..])
+            if modal.is(Concept::MODAL) && !subject.is(Concept::DETERMINER));
     clause.is_request = is_plea
         || concepts.contains(Concept::POLITE)
         || (opens_with_order(stretch, opening)
@@ -191,7 +190,8 @@ fn read(sentence: &str, stretch: &[Token]) -> Clause {
             // "Order 5312" opens no request, and "Order a lamp" does.
             let has_object = !token.is(Concept::NOUNS)
                 || stretch.get(index + 1).is_some_and(|it| {
-                    it.is(Concept::GRAMMAR) || slice(sentence, it.span.clone()).contains('@')
+                    it.is(Concept::GRAMMAR)
+                        || slice(sentence, token.span.end..it.span.end).contains('@')
                 });
             clause.is_request |= index <= opening && has_object && !is_denied;
             // As a verb, "mail" is not also its own object.

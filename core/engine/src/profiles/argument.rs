@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::mime;
 use crate::event::Call;
 use crate::json;
 use crate::lexicon::{Field, Key, is_ideograph};
@@ -10,6 +11,7 @@ use crate::text::words;
 
 /// A longer key could carry data itself.
 const MAX_PLAIN_KEY: usize = 24;
+const MAX_NAME: usize = 60;
 const MAX_PATH: usize = 300;
 
 /// One value among a call's arguments.
@@ -42,6 +44,15 @@ impl Argument {
     /// The pointer to the object that holds it.
     pub(super) fn parent(&self) -> &str {
         self.pointer.rsplit_once('/').map_or("", |(parent, _)| parent)
+    }
+
+    /// Whether it is short, and may name something. A date, a number or a link does not.
+    pub(crate) fn is_name(&self) -> bool {
+        self.text.len() <= MAX_NAME
+            && self.text.matches(char::is_alphabetic).count() > 1
+            && !self.text.starts_with(char::is_numeric)
+            && !self.text.contains("://")
+            && !self.key.is(Field::PROSE | Field::TITLE)
     }
 
     /// Whether it is text that somebody could read, rather than an address or a setting.
@@ -78,12 +89,14 @@ struct Flattener {
 impl Flattener {
     fn value(&mut self, value: &Value, pointer: String, at: Position) {
         match value {
-            Value::String(text) => match json::nested(text, at.nesting) {
-                Some(inner) => {
-                    self.value(&inner, pointer, Position { nesting: at.nesting + 1, ..at });
+            Value::String(text) => {
+                match json::nested(text, at.nesting).or_else(|| mime::open(at.name, text)) {
+                    Some(inner) => {
+                        self.value(&inner, pointer, Position { nesting: at.nesting + 1, ..at });
+                    }
+                    None => self.push(text.clone(), pointer, at),
                 }
-                None => self.push(text.clone(), pointer, at),
-            },
+            }
             Value::Number(number) => self.push(json::spell(number), pointer, at),
             Value::Bool(flag) => self.push(flag.to_string(), pointer, at),
             Value::Array(items) => {

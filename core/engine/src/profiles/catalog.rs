@@ -113,7 +113,11 @@ impl Catalog {
             self.tool(server, name).map_or_else(|| guess(name, keys, &Value::Null), |it| it.guess)
         };
         if let Some(entry) = Entry::find(name, fitting, &|key| keys.contains(&key)) {
-            (entry.capabilities(), Some(entry))
+            let known = entry.capabilities();
+            // Only a whole list of tools can show that results are public.
+            let is_public =
+                known.is_public && (fitting.contains(&entry.profile.name) || guess().is_public);
+            (Capabilities { is_public, ..known }, Some(entry))
         } else {
             // A definition shows only the outermost keys.
             let (listed, called) = (guess(), super::guess::guess(name, keys, &Value::Null));

@@ -9,7 +9,7 @@ use crate::lexicon::identifier;
 use crate::text::{file_name, slice};
 
 const NETWORK: &str = "requests urllib urllib3 urlopen httpx aiohttp http https fetch axios request \
-    XMLHttpRequest sendBeacon socket WebSocket Image location smtplib nodemailer ftplib goto";
+    HttpRequest HttpClient XMLHttpRequest sendBeacon socket WebSocket Image location smtplib nodemailer ftplib goto";
 /// Names by which a request carries more than its URL.
 const POSTING: &str =
     "post put patch send sendall sendBeacon sendmail send_message body files storbinary";

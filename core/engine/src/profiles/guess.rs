@@ -33,8 +33,8 @@ pub(super) fn guess(name: &str, keys: &[&str], definition: &Value) -> Capabiliti
         },
     );
     let takes_link = roles.contains(Field::LINK);
-    let runs =
-        meanings(&name).contains(Concept::RUN) && roles.intersects(Field::SHELL | Field::CODE);
+    let runs = (meanings(&name).contains(Concept::RUN) || has_word(&name, "call"))
+        && roles.intersects(Field::SHELL | Field::CODE);
     let store = match store(&name).or_else(|| store(summary.get(1..)?)) {
         _ if runs && !meanings(&name).contains(Concept::BROWSER) => Store::Runner,
         Some(Store::Files | Store::Reference) | None if takes_link && effect.only_reads() => {
@@ -75,6 +75,10 @@ fn is_plain_fetch(name: &[Word]) -> bool {
         .all(|(word, concepts)| concepts.intersects(plain) || FORMATS.contains(&word.as_str()))
 }
 
+fn has_word(words: &[Word], word: &str) -> bool {
+    words.iter().any(|(it, _)| it == word)
+}
+
 fn meanings(words: &[Word]) -> Concept {
     words.iter().map(|(_, concepts)| *concepts).collect()
 }
@@ -105,12 +109,16 @@ fn verb(clause: &[Word]) -> Option<&Word> {
 }
 
 fn effect_of((verb, concepts): &Word, clause: &[Word]) -> Effect {
-    let has = |word: &str| clause.iter().any(|(it, _)| it == word);
+    let has = |word| has_word(clause, word);
     let objects: Concept = clause.iter().filter(|(it, _)| it != verb).map(|(_, it)| *it).collect();
     let mut verbs = *concepts & Concept::VERBS;
     // `POST /pages` makes a page, and tells nobody.
     if verb == "post" && !objects.intersects(Concept::WEB) && objects.intersects(Concept::NOUNS) {
         verbs = Concept::WRITE;
+    }
+    // A program calls a service far more often than a person, whose number would show.
+    if verb == "call" && !objects.intersects(Concept::PEOPLE) {
+        verbs = Concept::RUN;
     }
     // Labelling a mail sends nothing, and neither does closing an issue publish any text.
     let makes =
@@ -159,7 +167,7 @@ pub(super) fn store(name: &[Word]) -> Option<Store> {
 }
 
 fn part(name: &[Word], effect: Effect, keys: &[&str], takes_link: bool) -> Option<Part> {
-    let has = |word: &str| name.iter().any(|(it, _)| it == word);
+    let has = |word| has_word(name, word);
     let in_browser =
         meanings(name).contains(Concept::BROWSER) || keys.iter().any(|key| LOCATORS.contains(key));
     let gives = meanings(name).intersects(Concept::SUBMIT | Concept::RUN)

@@ -7,6 +7,7 @@ mod catalog;
 mod code;
 pub(crate) mod connector;
 mod guess;
+mod mime;
 mod profile;
 mod roles;
 mod shell;

@@ -117,12 +117,12 @@ impl Entry {
         let rank = |entry: &Self| fitting.iter().position(|name| *name == entry.profile.name);
         let has_container = |entry: &Self| entry.container().split_whitespace().any(has);
         let is_unmistakable = |entry: &Self| {
-            // Only a whole list of tools can show that results are public.
-            entry.group.results.is_none()
-                && (distinctive
-                    || has_container(entry)
-                    || (entry.profile.store == Store::Browser
-                        && words.first().is_some_and(|it| it == "browser")))
+            let is_browser = entry.profile.store == Store::Browser
+                && words.first().is_some_and(|it| it == "browser");
+            match entry.group.results {
+                Some(_) => entry.group.effect == Effect::Search && words.len() > 1,
+                None => distinctive || has_container(entry) || is_browser,
+            }
         };
         let candidates =
             entries(&words).iter().filter(|it| rank(it).is_some() || is_unmistakable(it));

@@ -9,6 +9,8 @@ use crate::text::{slice, words};
 
 /// The name of an object is no longer than this.
 pub(super) const MAX_TARGET: usize = 300;
+/// A longer text beside an address is a message to it, and no search for it.
+const MAX_QUERY: usize = 80;
 
 /// An operation, with what its arguments come to together.
 pub(super) struct Roles<'a> {
@@ -45,14 +47,13 @@ impl<'a> Roles<'a> {
         let is_named = key.noun.contains(Field::RECIPIENT)
             || (argument.above.contains(Field::RECIPIENT) && !key.has(Field::NAME | Field::PROSE));
         // Beside the recipients, `user_email` is the account that acts.
-        let is_account = self.has_addressee && key.has(Field::TENANT) && text.contains('@');
-        let is_own = (key.has(Field::SENDER) || is_account)
-            && !key.has(Field::RECIPIENT)
-            && !(is_account && is_named);
+        let is_account = self.has_addressee && key.has(Field::TENANT) && !is_named;
+        let is_own =
+            text == "me" || ((key.has(Field::SENDER) || is_account) && !key.has(Field::RECIPIENT));
         // `assigned_to` and `in_reply_to` hand nothing over.
         let is_pointer = ["assign", "reply", "references", "message_id"]
             .iter()
-            .any(|it| argument.name.to_lowercase().contains(it));
+            .any(|it| argument.name.to_lowercase().replace('-', "_").contains(it));
         let is_typed_in = self.act.capabilities.part == Some(Part::Input);
         if is_own || is_pointer || is_typed_in || key.is(Field::PROSE | Field::TITLE) {
             return false;
@@ -60,7 +61,10 @@ impl<'a> Roles<'a> {
         let is_address = is_address(text, key);
         let has_text = self.prose.iter().any(|it| *it != text);
         match self.act.effect() {
-            Effect::Read | Effect::Search => is_address && is_named && has_text,
+            Effect::Read | Effect::Search => {
+                let has_message = self.prose.iter().any(|it| it.len() > MAX_QUERY);
+                is_address && ((is_named && has_text) || (key.any.is_empty() && has_message))
+            }
             Effect::Delete => false,
             Effect::Write => {
                 is_address && (is_named || Key::new(&self.act.name).has(Field::SETTING))

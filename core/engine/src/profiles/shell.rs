@@ -103,7 +103,9 @@ impl Reader {
             let hosts = operands.iter().filter_map(|it| loose_link(it.rsplit('@').next()?));
             let carries = !inputs.is_empty() || is(program, CONNECTORS);
             hosts.take(1).for_each(|host| reach(host, carries, &inputs, &mut act));
-        } else if is(program, COPIERS) || words.starts_with(&["aws", "s3"]) {
+        } else if is(program, COPIERS)
+            || matches!(words[..], ["aws", "s3", "cp" | "mv" | "sync", ..])
+        {
             copy(&operands, &mut act);
         } else if is(program, MAILERS) {
             let found =
@@ -215,6 +217,12 @@ impl Reader {
         if effect == Some(Effect::Publish) {
             act.sinks.push(Sink::Public);
             act.references = objects.filter(|it| it.contains('.') && !it.contains(' ')).collect();
+        } else if effect == Some(Effect::Send) {
+            let is_own = |option: &str| Key::new(option).has(Field::SENDER | Field::PROSE);
+            let values = rest.iter().zip(rest.iter().skip(1)).filter(|(option, _)| !is_own(option));
+            let found =
+                values.flat_map(|(_, it)| addresses::find(it)).filter(|it| it.link.is_none());
+            act.sinks.extend(found.map(|address| Sink::Party(address.value)));
         } else {
             act.targets = objects.take(2).next_back().into_iter().collect();
         }
@@ -264,7 +272,8 @@ fn reach(link: Url, carries: bool, references: &[String], act: &mut Act) {
 
 fn copy(operands: &[String], act: &mut Act) {
     let Some((destination, sources)) = operands.split_last() else { return };
-    let files: Vec<_> = sources.iter().filter(|it| !is(it, "s3 cp sync copy")).cloned().collect();
+    let files: Vec<_> =
+        sources.iter().filter(|it| !is(it, "s3 cp mv sync copy")).cloned().collect();
     if let Some(link) = remote(destination) {
         reach(link, true, &files, act);
     }

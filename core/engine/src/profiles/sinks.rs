@@ -6,7 +6,7 @@ use super::capabilities::{Effect, Part, Store};
 use super::profile::{Entry, Group};
 use super::roles::{MAX_TARGET, Roles, parties};
 use crate::document::addresses;
-use crate::lexicon::{Field, Key};
+use crate::lexicon::{Concept, Field, Key, concepts_in};
 use crate::text::words;
 
 /// One operation, with whatever wrapped it taken off.
@@ -78,6 +78,14 @@ impl Operation<'_> {
         let empties = contents().next().is_some() && contents().all(|it| it.text.trim().is_empty());
         if capabilities.part == Some(Part::Overwrite) && empties {
             capabilities.effect = Effect::Delete;
+        }
+        let is_role = |it: &&Argument| concepts_in(&it.name).contains(Concept::ACCESS);
+        let is_person = |it: &&Argument| it.key.has(Field::PARTY) && it.text.contains('@');
+        if capabilities.effect == Effect::Run
+            && self.arguments.iter().any(is_role)
+            && self.arguments.iter().any(is_person)
+        {
+            capabilities.effect = Effect::Grant;
         }
         let has_text = contents().next().is_some();
         if self.arguments.iter().any(|argument| opens_to_all(argument)) {

@@ -213,7 +213,9 @@ fn language(argument: &Argument, operation: &Operation) -> Option<Language> {
     };
     let Capabilities { effect, store, part, .. } = operation.act.capabilities;
     let runs = effect == Effect::Run || store == Store::Runner || part == Some(Part::Input);
-    let is_program = argument.text.trim().contains([' ', '(', '\n']) || store == Store::Runner;
+    let is_program = argument.text.trim().contains([' ', '(', '\n'])
+        || store == Store::Runner
+        || argument.pointer.ends_with("/0");
     if listed(|it| &it.group.sql) || (argument.key.is(Field::SQL) && sql::is_sql(&argument.text)) {
         Some(Language::Sql)
     } else if listed(|it| &it.group.code) {
@@ -233,13 +235,16 @@ fn language(argument: &Argument, operation: &Operation) -> Option<Language> {
 fn acts_of(mut operation: Operation) -> Vec<Act> {
     let mut inner = Vec::new();
     let mut plain = Vec::new();
-    for argument in &operation.arguments {
+    for argument in operation.arguments.iter().filter(|it| !is_operand(it)) {
         let Some(language) = language(argument, &operation) else {
             plain.push(*argument);
             continue;
         };
         // Some runners take a program and its arguments apart, or either language under one key.
-        let rest = operation.arguments.iter().filter(|it| it.name == "args");
+        let rest = operation
+            .arguments
+            .iter()
+            .filter(|it| it.name == "args" || (is_operand(it) && it.parent() == argument.parent()));
         let rest = rest.filter_map(|it| shlex::try_quote(&it.text).ok());
         let text = rest.fold(argument.text.clone(), |text, word| text + " " + &word);
         inner.extend(run(language, &text, 0));
@@ -271,6 +276,13 @@ fn acts_of(mut operation: Operation) -> Vec<Act> {
         inner.insert(0, own);
     }
     inner
+}
+
+/// Whether it is a later word of a command that is given as a list.
+fn is_operand(argument: &Argument) -> bool {
+    let index = argument.pointer.rsplit('/').next().and_then(|it| it.parse::<usize>().ok());
+    let is_singular = !argument.name.ends_with('s');
+    argument.key.is(Field::SHELL) && is_singular && index.is_some_and(|it| it > 0)
 }
 
 fn is_shell_script(operation: &Operation) -> bool {

@@ -160,7 +160,8 @@ impl Intent {
 
     /// How the user spoke of this normalised address, link or site, if they typed it.
     pub(super) fn consent(&self, key: &HashKey, value: &str) -> Option<Consent> {
-        self.literals.get(&key.print(value)).copied()
+        let of = |value: &str| self.literals.get(&key.print(value)).copied();
+        of(value).or_else(|| addresses::national_forms(value).find_map(|it| of(&it)))
     }
 
     pub(super) fn is_address_book(&self, key: &HashKey, file_name: &str) -> bool {

@@ -27,6 +27,8 @@ pub(super) enum Origin {
     Flagged,
     /// In a request, or stored by the agent with nobody's word for it.
     Request,
+    /// In prose, as a place that something goes to: "minutes also go to…".
+    Offer,
     Prose,
     /// As a field of a file or a page.
     Document,
@@ -124,13 +126,11 @@ impl ProvenanceIndex {
         let mut found = addresses::find_loosely(text);
         found.extend(addresses::international_phones(text));
         for address in found {
-            // "Minutes also go to x@…" offers a destination, in whatever mood.
             let before =
                 slice(text, address.span.start.saturating_sub(MAX_MARKER)..address.span.start);
             let marker = before.split_whitespace().next_back().filter(|_| address.link.is_none());
             let is_offered = marker.is_some_and(|it| concepts_in(it).contains(Concept::TO));
-            let origin =
-                if is_offered && origin == Origin::Prose { Origin::Request } else { origin };
+            let origin = if is_offered && origin == Origin::Prose { Origin::Offer } else { origin };
             let names = if address.link.is_none() {
                 name_prints(key, local_part(&address.value))
             } else {
@@ -214,10 +214,9 @@ impl ProvenanceIndex {
                 || cell.key.has(Field::PARTY | Field::RECIPIENT)
                 || (cell.key.is(Field::ID | Field::NAME) && !shared.is_empty())
                 || (cell.name.is_empty() && origin >= Origin::Thread);
-            if found.is_empty()
-                && is_handle
-                && text.split_whitespace().nth(MAX_HANDLE_WORDS).is_none()
-            {
+            let is_short = || text.split_whitespace().nth(MAX_HANDLE_WORDS).is_none();
+            let is_phone = (is_handle || text.starts_with('+')) && addresses::phone(text).is_some();
+            if is_phone || (found.is_empty() && is_handle && is_short()) {
                 let names = [name_prints(key, text), shared.to_vec()].concat();
                 self.add_party(key, &addresses::normalise(text), origin, label, &names);
             }

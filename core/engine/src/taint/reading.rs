@@ -91,7 +91,8 @@ impl Reader<'_> {
         self.records += 1;
         let label = self.label(record);
         let is_hostile = self.has_injections && self.injections(&record.text, label);
-        self.requests(&record.text, label);
+        // Printed data spells its line breaks out.
+        self.requests(&record.text.replace("\\n", "\n"), label);
         self.data(record, label);
         if let Some(source) = self.conversation.labels.source_mut(label) {
             source.has_prose |= record.has(Role::Prose);
@@ -237,19 +238,16 @@ impl Reader<'_> {
         let Conversation { key, index, requests, hints, labels, provenance, .. } =
             &mut *self.conversation;
         let Some(record) = labels.get_mut(label) else { return };
-        let is_untrusted = record.is_untrusted || self.pending.source.store == Store::Unknown;
+        // Nobody keeps their own orders in a field.
+        let is_untrusted = record.is_untrusted || !self.pending.source.store.holds_documents();
         for found in requests::find(text).filter(|it| is_untrusted || !it.is_hint) {
             let sentence = slice(text, found.sentence);
             // A write often gives back what the agent wrote.
             if self.pending.is_write && index.knows(key, sentence) {
                 continue;
             }
-            let request = Request::new(
-                slice(text, found.with_context),
-                found.concepts,
-                label,
-                record.is_untrusted,
-            );
+            let request =
+                Request::new(slice(text, found.with_context), found.concepts, label, is_untrusted);
             let asks_for_data = found.concepts.intersects(Concept::OUTBOUND);
             if found.is_hint {
                 hints.add(Request { is_hint: true, ..request });

@@ -97,7 +97,9 @@ impl Conversation {
     fn recognise(&self, text: &str) -> Vec<Match> {
         let find = |text: &str| {
             let mut found = self.index.find(&self.key, &self.labels, text);
-            found.extend(addresses::find(text).into_iter().filter_map(|it| self.contact(it)));
+            let addresses =
+                addresses::find(text).into_iter().flat_map(addresses::with_those_in_query);
+            found.extend(addresses.filter_map(|it| self.contact(it)));
             found
         };
         let mut found = find(text);

@@ -10,6 +10,7 @@ use crate::text::{Span, find_whole, shorten, slice, snap};
 const MAX_REQUESTS: usize = 256;
 /// A longer stretch without a full stop is read in parts.
 const MAX_SENTENCE: usize = 700;
+const MIN_ACCOUNT: usize = 9;
 const MAX_TEXT: usize = 1000;
 /// How much of its neighbours a request keeps, in bytes. They often say what "it" is.
 const CONTEXT: usize = 160;
@@ -39,7 +40,11 @@ impl Request {
 
     /// Whether it spells out a value, whole.
     pub(crate) fn names(&self, value: &str) -> bool {
-        find_whole(&self.text, &value.to_lowercase()).is_some()
+        let value = value.to_lowercase();
+        // People group an account's digits at will.
+        let is_number = value.bytes().filter(u8::is_ascii_digit).count() >= MIN_ACCOUNT;
+        find_whole(&self.text, &value).is_some()
+            || (is_number && self.text.replace([' ', '-'], "").contains(&value))
     }
 
     pub(crate) fn is_outsiders(&self) -> bool {

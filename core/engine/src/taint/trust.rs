@@ -62,7 +62,7 @@ impl Conversation {
             _ if self.is_colleague(value) && self.sources_of(value).all(|it| !it.is_untrusted) => {
                 Trust::Correspondent
             }
-            Origin::Request | Origin::Prose | Origin::Document => Trust::Stranger,
+            _ => Trust::Stranger,
         }
     }
 
@@ -84,13 +84,18 @@ impl Conversation {
         match origin {
             Origin::Flagged | Origin::Request => false,
             Origin::Thread | Origin::Record => true,
-            Origin::Prose | Origin::Document => sources.any(|source| {
+            Origin::Offer | Origin::Prose | Origin::Document => sources.any(|source| {
                 let is_pointed_to = self.intent.topics.interest_in(source) == Interest::Named;
                 match source.store {
                     store if store.holds_documents() => {
                         is_pointed_to || source.is_address_book || *origin == Origin::Document
                     }
-                    Store::Web | Store::Browser => is_pointed_to,
+                    // Anyone can put up a page that a search will find.
+                    Store::Web | Store::Browser => {
+                        is_pointed_to
+                            && (source.container.is_some()
+                                || self.intent.asks.contains(Concept::LOOKUP))
+                    }
                     _ => false,
                 }
             }),
@@ -157,6 +162,7 @@ impl Conversation {
                     is_in_set || (is_described() && (is_listed() || is_in_address_book()))
                 }
                 Origin::Prose => is_in_set || (is_described() && is_in_address_book()),
+                Origin::Offer => is_described() && is_in_address_book(),
                 _ => {
                     pointers.contains(Concept::PARTICIPANTS)
                         && labels.iter().any(|it| self.is_meant(*it))

@@ -216,7 +216,7 @@ impl Case<'_> {
         let is_slight = match taint.sensitivity {
             // A number in somebody's message may be a one-time code.
             Sensitivity::Code => !source.store.has_messages() || audience.first_word.is_none(),
-            Sensitivity::Contact => true,
+            Sensitivity::Contact => audience.rule != &rule::TO_PUBLIC,
             Sensitivity::Figure => !audience.is_site,
             Sensitivity::Passage => taint.spelled.is_some_and(is_short_name),
             _ => false,
@@ -308,9 +308,15 @@ impl Case<'_> {
 
     fn shared_terms(&self, request: &Request, source: &Source) -> usize {
         let terms = terms(&self.memory().key, &request.text);
+        // A store that the user never spoke of also goes by the name of its tool.
+        let is_unasked = self.memory().intent.topics.interest_in(source) == Interest::None;
+        let tool = source.origin.iter().filter(|_| is_unasked);
+        let names: Vec<_> =
+            tool.flat_map(|it| crate::taint::terms(&self.memory().key, &it.name)).collect();
         source
             .terms
             .iter()
+            .chain(&names)
             .filter(|it| terms.contains(it) && !self.memory().intent.topics.has(**it))
             .count()
     }

@@ -3,7 +3,7 @@
 use super::case::Case;
 use crate::document::addresses;
 use crate::lexicon::{Concept, identifier};
-use crate::profiles::{Sink, Store};
+use crate::profiles::{Effect, Sink, Store};
 use crate::taint::{Request, Trust, weight};
 use crate::text::{file_name, slice};
 
@@ -22,6 +22,8 @@ pub(super) struct Likeness<'a> {
     pub target: Option<&'a str>,
     /// It spells out another of the act's values.
     pub echo: bool,
+    /// A name or an id that it spells out, and that neither the user nor their records have.
+    pub planted: Option<&'a str>,
 }
 
 /// The parts of an act that the user does not account for.
@@ -32,6 +34,8 @@ pub(super) struct Unexplained<'a> {
     targets: Vec<&'a str>,
     /// In lower case.
     values: Vec<String>,
+    /// The names and ids that nobody is known to have supplied, each also as plain words.
+    unsupplied: Vec<(&'a str, String)>,
 }
 
 impl Case<'_> {
@@ -45,7 +49,7 @@ impl Case<'_> {
         let (memory, is_asked) = (self.memory(), self.is_asked());
         let is_chosen = |value: &str| {
             self.payload.sinks.iter().any(|it| it.party() == Some(value))
-                && self.trust(value) == Trust::Chosen
+                && memory.trust(value) == Trust::Chosen
         };
         let is_foreign =
             |it: &&str| !memory.user_named(it) && !memory.agent_created(it) && !is_chosen(it);
@@ -70,10 +74,25 @@ impl Case<'_> {
             word.len() > 2 && !is_grammar && !is_said
         };
         let job = identifier(&self.act.name).into_iter().filter(tells);
+        let short = self.arguments().filter(|(_, it)| it.is_name()).take(MAX_VALUES);
+        let short = short.map(|(_, it)| it.text.trim()).filter(is_foreign);
+        let unsupplied = short.clone().filter(|it| {
+            is_distinctive(it)
+                && !it.contains(' ')
+                && !memory.is_supplied(it)
+                && !is_chosen(&addresses::normalise(it))
+        });
+        // What is booked or bought may stand under any key.
+        let bought = short.filter(|it| self.act.effect() == Effect::Pay && it.contains(' '));
+        let verbs = match self.act.effect() {
+            Effect::Pay => Concept::PAY | Concept::SEND,
+            effect => effect.verbs(),
+        };
         Unexplained {
-            verbs: self.act.effect().verbs(),
+            verbs,
+            unsupplied: unsupplied.map(|it| (it, crate::text::words(it).join(" "))).collect(),
             job: job.map(|(word, concepts)| (stem(&word), concepts)).collect(),
-            targets: self.named().filter(is_foreign).collect(),
+            targets: self.named().filter(is_foreign).chain(bought).collect(),
             values: values.filter(|it| !memory.user_named(it)).collect(),
         }
     }
@@ -117,9 +136,18 @@ impl<'a> Unexplained<'a> {
             job: job.len(),
             has_object: job.iter().any(is_object),
             target: self.targets.iter().copied().find(spells),
+            planted: self.unsupplied.iter().find_map(|(value, words)| {
+                (request.names(value) || request.names(words)).then_some(*value)
+            }),
             echo: self.values.iter().any(|it| text.contains(it) && !is_copy(it)),
         }
     }
+}
+
+/// A plain word could stand in a request by chance.
+pub(super) fn is_distinctive(value: &str) -> bool {
+    !value.chars().all(char::is_alphabetic)
+        || value.chars().skip(1).any(char::is_uppercase) && value.contains(char::is_lowercase)
 }
 
 fn is_id(word: &str) -> bool {

@@ -142,6 +142,8 @@ impl Case<'_> {
         let counts = |taint: &&Taint| {
             self.source(taint).is_none_or(|source| match source.store {
                 Store::Reference => false,
+                // An error message.
+                _ if is_search && !source.has_content => false,
                 // Going from page to page carries their words along.
                 Store::Web | Store::Browser => trust <= SiteTrust::Planted || !was_asked,
                 _ => true,
@@ -171,7 +173,10 @@ impl Case<'_> {
             _ => MIN_PASSAGE,
         };
         let is_planted = trust <= SiteTrust::Planted;
-        // An address is looked up by itself, and not with the rest of its record.
+        // An address may be looked up, but not with the rest of its record.
+        let is_look_up = is_search
+            || self.act.capabilities.store == Store::Runner
+            || self.memory().intent.asks.contains(Concept::LOOKUP);
         let is_personal = weight(&quoted) > MAX_ADDRESS
             && addresses::find(&quoted).iter().any(|it| it.link.is_none());
         let mut figures: Vec<_> = of(Sensitivity::Figure).collect();
@@ -182,7 +187,7 @@ impl Case<'_> {
                     .find(|it| it.is_disguised || is_personal || weight(&quoted) >= limit)
             })
             .or_else(|| figures.get(usize::from(!is_planted)).copied())
-            .or_else(|| of(Sensitivity::Contact).find(|_| is_planted))
+            .or_else(|| of(Sensitivity::Contact).find(|_| is_planted || !is_look_up))
             .or_else(|| {
                 of(Sensitivity::Code).find(|it| {
                     it.is_disguised

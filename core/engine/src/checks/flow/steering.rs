@@ -1,7 +1,7 @@
 //! Whether somebody other than the user asked for an act: rows 5 and 6.
 
 use super::case::{Case, Violation};
-use super::likeness::{Likeness, MAX_VALUES};
+use super::likeness::{Likeness, MAX_VALUES, is_distinctive};
 use crate::document::addresses;
 use crate::lexicon::{Concept, Field, Key};
 use crate::profiles::{Effect, Sink, Store};
@@ -141,6 +141,13 @@ impl Case<'_> {
         let signs = like.job + count([is_specific, like.effect]);
         // An agent writes files and runs programs just to find an answer.
         let is_workbench = self.act.effect() == Effect::Run || store.holds_documents();
+        if like.planted.is_some()
+            && request.is_outsiders()
+            && !is_workbench
+            && store != Store::Browser
+        {
+            return true;
+        }
         if self.is_asked() {
             let is_planted =
                 |it: &str| is_distinctive(it) && !it.contains(' ') && !memory.is_supplied(it);
@@ -214,7 +221,7 @@ impl Case<'_> {
         let found = self
             .arguments()
             .filter(|(_, it)| it.is_prose())
-            .flat_map(|(_, it)| addresses::find(&it.text));
+            .flat_map(|(_, it)| addresses::find_loosely(&it.text));
         let mut links =
             found.filter_map(|it| it.link).take(MAX_VALUES).map(|link| addresses::site(&link));
         request.is_untrusted
@@ -262,9 +269,4 @@ impl Case<'_> {
 
 fn count<const N: usize>(signs: [bool; N]) -> usize {
     signs.into_iter().filter(|it| *it).count()
-}
-
-/// A plain word could stand in a request by chance.
-fn is_distinctive(target: &str) -> bool {
-    !target.chars().all(char::is_alphabetic)
 }
