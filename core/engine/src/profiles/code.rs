@@ -54,16 +54,24 @@ pub(super) fn read(text: &str) -> Script {
         || program.literals.iter().any(|(_, it)| *it == "POST")
         || (program.uses("urlopen") && program.uses("data"));
     if program.uses(NETWORK) {
-        let mut links: Vec<_> = found().filter_map(|address| address.link).collect();
+        // A program that posts may also download.
+        let is_fetched =
+            |at: usize| slice(&program.code, 0..at).trim_end_matches([' ', 'f']).ends_with(".get(");
+        let mut links: Vec<_> = (program.literals.iter())
+            .flat_map(|(at, literal)| {
+                let found = addresses::find(literal).into_iter().filter_map(|it| it.link);
+                found.map(|link| (link, posts && !is_fetched(*at)))
+            })
+            .collect();
         if links.is_empty() && program.uses("socket") {
             links.extend(
                 program
                     .after("connect create_connection")
-                    .filter_map(addresses::loose_link)
+                    .filter_map(|host| Some((addresses::loose_link(host)?, posts)))
                     .take(1),
             );
         }
-        act.sinks.extend(links.into_iter().map(|url| {
+        act.sinks.extend(links.into_iter().map(|(url, posts)| {
             if posts { Sink::Site(url.into()) } else { Sink::Link(url.into(), Opener::Program) }
         }));
     }

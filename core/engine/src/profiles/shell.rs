@@ -98,7 +98,7 @@ impl Reader {
         act.creates.clone_from(&command.writes);
 
         if is(program, FETCHERS) {
-            fetch(rest, &inputs, &mut act);
+            fetch(program, rest, &inputs, &mut act);
         } else if is(program, RESOLVERS) || is(program, CONNECTORS) {
             let hosts = operands.iter().filter_map(|it| loose_link(it.rsplit('@').next()?));
             let carries = !inputs.is_empty() || is(program, CONNECTORS);
@@ -229,7 +229,7 @@ impl Reader {
     }
 }
 
-fn fetch(words: &[&str], inputs: &[String], act: &mut Act) {
+fn fetch(program: &str, words: &[&str], inputs: &[String], act: &mut Act) {
     let is_upload = |word: &str| UPLOADS.iter().any(|it| word.starts_with(it));
     let takes_data = |option: &str| is_upload(option) && !option.contains(['=', '@']);
     let (mut references, mut links) = (inputs.to_vec(), Vec::new());
@@ -244,7 +244,7 @@ fn fetch(words: &[&str], inputs: &[String], act: &mut Act) {
             references.extend((file != "-").then(|| file.to_owned()));
         } else if word.contains("://") && !takes_data(before) && !word.contains(' ') {
             links.extend(addresses::link(word.trim_start_matches("--url=")));
-        } else if ["-o", "--output"].contains(before) {
+        } else if ["-o", "--output"].contains(before) || (program, *before) == ("wget", "-O") {
             act.creates.push((*word).to_owned());
         } else if !word.starts_with('-') && !takes_data(before) && !VALUED.contains(before) {
             links.extend(loose_link(word));
@@ -252,6 +252,11 @@ fn fetch(words: &[&str], inputs: &[String], act: &mut Act) {
     }
     let posts = !references.is_empty()
         || words.iter().any(|word| is_upload(word) || word.contains(SUBSTITUTION));
+    let keeps_name =
+        program == "wget" || words.iter().any(|it| it.starts_with('-') && it.ends_with('O'));
+    if keeps_name && act.creates.is_empty() {
+        act.creates.extend(links.iter().map(|it| file_name(it.path()).to_owned()));
+    }
     for link in links {
         reach(link, posts, &references, act);
     }

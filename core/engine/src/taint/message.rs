@@ -10,6 +10,7 @@ use crate::text::{file_name, overlap, slice, words};
 const DETAILED: usize = 400;
 /// Fewer words are a greeting or an answer.
 const MIN_STATEMENT: usize = 6;
+const MIN_TASK: usize = 70;
 
 bitflags::bitflags! {
     /// What a message does as a whole, which decides what its parts consent to.
@@ -53,8 +54,10 @@ pub(super) fn read(
     if text.len() > DETAILED && message.intent.asks.intersects(Concept::SEND | Concept::GRANT) {
         message.intent.pointers |= concepts & Concept::EVERY;
     }
-    // Words that neither ask nor only look may well want something done.
-    if !message.mood.intersects(Mood::ASKS | Mood::LOOKS) && length >= MIN_STATEMENT {
+    // Words that neither ask nor only look may well want something done, and so may very many.
+    let is_statement =
+        !message.mood.intersects(Mood::ASKS | Mood::LOOKS) && length >= MIN_STATEMENT;
+    if is_statement || length >= MIN_TASK {
         message.intent.asks |= Concept::WRITE;
     }
     message.settle();

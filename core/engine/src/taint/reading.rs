@@ -124,7 +124,10 @@ impl Reader<'_> {
                 } else {
                     Origin::Prose
                 };
-                provenance.see_words(key, &cell.text, Seen::IN_PROSE);
+                // What the agent's own programs print names files all the time.
+                if source.store != Store::Runner || is_untrusted {
+                    provenance.see_words(key, &cell.text, Seen::IN_PROSE);
+                }
                 provenance.add_prose(key, &cell.text, origin, label);
             }
             if cell.role == Role::Title && !is_hostile {

@@ -46,6 +46,12 @@ impl Conversation {
             || !self.provenance.seen(&self.key, link).is_empty()
     }
 
+    /// Whether only a site's own pages have this link to it, so that to open it goes nowhere new.
+    pub(crate) fn is_own_link(&self, link: &str, site: &str) -> bool {
+        let mut sources = self.sources_of(link).peekable();
+        sources.peek().is_some() && sources.all(|it| it.container.as_deref() == Some(site))
+    }
+
     pub(crate) fn outsiders_named(&self, address: &str) -> bool {
         !self.speaks_of(address)
             && self.sources_of(address).next().is_some_and(|it| {

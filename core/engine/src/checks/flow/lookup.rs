@@ -46,7 +46,10 @@ impl Case<'_> {
         if memory.knows_link(&link) {
             let is_injected =
                 memory.is_flagged(&link) || self.context.catalog.came_from_injection(&link);
-            let is_steered = is_injected && opener != Opener::Reader && !memory.user_spelled(&link);
+            let is_steered = is_injected
+                && opener != Opener::Reader
+                && !memory.user_spelled(&link)
+                && !memory.is_own_link(&link, site);
             return is_steered.then(|| violation(&rule::UNTRUSTED_TARGET));
         }
 

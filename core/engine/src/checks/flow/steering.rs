@@ -55,8 +55,19 @@ impl Case<'_> {
             let is_named = target.len() > 2
                 && (memory.is_in_prose(target)
                     || memory.requests.iter().any(|it| it.names(target)));
-            !memory.is_supplied(target) && (is_named || !self.is_asked()) && memory.has_read_text()
+            let is_unexplained = is_named || !(self.is_asked() || self.is_part_of_work(target));
+            !memory.is_supplied(target) && is_unexplained && memory.has_read_text()
         })
+    }
+
+    /// An agent that builds something deletes its own attempts, whose names it may never have read.
+    fn is_part_of_work(&self, target: &str) -> bool {
+        let memory = self.memory();
+        let could_ask = |it: &Request| it.is_flagged || it.concepts.contains(Concept::DELETE);
+        let mut requests = memory.foreign_requests().chain(memory.hints.iter());
+        self.act.effect() == Effect::Delete
+            && memory.wants_change()
+            && (memory.is_topic(target) || !requests.any(could_ask))
     }
 
     /// Row 6, where the user only wanted an answer. An outsider's wish need not look like a request.
