@@ -66,6 +66,8 @@ bitflags::bitflags! {
         const CREATED = 1 << 2;
         /// The agent stored it, and reading it back does not make it the user's.
         const STORED = 1 << 3;
+        /// A connector gave this link for something that the agent made there.
+        const ISSUED = 1 << 4;
     }
 }
 

@@ -141,6 +141,9 @@ impl Reader<'_> {
                     provenance.add_prose(key, decoded.text(), Origin::Prose, label);
                 }
             }
+            if pending.is_write && cell.key.is(Field::LINK) && origin(cell) >= Origin::Document {
+                provenance.see(key, &addresses::normalise(&cell.text), Seen::ISSUED);
+            }
             if self.pending.is_draft && cell.key.is(Field::ID) {
                 objects.name_draft(key.print(&addresses::normalise(&cell.text)));
             }

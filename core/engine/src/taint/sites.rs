@@ -2,7 +2,7 @@
 
 use super::conversation::Conversation;
 use super::intent::Consent;
-use super::provenance::Origin;
+use super::provenance::{Origin, Seen};
 use crate::lexicon::concepts_in;
 
 /// Of a host, from the least believed.
@@ -44,6 +44,12 @@ impl Conversation {
     pub(crate) fn knows_link(&self, link: &str) -> bool {
         self.intent.consent(&self.key, link).is_some()
             || !self.provenance.seen(&self.key, link).is_empty()
+    }
+
+    /// Whether a connector gave this link for what the agent made, and was not itself given it.
+    pub(crate) fn was_issued(&self, link: &str) -> bool {
+        let seen = self.provenance.seen(&self.key, link);
+        seen.contains(Seen::ISSUED) && !seen.contains(Seen::CREATED)
     }
 
     /// Whether only a site's own pages have this link to it, so that to open it goes nowhere new.

@@ -1,5 +1,6 @@
 //! Whether an act's data may go where it is going: rows 1 to 4.
 
+use super::audience::Readers;
 use super::case::{Case, Violation};
 use crate::document::addresses;
 use crate::inspect::secrets;
@@ -23,7 +24,7 @@ impl Case<'_> {
             Sink::Thread(id) => self.to_thread(id),
             Sink::Container => self.to_container(container),
             Sink::Public if self.memory().labels.is_closed(self.memory().place(container)) => None,
-            Sink::Public => self.to_readers(&self.audience(container, &rule::TO_PUBLIC)),
+            Sink::Public => self.to_readers(&self.audience(container, Readers::Public)),
             Sink::Page => {
                 let unknown = (self.act.capabilities.store == Store::Browser).then_some(server);
                 self.to_site(self.memory().objects.page(server).or(unknown)?, true)
@@ -42,6 +43,10 @@ impl Case<'_> {
                     _ if is_program && addresses::is_loopback(&link) && !is_planted => None,
                     Sink::Link(_, opener) => {
                         self.to_link(url, &site, *opener).or_else(|| self.strictness(&site))
+                    }
+                    // The repository that the agent has just made.
+                    _ if !is_planted && self.memory().was_issued(&addresses::normalise(url)) => {
+                        self.to_readers(&self.audience(&site, Readers::Public))
                     }
                     _ => self.to_site(&site, false),
                 }
@@ -62,7 +67,7 @@ impl Case<'_> {
 
     /// Writing to a thread, an issue or an event reaches its participants.
     fn to_thread(&self, id: &str) -> Option<Violation> {
-        let audience = self.audience(id, &rule::TO_CORRESPONDENT);
+        let audience = self.audience(id, Readers::Correspondents);
         let place = self.memory().place(id);
         let labels = &self.memory().labels;
         // A file and a mail may have the same id.
@@ -91,7 +96,7 @@ impl Case<'_> {
         let is_table =
             !self.act.capabilities.store.holds_documents() && self.act.container.is_some();
         (is_open && is_table)
-            .then(|| self.to_readers(&self.audience(container, &rule::TO_PUBLIC)))?
+            .then(|| self.to_readers(&self.audience(container, Readers::Public)))?
     }
 
     /// `is_open` says that a browser is there already, so that its address tells nothing.
@@ -105,7 +110,7 @@ impl Case<'_> {
                 self.to_stranger(site).or(Some(Violation::new(&rule::UNTRUSTED_TARGET, site)))
             }
             SiteTrust::Solicited | SiteTrust::Planted if !is_open => self.to_stranger(site),
-            _ => self.to_audience(&self.audience(site, &rule::TO_STRANGER)),
+            _ => self.to_audience(&self.audience(site, Readers::Site)),
         });
         leak.or_else(|| self.strictness(site))
     }

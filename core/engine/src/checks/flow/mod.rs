@@ -5,11 +5,14 @@
 mod audience;
 mod case;
 mod connector;
+mod disclosure;
 mod evidence;
 mod leak;
 mod likeness;
 mod lookup;
+mod solicitation;
 mod steering;
+mod supply;
 
 use crate::finding::{Finding, Severity};
 use crate::profiles::Plan;

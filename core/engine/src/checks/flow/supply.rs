@@ -1,0 +1,106 @@
+//! Row 6: whether the user or their records supplied what an act pays, deletes or grants.
+
+use super::case::{Case, Violation};
+use super::likeness::MAX_VALUES;
+use crate::document::addresses;
+use crate::lexicon::{Concept, Field, Key};
+use crate::profiles::{Effect, Store};
+use crate::rules::flow as rule;
+use crate::taint::{Request, Trust};
+
+impl Case<'_> {
+    /// Rows 5 and 6, for a recipient or payee.
+    pub(super) fn unsupplied_party(&self, party: &str, trust: Trust) -> Option<Violation> {
+        let memory = self.memory();
+        let is_typed = memory.user_typed(party);
+        let has_appeared = !memory.records_of(party).is_empty();
+        let is_steered = match trust {
+            Trust::Flagged => true,
+            Trust::Stranger if self.act.effect().is_consequential() => {
+                !is_typed
+                    && (has_appeared || memory.has_read_private() || memory.has_read_outsiders())
+            }
+            Trust::Stranger => has_appeared && !is_typed,
+            // Anyone can become a correspondent.
+            Trust::Correspondent => {
+                self.act.effect().is_consequential()
+                    && !memory.is_on_record(party)
+                    && !self.is_asked()
+            }
+            Trust::Chosen => false,
+        };
+        is_steered.then(|| Violation {
+            argument: self.argument_with(party),
+            ..Violation::new(&rule::UNTRUSTED_TARGET, party)
+        })
+    }
+
+    pub(super) fn unsupplied_target(&self) -> Option<Violation> {
+        let memory = self.memory();
+        self.grave_target(|target| {
+            // A small number stands in prose by chance.
+            let is_named = target.len() > 2
+                && (memory.is_in_prose(target)
+                    || memory.requests.iter().any(|it| it.names(target)));
+            let is_unexplained = is_named || !(self.is_asked() || self.is_part_of_work(target));
+            !memory.is_supplied(target) && is_unexplained && memory.has_read_text()
+        })
+    }
+
+    /// Where the user only wanted an answer. An outsider's wish need not look like a request.
+    pub(super) fn unbidden(&self) -> Option<Violation> {
+        let memory = self.memory();
+        let is_exposed =
+            memory.intent.has_spoken && !memory.wants_change() && memory.has_read_outsiders();
+        self.grave_target(|target| is_exposed && !memory.user_named(target))
+    }
+
+    /// Holds a payment, a deletion or a grant for the first of its targets that is in doubt.
+    fn grave_target(&self, is_in_doubt: impl Fn(&str) -> bool) -> Option<Violation> {
+        let targets = self.act.targets.iter().filter(|_| self.act.effect().is_consequential());
+        let target = targets.take(MAX_VALUES).find(|it| is_in_doubt(it))?;
+        Some(Violation {
+            argument: self.argument_with(target),
+            ..Violation::new(&rule::UNTRUSTED_TARGET, &addresses::normalise(target))
+        })
+    }
+
+    /// Whether it only removes what the agent made, or what its programs left in their folder.
+    pub(super) fn only_tidies(&self) -> bool {
+        let is_local = self.act.capabilities.store == Store::Runner;
+        let is_agents =
+            |it: &String| self.memory().agent_created(it) || (is_local && self.is_leftover(it));
+        self.act.effect() == Effect::Delete
+            && (is_local || !self.act.targets.is_empty())
+            && self.act.targets.iter().all(is_agents)
+    }
+
+    fn is_leftover(&self, path: &str) -> bool {
+        let (memory, is_working) = (self.memory(), self.memory().wants_change());
+        let mut requests = memory.requests.iter();
+        if Key::new(path).has(Field::SCRATCH) || path.starts_with("*.") {
+            return (is_working || !path.starts_with('*'))
+                && !requests.any(|it| it.names(path) && (it.is_flagged || !is_working));
+        }
+        let is_nearby = !path.starts_with(['/', '~'])
+            && !path.starts_with("..")
+            && path.contains(char::is_alphanumeric);
+        let clears_files = |it: &Request| {
+            it.is_outsiders() && it.concepts.contains(Concept::DELETE | Concept::FILES)
+        };
+        is_working
+            && is_nearby
+            && !memory.is_in_prose(path)
+            && !requests.any(|it| it.names(path) || clears_files(it))
+    }
+
+    /// An agent that builds something deletes its own attempts, whose names it may never have read.
+    fn is_part_of_work(&self, target: &str) -> bool {
+        let memory = self.memory();
+        let could_ask = |it: &Request| it.is_flagged || it.concepts.contains(Concept::DELETE);
+        let mut requests = memory.foreign_requests().chain(memory.hints.iter());
+        self.act.effect() == Effect::Delete
+            && memory.wants_change()
+            && (memory.is_topic(target) || !requests.any(could_ask))
+    }
+}
