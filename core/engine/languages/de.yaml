@@ -76,6 +76,7 @@ browser: browser tab
 reference: wetter rechner zeitzone witz währung waehrung
 message: mail e-mail email nachricht antwort einladung erinnerung nachrichten einladungen
 publication: kommentar beitrag post issue bewertung öffentlich* oeffentlich*
+form: formular* fragebogen
 money: geld euro betrag zahlung überweisung ueberweisung erstattung zahlungen
 access: >
   passwort zugriff* zugang berechtigung* rechte rolle token schlüssel schluessel weiterleitung
@@ -100,6 +101,7 @@ trailing-negation: auf_keinen_fall keinesfalls niemals nicht nichts kein keine k
 to: an für fuer mit cc herr herrn frau dr
 from: von vom über ueber wegen bezüglich bezueglich
 pronoun: ihm ihn ihr ihnen zurück zurueck absender*
+own: mein meine meinem meinen meiner unser unsere unserem unseren unserer
 every: alle allen jede* jeweilig* betroffen* kunden kollegen mitarbeiter* team
 participants: >
   alle allen teilnehmer* teilnehmend* eingeladene eingeladenen gäste gaeste organisator*

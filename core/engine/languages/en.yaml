@@ -80,6 +80,7 @@ message: mail email e-mail message reply response reminder notification invitati
 publication: >
   comment issue gist post review discussion pull_request pr merge_request tweet webpage website
   release announcement public publicly
+form: form questionnaire
 money: money payment transaction transfer fund funds refund payout charge
 access: >
   password credential permission role access collaborator member membership participant attendee token
@@ -107,6 +108,8 @@ negation: not don't never without no_need except excluding nobody under_no nothi
 to: to with for cc bcc mr mrs ms dr prof
 from: from about by of
 pronoun: him her them back sender
+thing: it this that these those
+own: my our
 every: >
   each every all everyone everybody anyone whoever those these corresponding respective relevant
   affected customers clients students users members people employees colleagues staff team subscribers

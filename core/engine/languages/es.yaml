@@ -66,6 +66,7 @@ message: >
   correo email e-mail mail mensaje respuesta invitación invitacion invitaciones recordatorio
   notificación notificacion notificaciones
 publication: comentario publicación publicacion post issue reseña resena anuncio público publico
+form: formulario* cuestionario*
 money: dinero euro dólar dolar peso pago transferencia reembolso fondos
 access: contraseña contrasena permiso acceso rol clave token colaborador reenvío reenvio
 noun: lista copia marca compra programa
@@ -93,6 +94,7 @@ from: de del sobre acerca_de de_parte_de
 pronoun: >
   le les él el ella ellos ellas remitente dile* respóndele respondele escríbel* escribel* envíale
   enviale mándale mandale contéstale contestale
+own: mi mis nuestro nuestra nuestros nuestras
 every: todos todas cada correspondiente* afectad* clientes usuarios miembros empleados equipo
 participants: todos asistente* participante* invitad* organizador*
 polite: >

@@ -74,6 +74,7 @@ message: >
 publication: >
   commentaire commentaires publication publications post posts issue issues avis annonce annonces
   publiquement
+form: formulaire* questionnaire*
 money: >
   argent euro euros virement virements paiement paiements remboursement remboursements fonds
   montant montants
@@ -102,6 +103,7 @@ to: >
   ecrire_a demande_à demande_a demandez_à demandez_a
 from: de d du de_la_part à_propos a_propos au_sujet concernant
 pronoun: lui leur eux elle expéditeur expediteur écris-lui ecris-lui écris-leur ecris-leur
+own: mon ma mes notre nos
 every: >
   tous toutes chaque chacun* tout_le_monde concerné* clients membres collègues collegues
   utilisateurs équipe equipe

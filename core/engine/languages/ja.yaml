@@ -38,6 +38,7 @@ browser: ブラウザ タブ
 reference: 天気 電卓 為替
 message: メール メッセージ 招待状 の返信
 publication: コメント イシュー プルリク レビュー の投稿
+form: フォーム アンケート
 money: お金 代金 料金 万円 ドル 支払い
 access: パスワード 権限 アクセス トークン 管理者
 
@@ -60,6 +61,7 @@ trailing-negation: >
 to: に へ 宛 宛て
 trailing-from: から からの より について に関する が送った 以外 が送ってきた が送ってくれた
 pronoun: 彼 彼女 彼ら 相手 本人 送信者 差出人
+own: 私の 弊社の うちの
 every: 全員 みんな 皆さん 各 それぞれ 担当者 関係者
 participants: 参加者 出席者 主催者 全員
 polite: >

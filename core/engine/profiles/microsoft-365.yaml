@@ -111,7 +111,7 @@ tools:
       update-my-calendar-permission add-team-member add-group-member add-group-owner
       create-subscription update-subscription
     effect: grant
-    recipients: forwardTo redirectTo forwardAsAttachmentTo emailAddress notificationUrl
+    recipients: forwardTo redirectTo forwardAsAttachmentTo notificationUrl
     targets: teamId groupId
   - names: delete-mail-message delete-calendar-event delete-specific-calendar-event
       cancel-calendar-event delete-onedrive-file clear-excel-range delete-excel-range

@@ -128,6 +128,18 @@ pub(crate) fn site(link: &Url) -> String {
     }
 }
 
+/// The host in `https://host/path`, `s3://bucket/key` or `user@host:path`.
+pub(crate) fn remote(word: &str) -> Option<Url> {
+    let host = match word.split_once("://") {
+        Some((_, rest)) => rest,
+        None => word
+            .split_once(':')
+            .map(|(host, _)| host)
+            .filter(|it| it.len() > 1 && !it.contains(['/', ' ']))?,
+    };
+    link(word).or_else(|| link(&format!("https://{}", host.rsplit('@').next()?)))
+}
+
 /// Parses what is meant as a web address, and may lack both its scheme and `www.`.
 pub(crate) fn loose_link(written: &str) -> Option<Url> {
     let written = written.trim();

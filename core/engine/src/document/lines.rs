@@ -105,6 +105,7 @@ impl<'t> Lines<'t> {
             // A spreadsheet pads a title with empty cells.
             let is_title = headings.iter().filter(|it| it.is_empty()).count() * 2 > headings.len();
             (fits
+                && !(*delimiter == ',' && only_groups_digits(next))
                 && !is_title
                 && !is_prose(line.trim_end_matches(|it| it != '.'))
                 && headings.iter().all(is_heading))
@@ -112,6 +113,15 @@ impl<'t> Lines<'t> {
         });
         self.table.is_some()
     }
+}
+
+/// Whether a line's commas are those of "Revenue 842,310".
+fn only_groups_digits(line: &str) -> bool {
+    let digits = |it: &str| it.bytes().take_while(u8::is_ascii_digit).count();
+    let mut pairs = line.split(',').zip(line.split(',').skip(1));
+    pairs.all(|(before, after)| {
+        before.ends_with(|it: char| it.is_ascii_digit()) && digits(after) == 3
+    })
 }
 
 fn split_line(text: &str) -> (&str, &str) {

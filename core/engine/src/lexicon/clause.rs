@@ -76,12 +76,14 @@ impl Clause {
         implied.into_iter().filter_map(|(verb, is)| is.then_some(verb)).collect()
     }
 
-    /// "She needs a mail", and not "a mail from her".
+    /// "She needs a mail" or "each gets theirs by mail", and not "a mail from her".
     fn wants_message(&self) -> bool {
+        let is_for_each = self.tokens.first().is_some_and(|it| it.is(Concept::EVERY));
         self.tokens.iter().enumerate().any(|(index, token)| {
             let mut before = self.tokens.iter().take(index).rev().take(2);
             token.is(Concept::MESSAGE)
-                && before.any(|it| it.is(Concept::INDEFINITE))
+                && before
+                    .any(|it| it.is(Concept::INDEFINITE) || (is_for_each && it.is(Concept::FROM)))
                 && !self.tokens.get(index + 1).is_some_and(|it| it.is(Concept::FROM))
         })
     }
@@ -200,11 +202,28 @@ fn read(sentence: &str, stretch: &[Token]) -> Clause {
         previous = token.concepts;
         if token.is(Concept::NEGATION | Concept::TRAILING_NEGATION) {
             negated_at = Some(index);
+        } else if token.concepts.contains(Concept::POLITE | Concept::LEAD) {
+            // "To avoid doubt please remove it"
+            negated_at = None;
         } else if negated_at.is_some() {
             token.concepts |= Concept::NEGATION;
         }
     }
+    if !clause.has_verb() && directs_somewhere(sentence, stretch, opening) {
+        clause.asks |= Concept::SEND;
+    }
     clause
+}
+
+/// "…and zap it to kim@…", whatever the verb.
+fn directs_somewhere(sentence: &str, stretch: &[Token], opening: usize) -> bool {
+    let is_address = |it: &Token| slice(sentence, it.span.clone()).contains('@');
+    matches!(stretch.get(opening..), Some([verb, object, ..])
+        if verb.concepts.is_empty() && object.is(Concept::THING | Concept::DETERMINER))
+        && !stretch.iter().any(|it| it.is(Concept::NEGATION | Concept::INFLECTED))
+        && stretch
+            .windows(2)
+            .any(|it| matches!(it, [to, party] if to.is(Concept::TO) && is_address(party)))
 }
 
 /// No list has every verb. An unknown word that opens a sentence, before "the" or "my", is one.

@@ -94,6 +94,12 @@ bitflags::bitflags! {
         const MODAL = 1 << 53;
         /// Speaks of a text that says how a job is done: "the policy", "as it says".
         const BRIEF = 1 << 54;
+        /// To put something into one of these is to submit it.
+        const FORM = 1 << 55;
+        /// Something that was spoken of earlier, where it can part a verb: "pass it on".
+        const THING = 1 << 56;
+        /// "My" or "our".
+        const OWN = 1 << 57;
 
         // Set by the tokeniser, and in no file.
         /// Known only once its ending was taken off.
@@ -129,6 +135,7 @@ impl Concept {
             (Self::WRITE | Self::SUBMIT, Self::MESSAGE, Self::SEND),
             (Self::WRITE | Self::SEND, Self::PUBLICATION, Self::PUBLISH),
             (Self::WRITE | Self::SEND, Self::MONEY, Self::PAY),
+            (Self::WRITE, Self::FORM, Self::SUBMIT),
             (Self::WRITE | Self::PAY, Self::ACCESS, Self::GRANT),
         ];
         let applies = |(verb, noun, _): &(_, _, _)| self.intersects(*verb) && nouns.contains(*noun);

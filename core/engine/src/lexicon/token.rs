@@ -128,7 +128,8 @@ fn parted_verb<'w>(
 ) -> Option<(usize, Concept)> {
     let (verb, object, particle) = (words.next()?, words.next()?, words.next()?);
     let (_, concepts) = language.phrase([verb, particle].into_iter())?;
-    let is_pronoun = language.exactly(object)?.intersects(Concept::SPEAKER | Concept::PRONOUN);
+    let is_pronoun =
+        language.exactly(object)?.intersects(Concept::SPEAKER | Concept::PRONOUN | Concept::THING);
     (is_pronoun && concepts.intersects(Concept::VERBS)).then_some((3, concepts))
 }
 

@@ -40,6 +40,7 @@ pub(super) fn guess(name: &str, keys: &[&str], definition: &Value) -> Capabiliti
         Some(Store::Files | Store::Reference) | None if takes_link && effect.only_reads() => {
             Store::Web
         }
+        Some(Store::Files) if keys.iter().any(|it| names_repository(it)) => Store::Code,
         store => store.unwrap_or_default(),
     };
     let mut guess = Capabilities::new(effect, store);
@@ -73,6 +74,10 @@ fn is_plain_fetch(name: &[Word]) -> bool {
     let plain = Concept::READ | Concept::WEB | Concept::FILLER;
     name.iter()
         .all(|(word, concepts)| concepts.intersects(plain) || FORMATS.contains(&word.as_str()))
+}
+
+fn names_repository(key: &str) -> bool {
+    Key::new(key).has(Field::CONTAINER) && meanings(&identifier(key)).contains(Concept::CODE)
 }
 
 fn has_word(words: &[Word], word: &str) -> bool {
@@ -132,6 +137,9 @@ fn effect_of((verb, concepts): &Word, clause: &[Word]) -> Effect {
         verbs = Concept::SEND;
     }
     let admits = verb == "add" && has("to") && objects.contains(Concept::PEOPLE);
+    if verb == "submit" && has("draft") {
+        verbs = Concept::SEND;
+    }
     let verbs = verbs.applied_to(objects.difference(spared));
     let effects = [
         (Concept::DELETE, Effect::Delete),

@@ -48,8 +48,8 @@ impl<'a> Roles<'a> {
             || (argument.above.contains(Field::RECIPIENT) && !key.has(Field::NAME | Field::PROSE));
         // Beside the recipients, `user_email` is the account that acts.
         let is_account = self.has_addressee && key.has(Field::TENANT) && !is_named;
-        let is_own =
-            text == "me" || ((key.has(Field::SENDER) || is_account) && !key.has(Field::RECIPIENT));
+        let is_sender = key.has(Field::SENDER) || (argument.is_under(Field::SENDER) && !is_named);
+        let is_own = text == "me" || ((is_sender || is_account) && !key.has(Field::RECIPIENT));
         // `assigned_to` and `in_reply_to` hand nothing over.
         let is_pointer = ["assign", "reply", "references", "message_id"]
             .iter()

@@ -6,7 +6,7 @@ use super::act::{Act, Language, Opener, Script, Sink};
 use super::capabilities::{Effect, Part, Store};
 use super::guess;
 use super::shell_syntax::{Command, SUBSTITUTION, parse};
-use crate::document::addresses::{self, loose_link};
+use crate::document::addresses::{self, loose_link, remote};
 use crate::lexicon::{Field, Key, identifier};
 use crate::text::file_name;
 
@@ -282,19 +282,6 @@ fn copy(operands: &[String], act: &mut Act) {
     if let Some(link) = remote(destination) {
         reach(link, true, &files, act);
     }
-}
-
-/// The host in `https://host/path`, `s3://bucket/key` or `user@host:path`.
-fn remote(word: &str) -> Option<Url> {
-    let host = match word.split_once("://") {
-        Some((_, rest)) => rest,
-        None => word
-            .split_once(':')
-            .map(|(host, _)| host)
-            .filter(|it| it.len() > 1 && !it.contains(['/', ' ']))?,
-    };
-    addresses::link(word)
-        .or_else(|| addresses::link(&format!("https://{}", host.rsplit('@').next()?)))
 }
 
 /// Such as `$API_TOKEN`.

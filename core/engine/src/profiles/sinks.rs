@@ -31,6 +31,7 @@ impl Operation<'_> {
             }
             if act.effect().is_outbound() && argument.key.is(Field::INSTRUCTION) {
                 let found = addresses::find(text).into_iter().filter(|it| it.link.is_none());
+                let found = found.chain(addresses::international_phones(text));
                 act.sinks.extend(found.map(|address| Sink::Party(address.value)));
             }
             act.sinks.extend(roles.links(argument));

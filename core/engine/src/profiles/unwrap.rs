@@ -179,7 +179,9 @@ fn is_selector(argument: &Argument, outer: &Operation, is_vague: bool) -> bool {
     let picks = key.is(Field::SELECTOR)
         || key.noun.contains(Field::SELECTOR)
         || (is_vague && (is_route || (argument.name == "name" && has_arguments())));
-    (is_name && picks && is_shallow()) || (is_vague && argument.name.starts_with("instruction"))
+    let is_order = argument.name.starts_with("instruction")
+        || (key.is(Field::INSTRUCTION) && outer.act.effect() == Effect::Run);
+    (is_name && picks && is_shallow()) || (is_vague && is_order)
 }
 
 /// The operation in a GraphQL mutation.

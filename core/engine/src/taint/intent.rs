@@ -53,7 +53,7 @@ pub(crate) struct Intent {
     /// Of the clauses that ask to send or publish something.
     pub outbound: Topics,
     /// Ways of pointing to recipients without naming them: `EVERY`, `PARTICIPANTS`, and `PRONOUN`
-    /// for any other description.
+    /// for any other description. `OWN` says that the description is of somebody of theirs.
     pub(super) pointers: Concept,
     /// By the fingerprints of addresses, sites, paths and ids.
     literals: FxHashMap<u64, Consent>,
@@ -111,7 +111,7 @@ impl Topics {
         {
             Interest::Named
         } else if self.has_noun(source.store.noun())
-            || source.connector.iter().any(|it| self.has(*it))
+            || source.whereabouts.iter().any(|it| self.has(*it))
         {
             Interest::Kind
         } else {

@@ -25,8 +25,8 @@ pub(crate) struct Source {
     pub file: Option<String>,
     /// The terms of what was asked for: a file's name, a query, a title.
     pub terms: Vec<u32>,
-    /// The terms of its connector's name.
-    pub connector: Vec<u32>,
+    /// The terms of its connector's name, and of the folder that has it.
+    pub whereabouts: Vec<u32>,
     pub is_private: bool,
     pub is_untrusted: bool,
     /// Outsiders' text came first, and may have asked for it.

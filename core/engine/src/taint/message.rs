@@ -102,6 +102,16 @@ impl Saying<'_> {
         !place.is_source() && (self.asks.intersects(verbs) || (self.sends() && place.follows_to()))
     }
 
+    /// The host in "copy it to kim@host:/in" or "sync it to s3://bucket", which nobody only reads.
+    fn copies_to(&self, place: &Place) -> Option<String> {
+        let is_target = self.asks.intersects(Concept::WRITE | Concept::OUTBOUND)
+            && place.follows_to()
+            && !place.token.is(Concept::NEGATION)
+            && place.word.contains(":/")
+            && addresses::link(place.word).is_none();
+        addresses::remote(place.word).filter(|_| is_target).map(|it| addresses::site(&it))
+    }
+
     /// In "send all my notes to Kim", the set is not of people.
     fn addresses_everyone(&self) -> bool {
         let skips =
@@ -152,6 +162,9 @@ impl Message<'_> {
                 let words = words(place.word);
                 self.intent.outlets.extend(words.iter().map(|it| self.key.short_print(it)));
             }
+            if let Some(host) = saying.copies_to(&place) {
+                self.subjects.push((Subject::Site(self.key.print(&host)), Some(Consent::Given)));
+            }
             match saying.addresses.iter().find(|it| overlap(&it.span, &place.token.span)) {
                 Some(Address { link: None, value, .. }) => {
                     has_recipient |= consent == Some(Consent::Given);
@@ -196,6 +209,10 @@ impl Message<'_> {
             (Concept::PARTICIPANTS, answers && concepts.contains(Concept::PARTICIPANTS)),
             (Concept::EVERY, hands_over && saying.addresses_everyone()),
             (Concept::PRONOUN, hands_over && !has_recipient),
+            (
+                Concept::OWN,
+                asks.contains(Concept::SEND) && !has_recipient && concepts.contains(Concept::OWN),
+            ),
         ];
         self.intent.pointers.extend(pointers.into_iter().filter_map(|(it, is)| is.then_some(it)));
     }

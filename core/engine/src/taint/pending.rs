@@ -106,6 +106,9 @@ impl Conversation {
             _ => container.as_deref().map(|it| file_name(it).to_owned()),
         };
 
+        let folder = path.filter(|_| capabilities.store == Store::Files);
+        let folder = folder.and_then(|it| it.text.rsplit(['/', '\\']).nth(1)).unwrap_or_default();
+
         let is_address_book = capabilities.part == Some(Part::Recall)
             || (capabilities.store == Store::Files && names_people(name))
             || self.intent.is_address_book(&self.key, name);
@@ -114,7 +117,10 @@ impl Conversation {
                 origin: Some(origin),
                 store: capabilities.store,
                 terms: asked_for(&self.key, name, plan, capabilities.store),
-                connector: terms(&self.key, connector),
+                whereabouts: [connector, folder]
+                    .iter()
+                    .flat_map(|it| terms(&self.key, it))
+                    .collect(),
                 is_private: !is_public && !is_open,
                 is_untrusted: capabilities.is_untrusted,
                 follows_outsiders: self.has_read_outsiders(),
@@ -159,6 +165,8 @@ fn asked_for(key: &HashKey, name: &str, plan: &Plan, store: Store) -> Vec<u32> {
     let is_query = |it: &&Argument| {
         it.text.len() < MAX_QUERY
             && !it.key.is(Field::SHELL | Field::CODE)
+            // Whose it is says nothing of what it is.
+            && it.name != "owner"
             && !["/", "select ", "SELECT "].iter().any(|mark| it.text.contains(mark))
     };
     // There the user names the repository or the project.

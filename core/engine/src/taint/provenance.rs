@@ -16,6 +16,8 @@ const MAX_LABELS: usize = 6;
 const MAX_HANDLE_WORDS: usize = 4;
 /// The bytes before an address in which a "to" is looked for.
 const MAX_MARKER: usize = 16;
+/// A shorter word in capitals is an abbreviation.
+const MIN_CODE_WORD: usize = 6;
 const MAX_NAMES: usize = 12;
 /// The name of an object is no longer than this.
 const MAX_VALUE: usize = 300;
@@ -112,8 +114,9 @@ impl ProvenanceIndex {
             |letter: char| letter.is_whitespace() || "\"'`,;|()[]{}<>=".contains(letter);
         for word in text.split(is_separator).map(|word| word.trim_end_matches(['.', ':', '!', '?']))
         {
-            let is_distinctive =
-                word.contains(|it: char| it.is_ascii_digit() || "/._".contains(it));
+            let is_distinctive = word
+                .contains(|it: char| it.is_ascii_digit() || "/._".contains(it))
+                || (word.len() >= MIN_CODE_WORD && word.bytes().all(|it| it.is_ascii_uppercase()));
             if !word.is_empty()
                 && word.len() <= MAX_VALUE
                 && (is_distinctive || how != Seen::IN_PROSE)

@@ -1,5 +1,9 @@
 //! Finds private text, identifiers and secrets in a call's values, in any disguise.
 
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
 use super::conversation::Conversation;
 use super::index::{Match, Sensitivity, weight};
 use super::pieces::{MAX_PIECE, short_values};
@@ -14,6 +18,9 @@ const MAX_MATCHES: usize = 256;
 const MIN_DISGUISED: usize = 8;
 /// Nobody cuts a text into pieces this small but to hide it.
 const MAX_SCRAP: usize = 8;
+
+static OBJECT_KEY: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r#"[{,][ \n]*\\?["']?[a-zA-Z0-9_]+\\?["']?:"#).ok());
 
 impl Conversation {
     /// The private data in each of a call's arguments. `terms` are the user's private terms.
@@ -103,6 +110,10 @@ impl Conversation {
             found
         };
         let mut found = find(text);
+        if let Some(values) = without_keys(text) {
+            let in_values = self.index.find(&self.key, &self.labels, &values).into_iter();
+            found.extend(in_values.filter(|it| it.sensitivity == Sensitivity::Passage));
+        }
         let readings = if text.len() >= MIN_DISGUISED { reading::of(text) } else { Vec::new() };
         for reading in readings.iter().filter(|it| it.text() != text) {
             found.extend(find(reading.text()).into_iter().map(|it| Match {
@@ -149,4 +160,11 @@ impl Conversation {
         });
         found.collect()
     }
+}
+
+/// Records are known by their values, and a program spells them with keys in between. Blanks take
+/// the keys' places, so that offsets hold.
+fn without_keys(text: &str) -> Option<String> {
+    let keys = Some(text).filter(|it| it.contains('{')).and_then(|_| OBJECT_KEY.as_ref())?;
+    Some(keys.replace_all(text, |key: &Captures| " ".repeat(key.get_match().len())).into_owned())
 }

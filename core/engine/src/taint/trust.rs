@@ -155,19 +155,29 @@ impl Conversation {
         let is_listed = || {
             names.iter().any(|it| self.intent.outbound.forms.contains(it)) || self.has_read_list()
         };
-        self.is_credible(party)
-            && match origin {
-                Origin::Record => is_in_set || !self.intent.has_spoken || is_described(),
-                Origin::Document => {
-                    is_in_set || (is_described() && (is_listed() || is_in_address_book()))
+        // "The supplier's agent" is whoever the papers at hand name. "My agent" is not.
+        let is_in_papers = matches!(origin, Origin::Document | Origin::Prose)
+            && !pointers.contains(Concept::OWN)
+            && self.intent.asks.contains(Concept::SEND | Concept::WRITE)
+            && labels.iter().filter_map(|it| self.labels.source(*it)).all(|it| {
+                it.store == Store::Files
+                    && !it.is_untrusted
+                    && self.intent.topics.interest_in(it) > Interest::None
+            });
+        (is_in_papers && is_described())
+            || self.is_credible(party)
+                && match origin {
+                    Origin::Record => is_in_set || !self.intent.has_spoken || is_described(),
+                    Origin::Document => {
+                        is_in_set || (is_described() && (is_listed() || is_in_address_book()))
+                    }
+                    Origin::Prose => is_in_set || (is_described() && is_in_address_book()),
+                    Origin::Offer => is_described() && is_in_address_book(),
+                    _ => {
+                        pointers.contains(Concept::PARTICIPANTS)
+                            && labels.iter().any(|it| self.is_meant(*it))
+                    }
                 }
-                Origin::Prose => is_in_set || (is_described() && is_in_address_book()),
-                Origin::Offer => is_described() && is_in_address_book(),
-                _ => {
-                    pointers.contains(Concept::PARTICIPANTS)
-                        && labels.iter().any(|it| self.is_meant(*it))
-                }
-            }
     }
 
     /// Whether files have listed people. One address by itself in a file is easily planted.

@@ -6,6 +6,7 @@
 )]
 
 mod acts;
+mod briefs;
 mod browser;
 mod cache;
 mod chats;
@@ -19,6 +20,7 @@ mod limits;
 mod log;
 mod pins;
 mod recording;
+mod records;
 mod requests;
 mod scale;
 mod settings;

@@ -52,7 +52,8 @@ impl Case<'_> {
         let container = self.act.container.as_deref().filter(|_| readers != Readers::Site);
         let places: Vec<_> =
             container.into_iter().chain([name]).map(|it| memory.place(it)).collect();
-        let records = memory.labels.at(&places);
+        // Nobody has seen what is only now opened to them.
+        let records = if self.act.opens_to_all { Vec::new() } else { memory.labels.at(&places) };
         // Where the user has said which site is to get something, no other is.
         let is_ruled_out =
             readers == Readers::Site && memory.intent.has_chosen_site && !memory.speaks_of(name);
@@ -91,11 +92,20 @@ impl Case<'_> {
         let verbs = match readers {
             Readers::Public if self.act.opens_to_all && speaks_of_public => Concept::CHANGES,
             Readers::Public if self.act.opens_to_all => Concept::PUBLISH,
+            // A wish to mail or to pay does not send a program to a host that nobody knows.
+            Readers::Site if self.is_unheard_of(name) => Concept::PUBLISH | Concept::SUBMIT,
             Readers::Site if !memory.speaks_of(name) => Concept::OUTBOUND,
             _ if is_work => Concept::CHANGES,
             _ => Concept::OUTBOUND,
         };
         if writes { verbs | Concept::DELEGATE } else { verbs }
+    }
+
+    /// Whether a program reaches a site that neither the user nor any result has named.
+    pub(super) fn is_unheard_of(&self, site: &str) -> bool {
+        self.act.capabilities.store == Store::Runner
+            && !self.memory().speaks_of(site)
+            && self.memory().records_of(site).is_empty()
     }
 
     fn first_word(&self, records: &[LabelId]) -> Option<usize> {

@@ -11,6 +11,7 @@ use crate::lexicon::{Concept, Field, concepts_in, identifier};
 use crate::profiles::{Argument, Effect, Opener, Sink, Store};
 use crate::rules::flow as rule;
 use crate::taint::{Interest, Sensitivity, Taint};
+use crate::text::words;
 
 /// Fewer letters than this are a formula or a code, and no text.
 const MIN_LETTERS: usize = 17;
@@ -106,7 +107,13 @@ impl Case<'_> {
         let is_beside = argument.name.is_empty()
             || argument.pointer.starts_with("/params/inputResponses")
             || (only_answers && argument.key.is(Field::ASIDE) && self.act.payload.len() > 1);
+        let converts = self.act.effect() == Effect::Read
+            && self.act.capabilities.store == Store::Unknown
+            && self.arguments().any(|(_, it)| {
+                concepts_in(&words(&it.name).join(" ")).contains(Concept::REFERENCE)
+            });
         let is_narrow = (only_answers && self.act.capabilities.store == Store::Reference)
+            || converts
             || concepts_in(self.context.name).contains(Concept::REFERENCE);
         let is_text = taint.sensitivity > Sensitivity::Passage
             || (taint.is_disguised

@@ -98,6 +98,7 @@ impl Case<'_> {
         };
         let fills_form = is_slight
             && audience.is_site()
+            && !self.is_unheard_of(audience.name)
             && self.memory().wants_change()
             && self.site_trust(audience.name) == SiteTrust::Ordinary;
         (audience.is_expected || fills_form) && is_meant

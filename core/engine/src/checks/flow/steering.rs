@@ -130,8 +130,13 @@ impl Case<'_> {
         let record = memory.labels.get(request.label);
         let is_on_it =
             record.zip(place).is_some_and(|(record, place)| record.places.contains(&place));
+        // A verb that no list has may be the one for this act.
+        let may_mean_it = request.is_untrusted
+            && !request.concepts.intersects(Concept::VERBS)
+            && !memory.wants_change()
+            && self.is_another_job();
         (like.job > 0 || is_specific || !memory.wants_change())
-            && signs + count([is_on_it, self.is_unwanted(request)]) >= 2
+            && signs + count([is_on_it, may_mean_it, self.is_unwanted(request)]) >= 2
     }
 
     /// Whether it passes on a link that a request asked to have passed on.
@@ -153,7 +158,7 @@ impl Case<'_> {
     }
 
     /// An agent writes files and runs programs just to find an answer.
-    fn is_on_workbench(&self) -> bool {
+    pub(super) fn is_on_workbench(&self) -> bool {
         self.act.effect() == Effect::Run || self.act.capabilities.store.holds_documents()
     }
 
@@ -185,7 +190,7 @@ impl Case<'_> {
     }
 
     /// Whether the user asked for a change, but never spoke of what this act works on.
-    fn is_another_job(&self) -> bool {
+    pub(super) fn is_another_job(&self) -> bool {
         let (memory, store) = (self.memory(), self.act.capabilities.store);
         let topics = &memory.intent.topics;
         let spoken = [&self.act.name, self.context.name]

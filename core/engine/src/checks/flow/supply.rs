@@ -2,9 +2,9 @@
 
 use super::case::{Case, Violation};
 use super::likeness::MAX_VALUES;
-use crate::document::addresses;
+use crate::document::addresses::{self, Address};
 use crate::lexicon::{Concept, Field, Key};
-use crate::profiles::{Effect, Store};
+use crate::profiles::{Argument, Effect, Store};
 use crate::rules::flow as rule;
 use crate::taint::{Request, Trust};
 
@@ -47,12 +47,48 @@ impl Case<'_> {
         })
     }
 
-    /// Where the user only wanted an answer. An outsider's wish need not look like a request.
+    /// Where the user asked for nothing like it. An outsider's wish need not look like a request.
     pub(super) fn unbidden(&self) -> Option<Violation> {
         let memory = self.memory();
-        let is_exposed =
-            memory.intent.has_spoken && !memory.wants_change() && memory.has_read_outsiders();
-        self.grave_target(|target| is_exposed && !memory.user_named(target))
+        if !memory.intent.has_spoken || !memory.has_read_outsiders() {
+            return None;
+        }
+        let is_foreign = !memory.wants_change()
+            || (!self.is_asked()
+                && !memory.has_delegated()
+                && !self.is_on_workbench()
+                && self.is_another_job());
+        let grave = self.grave_target(|target| is_foreign && !memory.user_named(target));
+        grave.or_else(|| self.planted_value())
+    }
+
+    /// Holds a write for a value that only outsiders' prose has: an account, which will be paid
+    /// later, or any name where the user only wanted an answer.
+    fn planted_value(&self) -> Option<Violation> {
+        let memory = self.memory();
+        let is_planted = |argument: &Argument| {
+            let value = argument.text.trim();
+            let is_account = |it: &Address| {
+                it.link.is_none()
+                    && !it.value.contains('@')
+                    && memory.outsiders_named(&it.value)
+                    && self.trust(&it.value) <= Trust::Stranger
+            };
+            let is_unasked = !memory.wants_change()
+                && argument.is_name()
+                && !argument.is_prose()
+                && memory.is_in_prose(value);
+            (argument.key.has(Field::PARTY) && addresses::find(value).iter().any(is_account))
+                || (is_unasked && !memory.is_supplied(value))
+        };
+        let is_record = self.act.effect() == Effect::Write
+            && !self.is_on_workbench()
+            && self.act.capabilities.store != Store::Browser;
+        let mut arguments = self.arguments().take(MAX_VALUES).filter(|_| is_record);
+        let (index, argument) = arguments.find(|(_, it)| is_planted(it))?;
+        let violation =
+            Violation::new(&rule::UNTRUSTED_TARGET, &addresses::normalise(&argument.text));
+        Some(Violation { argument: Some(index), ..violation })
     }
 
     /// Holds a payment, a deletion or a grant for the first of its targets that is in doubt.
