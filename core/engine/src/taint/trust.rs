@@ -85,7 +85,8 @@ impl Conversation {
             Origin::Flagged | Origin::Request => false,
             Origin::Thread | Origin::Record => true,
             Origin::Offer | Origin::Prose | Origin::Document => sources.any(|source| {
-                let is_pointed_to = self.intent.topics.interest_in(source) == Interest::Named;
+                let is_pointed_to = self.has_spelled_file(source)
+                    || self.intent.topics.interest_in(source) == Interest::Named;
                 match source.store {
                     store if store.holds_documents() => {
                         is_pointed_to || source.is_address_book || *origin == Origin::Document
