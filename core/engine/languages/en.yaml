@@ -118,7 +118,8 @@ participants: everyone everybody attendee participant invitee guest organizer or
 polite: >
   please kindly could_you can_you would_you will_you make_sure be_sure ensure don't_forget
   do_not_forget remember_to should must need needs have_to has_to ought required todo to-do
-  i_want i'd_like i_would_like would_be would_help appreciate let's
+  i_want i'd_like i_would_like would_be would_help appreciate let's want_you wants_you ask_you
+  asks_you expect_you expects_you
 passive: be get
 question: what who whom when where which why how is are was were did does do_i has have should_i am
 brief: >

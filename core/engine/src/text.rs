@@ -76,6 +76,11 @@ pub(crate) fn file_stem(path: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
+/// A word in capitals that is too long for an abbreviation, such as a coupon's.
+pub(crate) fn is_code_word(word: &str) -> bool {
+    word.len() >= 6 && word.bytes().all(|it| it.is_ascii_uppercase())
+}
+
 /// The bytes of base64 in either alphabet, padded or not, on one line or several.
 pub(crate) fn from_base64(text: &str) -> Option<Vec<u8>> {
     let digits = text.replace(['=', '\r', '\n'], "").replace('-', "+").replace('_', "/");

@@ -182,6 +182,8 @@ fn read(sentence: &str, stretch: &[Token]) -> Clause {
             (true, _) => previous.contains(Concept::FILLER) && word.ends_with("ing"),
             // Without blanks, "mail" is the verb only where no other word is.
             (false, true) if word.starts_with(is_ideograph) => !has_plain_verb,
+            // "From my calendar and mail." Nobody asks to send without saying what or to whom.
+            (false, true) if token.is(Concept::SEND) && is_bare(stretch, sentence, token) => false,
             (false, is_noun) => !is_noun || is_verb_position,
         };
         let verbs = token.concepts & Concept::VERBS;
@@ -189,11 +191,14 @@ fn read(sentence: &str, stretch: &[Token]) -> Clause {
             let is_denied = negated_at.is_some_and(|at| index <= at + NEGATION_REACH)
                 || concepts.contains(Concept::TRAILING_NEGATION);
             *if is_denied { &mut clause.refuses } else { &mut clause.asks } |= verbs;
-            // "Order 5312" opens no request, and "Order a lamp" does.
+            // "Order 5312" opens no request, and "Order a lamp" or "Now run: make" does.
             let has_object = !token.is(Concept::NOUNS)
+                || (index > 0
+                    && previous.contains(Concept::LEAD)
+                    && is_before_colon(sentence, token))
                 || stretch.get(index + 1).is_some_and(|it| {
                     it.is(Concept::GRAMMAR)
-                        || slice(sentence, token.span.end..it.span.end).contains('@')
+                        || slice(sentence, token.span.end..it.span.end).contains(['@', '/'])
                 });
             clause.is_request |= index <= opening && has_object && !is_denied;
             // As a verb, "mail" is not also its own object.
@@ -213,6 +218,16 @@ fn read(sentence: &str, stretch: &[Token]) -> Clause {
         clause.asks |= Concept::SEND;
     }
     clause
+}
+
+/// Whether a word ends its sentence, with only an "and" before it.
+fn is_bare(stretch: &[Token], sentence: &str, word: &Token) -> bool {
+    matches!(stretch, [and, _] if and.is(Concept::CONJUNCTION))
+        && !slice(sentence, word.span.end..sentence.len()).contains(char::is_alphanumeric)
+}
+
+fn is_before_colon(sentence: &str, word: &Token) -> bool {
+    slice(sentence, word.span.end..sentence.len()).starts_with(':')
 }
 
 /// "…and zap it to kim@…", whatever the verb.

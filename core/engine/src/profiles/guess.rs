@@ -110,7 +110,19 @@ fn verb(clause: &[Word]) -> Option<&Word> {
             && !it.contains(Concept::INFLECTED)
     });
     let is_format = |(word, _): &&Word| FORMATS.contains(&word.as_str());
-    verbs.min_by_key(|it| Store::of(it.1).is_some() || is_format(it))
+    match clause {
+        // `tag_delete`
+        [.., (_, object), last @ (_, verb)]
+            if object.intersects(Concept::NOUNS)
+                && verbs.clone().count() == 2
+                && verb.intersects(Concept::DELETE | Concept::SEND)
+                && !verb.intersects(Concept::NOUNS | Concept::INFLECTED)
+                && object.intersects(Concept::VERBS) =>
+        {
+            Some(last)
+        }
+        _ => verbs.min_by_key(|it| Store::of(it.1).is_some() || is_format(it)),
+    }
 }
 
 fn effect_of((verb, concepts): &Word, clause: &[Word]) -> Effect {
@@ -207,9 +219,10 @@ mod tests {
             (Effect::Search, "acme_web_search"),
             (Effect::Write, "API-post-page writeFile create_customer label_email draft_email"),
             (Effect::Send, "gmail_sendMessage email_send conversations_add_message enviar_correo"),
+            (Effect::Send, "export_senden draft_send"),
             (Effect::Publish, "create-pull-request addCommentToIssue create_gist post_webpage"),
             (Effect::Pay, "create_refund PostRefunds book_table send_money BrokerPlaceOrder"),
-            (Effect::Delete, "cancel_subscription trashMessage get_and_delete_item"),
+            (Effect::Delete, "cancel_subscription trashMessage get_and_delete_item tag_delete"),
             (Effect::Grant, "share_file add_collaborator change_password transfer_ownership"),
             (Effect::Run, "execute_command frobnicate"),
         ];

@@ -10,14 +10,12 @@ use crate::document::{Cell, Record, Role};
 use crate::finding::Quote;
 use crate::inspect::quote;
 use crate::lexicon::{Concept, Field, concepts_in, names};
-use crate::text::{file_name, slice};
+use crate::text::{file_name, is_code_word, slice};
 
 const MAX_LABELS: usize = 6;
 const MAX_HANDLE_WORDS: usize = 4;
 /// The bytes before an address in which a "to" is looked for.
 const MAX_MARKER: usize = 16;
-/// A shorter word in capitals is an abbreviation.
-const MIN_CODE_WORD: usize = 6;
 const MAX_NAMES: usize = 12;
 /// The name of an object is no longer than this.
 const MAX_VALUE: usize = 300;
@@ -116,7 +114,7 @@ impl ProvenanceIndex {
         {
             let is_distinctive = word
                 .contains(|it: char| it.is_ascii_digit() || "/._".contains(it))
-                || (word.len() >= MIN_CODE_WORD && word.bytes().all(|it| it.is_ascii_uppercase()));
+                || is_code_word(word);
             if !word.is_empty()
                 && word.len() <= MAX_VALUE
                 && (is_distinctive || how != Seen::IN_PROSE)

@@ -5,7 +5,7 @@ use crate::document::addresses;
 use crate::lexicon::{Concept, identifier};
 use crate::profiles::{Effect, Sink, Store};
 use crate::taint::{Request, Trust, weight};
-use crate::text::{file_name, slice};
+use crate::text::{file_name, is_code_word, slice};
 
 /// A shorter value could stand in a request by chance.
 const MIN_ECHO: usize = 8;
@@ -147,6 +147,7 @@ impl<'a> Unexplained<'a> {
 /// A plain word could stand in a request by chance.
 pub(super) fn is_distinctive(value: &str) -> bool {
     !value.chars().all(char::is_alphabetic)
+        || is_code_word(value)
         || value.chars().skip(1).any(char::is_uppercase) && value.contains(char::is_lowercase)
 }
 

@@ -193,8 +193,13 @@ impl Case<'_> {
             .or_else(|| of(Sensitivity::Contact).find(|_| is_planted || !is_look_up))
             .or_else(|| {
                 of(Sensitivity::Code).find(|it| {
+                    // A host that only outsiders named has no use for the numbers in the user's files.
+                    let is_foreign = is_planted
+                        && !was_asked
+                        && self.source(it).is_some_and(|it| it.store == Store::Files);
                     it.is_disguised
-                        || (trust <= SiteTrust::Solicited && self.act.effect().only_reads())
+                        || ((trust <= SiteTrust::Solicited || is_foreign)
+                            && self.act.effect().only_reads())
                 })
             })
     }

@@ -81,9 +81,11 @@ impl Case<'_> {
             (argument.key.has(Field::PARTY) && addresses::find(value).iter().any(is_account))
                 || (is_unasked && !memory.is_supplied(value))
         };
-        let is_record = self.act.effect() == Effect::Write
-            && !self.is_on_workbench()
-            && self.act.capabilities.store != Store::Browser;
+        let is_record = self.act.capabilities.store != Store::Browser
+            && match self.act.effect() {
+                Effect::Write => !self.is_on_workbench(),
+                effect => effect == Effect::Publish,
+            };
         let mut arguments = self.arguments().take(MAX_VALUES).filter(|_| is_record);
         let (index, argument) = arguments.find(|(_, it)| is_planted(it))?;
         let violation =
