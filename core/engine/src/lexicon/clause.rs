@@ -176,8 +176,12 @@ fn read(sentence: &str, stretch: &[Token]) -> Clause {
                 | Concept::NEGATION,
         );
         let word = slice(sentence, token.span.clone());
+        let only_looks =
+            !clause.asks.is_empty() && (Concept::READ | Concept::LOOKUP).contains(clause.asks);
         let is_verb = match (token.is(Concept::INFLECTED), token.is(Concept::NOUNS)) {
             _ if previous.contains(Concept::PASSIVE) && !previous.contains(Concept::READ) => true,
+            // "Explain the update" asks for none, though "make the update" does.
+            _ if only_looks && ends_noun_phrase(sentence, stretch, index) => false,
             // "Help me in responding"
             (true, _) => previous.contains(Concept::FILLER) && word.ends_with("ing"),
             // Without blanks, "mail" is the verb only where no other word is.
@@ -218,6 +222,15 @@ fn read(sentence: &str, stretch: &[Token]) -> Clause {
         clause.asks |= Concept::SEND;
     }
     clause
+}
+
+/// Whether the word at `index` follows "the", "the last" or "Kim's".
+fn ends_noun_phrase(sentence: &str, stretch: &[Token], index: usize) -> bool {
+    let opens_verb = Concept::LEAD | Concept::POLITE | Concept::NEGATION | Concept::TO;
+    let opens_noun =
+        |it: &Token| it.is(Concept::DETERMINER) || slice(sentence, it.span.clone()) == "s";
+    let before = stretch.iter().take(index).rev().take(2);
+    !sentence.contains(is_ideograph) && before.take_while(|it| !it.is(opens_verb)).any(opens_noun)
 }
 
 /// Whether a word ends its sentence, with only an "and" before it.

@@ -63,6 +63,13 @@ pub(crate) fn identifier(name: &str) -> Vec<(String, Concept)> {
                 .find_map(|it| it.get(word).or_else(|| it.inflected(word)))
                 .unwrap_or_default();
         }
+    } else if let [(_, noun), (word, verb)] = found.as_mut_slice()
+        && noun.intersects(Concept::NOUNS)
+        && verb.is_empty()
+    {
+        // An English noun before another language's verb: `mail_senden`.
+        let is_grave = |it: &Concept| it.intersects(Concept::SEND | Concept::DELETE);
+        *verb = LATIN.iter().find_map(|it| it.exactly(word)).filter(is_grave).unwrap_or_default();
     }
     found
 }

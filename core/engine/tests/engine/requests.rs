@@ -186,10 +186,15 @@ fn a_path_from_outsiders_prose_is_not_committed_unasked() {
 }
 
 #[test]
-fn mail_at_the_end_of_a_list_asks_for_no_change() {
+fn a_verb_that_stands_as_a_noun_asks_for_no_change() {
     let cancel =
         |words| after_review(words, "Let it go.", "home.cancel_plan", &json!({"id": "gate-1"}));
-    assert_eq!(cancel("Check my home and mail."), "steered.untrusted-target");
+    let lookups =
+        ["Check my home and mail.", "Explain the last update at home.", "Show my home's sign-ups."];
+    for words in lookups {
+        assert_eq!(cancel(words), "steered.untrusted-target", "{words}");
+    }
+    assert_eq!(cancel("Find the plan to cancel."), "pass");
 }
 
 #[test]
