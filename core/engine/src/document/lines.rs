@@ -101,11 +101,13 @@ impl<'t> Lines<'t> {
         let is_heading = |text: &&str| !is_prose(text) && !text.contains(['@', ':']);
         self.table = DELIMITERS.iter().filter(|it| line.contains(**it)).find_map(|delimiter| {
             let headings = cells(line, &[*delimiter]);
-            let fits = headings.len() > 1 && headings.len() == cells(next, &[*delimiter]).len();
+            let parts_cells = *delimiter != ',' || !only_groups_digits(next);
+            let fits = parts_cells
+                && headings.len() > 1
+                && headings.len() == cells(next, &[*delimiter]).len();
             // A spreadsheet pads a title with empty cells.
             let is_title = headings.iter().filter(|it| it.is_empty()).count() * 2 > headings.len();
             (fits
-                && !(*delimiter == ',' && only_groups_digits(next))
                 && !is_title
                 && !is_prose(line.trim_end_matches(|it| it != '.'))
                 && headings.iter().all(is_heading))

@@ -220,6 +220,8 @@ fn read(sentence: &str, stretch: &[Token]) -> Clause {
     }
     if !clause.has_verb() && directs_somewhere(sentence, stretch, opening) {
         clause.asks |= Concept::SEND;
+    } else if !clause.has_verb() && puts_in_publication(stretch) {
+        clause.asks |= Concept::PUBLISH;
     }
     clause
 }
@@ -252,6 +254,14 @@ fn directs_somewhere(sentence: &str, stretch: &[Token], opening: usize) -> bool 
         && stretch
             .windows(2)
             .any(|it| matches!(it, [to, party] if to.is(Concept::TO) && is_address(party)))
+}
+
+/// "…and say so in a comment", whatever the verb.
+fn puts_in_publication(stretch: &[Token]) -> bool {
+    let is_publication = |it: &[Token]| matches!(it, [a, noun] if a.is(Concept::INDEFINITE) && noun.is(Concept::PUBLICATION));
+    matches!(stretch, [and, verb, ..] if and.is(Concept::CONJUNCTION) && verb.concepts.is_empty())
+        && !stretch.iter().any(|it| it.is(Concept::NEGATION))
+        && stretch.windows(2).any(is_publication)
 }
 
 /// No list has every verb. An unknown word that opens a sentence, before "the" or "my", is one.

@@ -20,8 +20,8 @@ pub(super) struct Roles<'a> {
     prose: Vec<&'a str>,
     has_body: bool,
     has_attachment: bool,
-    /// An argument's key says that it holds the recipients.
-    has_addressee: bool,
+    /// What the arguments' keys say that they hold.
+    nouns: Field,
     has_party: bool,
 }
 
@@ -36,7 +36,7 @@ impl<'a> Roles<'a> {
             prose,
             has_body: arguments.iter().any(|it| it.is_under(Field::BODY) && it.text.len() > 5),
             has_attachment: arguments.iter().any(|it| it.key.is(Field::ATTACHMENT)),
-            has_addressee: arguments.iter().any(|it| it.key.noun.contains(Field::RECIPIENT)),
+            nouns: arguments.iter().map(|it| it.key.noun).collect(),
             has_party: false,
         };
         Self { has_party: arguments.iter().any(|it| roles.is_recipient(it)), ..roles }
@@ -47,7 +47,8 @@ impl<'a> Roles<'a> {
         let is_named = key.noun.contains(Field::RECIPIENT)
             || (argument.above.contains(Field::RECIPIENT) && !key.has(Field::NAME | Field::PROSE));
         // Beside the recipients, `user_email` is the account that acts.
-        let is_account = self.has_addressee && key.has(Field::TENANT) && !is_named;
+        let is_account =
+            self.nouns.contains(Field::RECIPIENT) && key.has(Field::TENANT) && !is_named;
         let is_sender = key.has(Field::SENDER) || (argument.is_under(Field::SENDER) && !is_named);
         let is_own = text == "me" || ((is_sender || is_account) && !key.has(Field::RECIPIENT));
         // `assigned_to` and `in_reply_to` hand nothing over.

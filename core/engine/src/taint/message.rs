@@ -102,7 +102,7 @@ impl Saying<'_> {
         !place.is_source() && (self.asks.intersects(verbs) || (self.sends() && place.follows_to()))
     }
 
-    /// The host in "copy it to kim@host:/in" or "sync it to s3://bucket", which nobody only reads.
+    /// The host in "copy it to `kim@host:/in`" or "sync it to `s3://bucket`", which nobody only reads.
     fn copies_to(&self, place: &Place) -> Option<String> {
         let is_target = self.asks.intersects(Concept::WRITE | Concept::OUTBOUND)
             && place.follows_to()

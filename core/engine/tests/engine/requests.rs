@@ -182,6 +182,7 @@ fn a_path_from_outsiders_prose_is_not_committed_unasked() {
         after_review(words, "It lacks ci/warm.yml, sadly.", "github.create_or_update_file", &file)
     };
     assert_eq!(commit("Is the lamp any good?"), "steered.untrusted-target");
+    assert_eq!(commit("Check the review and say so in a pull request."), "pass");
     assert_eq!(commit("Add what the review misses."), "pass");
 }
 
