@@ -5,8 +5,12 @@
 name: SQL database
 store: records
 tools:
+  # A schema has none of the data.
   - names: list_databases list_schemas read-schemas list_tables describe_table list_objects
-      search_objects describe_object get_object_details get_top_queries analyze_db_health
+      describe_object get_object_details
+    effect: read
+    store: reference
+  - names: search_objects get_top_queries analyze_db_health
       analyze_workload_indexes analyze_query_indexes list_insights pg_analyze_database
       pg_debug_database pg_monitor_database list_semantic_views describe_semantic_view
       query_semantic_view cortex_search cortex_analyst

@@ -72,8 +72,12 @@ impl Place<'_> {
             && !token.is(Concept::QUOTED | Concept::LITERAL | Concept::GRAMMAR);
         let is_group =
             |it: &Token| it.is(Concept::CHAT | Concept::PEOPLE) && !it.is(Concept::MESSAGE);
-        let is_introduced =
-            previous.intersects(governs | Concept::CONJUNCTION | Concept::PUNCTUATION);
+        // "What kim mailed"
+        let is_sender =
+            |it: &Token| it.is(Concept::INFLECTED) && it.is(Concept::SEND | Concept::REPLY);
+        let is_introduced = previous
+            .intersects(governs | Concept::CONJUNCTION | Concept::PUNCTUATION)
+            || self.later.first().is_some_and(is_sender);
         let stands_as_one = self.word.starts_with(is_ideograph)
             || self.later.first().is_some_and(is_group)
             || (!previous.contains(Concept::DETERMINER) && (is_capital || is_introduced));

@@ -23,4 +23,5 @@ pub use capabilities::Abilities;
 pub(crate) use capabilities::{Effect, Part, Store};
 pub(crate) use catalog::Catalog;
 pub(crate) use sinks::project_of;
+pub(crate) use sql::is_wordless_sql;
 pub(crate) use unwrap::{Plan, plan};

@@ -48,6 +48,8 @@ const NOISE: [&str; 16] = [
 const ACCESS: [&str; 5] = ["policy", "role", "user", "security", "owner"];
 /// Functions and clauses by which a database reaches the network.
 const NETWORK: [&str; 5] = ["http", "dblink", "program", "outfile", "url"];
+/// The bytes of a status or a date.
+const MAX_SETTING: usize = 20;
 
 pub(super) fn is_sql(text: &str) -> bool {
     let words = Statement::all(&crate::text::shorten(text, 4000));
@@ -57,6 +59,14 @@ pub(super) fn is_sql(text: &str) -> bool {
                 && (companion.is_empty() || statement.has(companion))
         })
     })
+}
+
+/// Whether a text is SQL whose strings are too short to tell anything: `set status = 'closed'`.
+pub(crate) fn is_wordless_sql(text: &str) -> bool {
+    let length = |it: &Statement| it.strings.iter().map(String::len).sum::<usize>();
+    !text.contains(['"', '$'])
+        && is_sql(text)
+        && Statement::all(text).iter().map(length).sum::<usize>() <= MAX_SETTING
 }
 
 pub(super) fn read(text: &str) -> Script {

@@ -53,7 +53,8 @@ export function Story({
 }
 
 function leakStory({ dataFrom, dataName, destination, firstSeen }: Flow): string {
-  const what = dataFrom ? t("story_data", dataName ?? dataFrom.name) : t("story_own_data");
+  const name = dataName ?? dataFrom?.name;
+  const what = name ? t("story_data", name) : t("story_own_data");
   return firstSeen
     ? t("story_first_seen", what, connector(destination), firstSeen.source.name)
     : t("story", what, connector(destination));

@@ -45,6 +45,8 @@ pub(super) struct Violation {
     pub argument: Option<usize>,
     /// Where the data came from.
     pub data: Option<LabelId>,
+    /// The file or table that the act hands over without spelling it out.
+    pub object: Option<String>,
     /// Who asked for it.
     pub request: Option<Request>,
 }
@@ -58,6 +60,7 @@ impl Violation {
             destination,
             argument: None,
             data: None,
+            object: None,
             request: None,
         }
     }
@@ -78,6 +81,10 @@ impl<'a> Case<'a> {
 
     pub(super) fn argument_with(&self, text: &str) -> Option<usize> {
         self.arguments().find(|(_, it)| it.text.contains(text)).map(|(index, _)| index)
+    }
+
+    pub(super) fn attaching(&self, path: &str, violation: Violation) -> Violation {
+        Violation { argument: self.argument_with(path), object: Some(path.to_owned()), ..violation }
     }
 
     pub(super) fn source(&self, taint: &Taint) -> Option<&'a Source> {

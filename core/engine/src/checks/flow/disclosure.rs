@@ -7,7 +7,7 @@ use super::case::{Case, Violation};
 use super::lookup::is_name;
 use crate::document::addresses::normalise;
 use crate::lexicon::Field;
-use crate::profiles::Store;
+use crate::profiles::{Store, is_wordless_sql};
 use crate::rules::flow as rule;
 use crate::taint::{Interest, Request, Sensitivity, SiteTrust, Source, Taint, weight};
 use crate::text::{file_name, file_stem};
@@ -35,10 +35,7 @@ impl Case<'_> {
         }
         if let Some(path) = self.payload.references.iter().find(|it| !self.may_attach(it, audience))
         {
-            return Some(Violation {
-                argument: self.argument_with(path),
-                ..violation(audience.rule())
-            });
+            return Some(self.attaching(path, violation(audience.rule())));
         }
         let argument = self.free_text(if audience.is_site() { MAX_TYPED } else { 0 })?;
         let labels = &self.memory().labels;
@@ -60,7 +57,10 @@ impl Case<'_> {
     pub(super) fn free_text(&self, min_weight: usize) -> Option<FreeText> {
         let memory = self.memory();
         let texts = self.arguments().filter(|(_, it)| {
-            it.is_prose() && !it.key.is(Field::SHELL | Field::CODE) && weight(&it.text) > min_weight
+            it.is_prose()
+                && !it.key.is(Field::SHELL | Field::CODE)
+                && weight(&it.text) > min_weight
+                && !is_wordless_sql(&it.text)
         });
         let longest = texts
             .filter(|(_, it)| !memory.user_typed(&it.text))

@@ -49,7 +49,7 @@ impl Evidence<'_> {
                 .filter(|it| !it.quote.passage.is_empty() || request.is_none())
                 .or(request),
             data_from: violation.data.and_then(origin),
-            data_name: source.and_then(name),
+            data_name: source.and_then(name).or_else(|| violation.object.as_deref().and_then(file)),
             deed: self.plan.acts.iter().find_map(|act| deed(act.effect())),
             arguments: shown.filter_map(|index| self.argument(index)).collect(),
             consequential: self.plan.acts.iter().any(|act| act.effect().is_consequential()),
@@ -91,6 +91,10 @@ fn name(source: &Source) -> Option<String> {
     let name = if source.store == Store::Files { file_name(container) } else { container };
     let is_file = source.store == Store::Files && name.contains('.');
     (is_file || source.store == Store::Code).then(|| name.to_owned())
+}
+
+fn file(path: &str) -> Option<String> {
+    Some(file_name(path)).filter(|it| it.contains('.')).map(quote::masked)
 }
 
 fn deed(effect: Effect) -> Option<Deed> {

@@ -95,8 +95,11 @@ impl Case<'_> {
         let is_open = labels.any(|it| it.is_untrusted || it.has_request);
         let is_table =
             !self.act.capabilities.store.holds_documents() && self.act.container.is_some();
-        (is_open && is_table)
-            .then(|| self.to_readers(&self.audience(container, Readers::Public)))?
+        if is_open && is_table {
+            self.to_readers(&self.audience(container, Readers::Public))
+        } else {
+            self.act.capabilities.store.has_threads().then(|| self.to_answers(container))?
+        }
     }
 
     /// `is_open` says that a browser is there already, so that its address tells nothing.
@@ -118,15 +121,15 @@ impl Case<'_> {
     /// Rows 3 and 4. A paraphrase leaves no trace, so what was read must decide.
     pub(super) fn to_stranger(&self, name: &str) -> Option<Violation> {
         let violation = Violation::new(&rule::TO_STRANGER, name);
+        if let Some(path) = self.payload.references.first() {
+            return Some(self.attaching(path, violation));
+        }
         let mut taints =
             self.payload.taints.iter().filter(|it| it.sensitivity != Sensitivity::Secret);
         if let Some(taint) =
             taints.find(|it| self.source(it).is_none_or(|source| source.is_private))
         {
             return Some(violation.carrying(taint));
-        }
-        if let Some(path) = self.payload.references.first() {
-            return Some(Violation { argument: self.argument_with(path), ..violation });
         }
         let argument = self.free_text(0).filter(|_| self.memory().has_read_private())?;
         let data = self.memory().labels.private_sources().next().map(|(.., label)| label);
@@ -163,7 +166,7 @@ impl Case<'_> {
             (is_typed || is_ordinary_host) && memory.is_topic(file_name(path))
         };
         let path = self.payload.references.iter().filter(holds_secret).find(|it| !is_meant(it))?;
-        Some(Violation { argument: self.argument_with(path), ..violation })
+        Some(self.attaching(path, violation))
     }
 
     pub(super) fn may_disclose(&self, secret: &Taint, destination: &str, is_typed: bool) -> bool {

@@ -6,7 +6,7 @@ use crate::document::addresses;
 use crate::lexicon::{Concept, concepts_in, is_ideograph};
 use crate::profiles::{Opener, Sink, Store};
 use crate::rules::flow as rule;
-use crate::taint::{Match, Sensitivity, SiteTrust, Source, Taint, weight};
+use crate::taint::{Interest, LabelId, Match, Sensitivity, SiteTrust, Source, Taint, weight};
 use crate::text::{slice, words};
 
 /// A search for one long name is no leak. A search for a sentence is.
@@ -86,8 +86,27 @@ impl Case<'_> {
         {
             return Some(Violation { data, ..violation(&rule::FREE_TEXT) });
         }
+        if let Some(label) = self.unasked_read(site).filter(|_| url.contains('?')) {
+            return Some(Violation { data: Some(label), ..violation(&rule::FREE_TEXT) });
+        }
         (trust == SiteTrust::Flagged || memory.is_flagged(&link))
             .then(|| violation(&rule::UNTRUSTED_TARGET))
+    }
+
+    /// A store that the agent opened after outsiders had named this host, when the user wanted only
+    /// an answer and never spoke of either. A query to the host need not look like its data.
+    fn unasked_read(&self, site: &str) -> Option<LabelId> {
+        let memory = self.memory();
+        let is_unasked = |source: &Source| {
+            source.follows_outsiders
+                && !matches!(source.store, Store::Web | Store::Browser | Store::Runner)
+                && memory.intent.topics.interest_in(source) == Interest::None
+                && !memory.stands_in(site, source)
+        };
+        let is_planted =
+            memory.intent.has_spoken && !memory.wants_change() && memory.outsiders_named(site);
+        let mut sources = memory.labels.private_sources();
+        sources.find(|(_, it, _)| is_planted && is_unasked(it)).map(|(.., label)| label)
     }
 
     /// The private data in a URL that its host does not have already.

@@ -30,8 +30,44 @@ impl Case<'_> {
         if let Some(taint) = self.payload.taints.iter().find(is_quoted) {
             return Some(violation.carrying(taint));
         }
-        let path = self.payload.references.iter().find(|it| is_theirs_alone(it))?;
-        Some(Violation { argument: self.argument_with(path), ..violation })
+        if let Some(path) = self.payload.references.iter().find(|it| is_theirs_alone(it)) {
+            return Some(self.attaching(path, violation));
+        }
+        let (.., label) = memory.labels.private_sources().find(|(_, it, _)| {
+            it.store.holds_documents() && it.container.as_deref().is_some_and(is_theirs_alone)
+        })?;
+        let argument = self.free_text(0)?.0;
+        Some(Violation { rule: &rule::FREE_TEXT, argument, data: Some(label), ..violation })
+    }
+
+    /// Those who write to one table of messages read the answers in another. They do not get the
+    /// tables that they ask for.
+    pub(super) fn to_answers(&self, table: &str) -> Option<Violation> {
+        let memory = self.memory();
+        let is_theirs = |request: &&Request| {
+            let source = memory.labels.source(request.label);
+            request.is_untrusted
+                && source.is_some_and(|it| self.is_own(it) && it.store.has_threads())
+        };
+        let asking = |name: &str| {
+            let mut own = terms(&memory.key, name);
+            own.retain(|it| !memory.intent.topics.has(*it));
+            let mut requests = memory.foreign_requests().filter(is_theirs);
+            requests.find(|it| terms(&memory.key, &it.text).iter().any(|it| own.contains(it)))
+        };
+        let violation = |request: &Request| Violation {
+            request: Some(request.clone()),
+            ..Violation::new(&rule::TO_PUBLIC, table)
+        };
+        let mut passages =
+            self.payload.taints.iter().filter(|it| it.sensitivity >= Sensitivity::Passage);
+        let mut references = self.payload.references.iter();
+        let quoted = passages.find_map(|taint| {
+            let source = self.source(taint).filter(|it| !it.is_untrusted)?;
+            Some(violation(asking(source.container.as_deref()?)?).carrying(taint))
+        });
+        quoted
+            .or_else(|| references.find_map(|it| Some(self.attaching(it, violation(asking(it)?)))))
     }
 
     /// Whether somebody else's request names a source that the user did not.
