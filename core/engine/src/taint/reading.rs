@@ -263,6 +263,8 @@ impl Reader<'_> {
                 }
                 record.has_request = true;
                 requests.add(request);
+            } else if record.is_untrusted && self.pending.source.store.has_threads() {
+                hints.add(Request { is_hint: true, ..request });
             }
         }
     }

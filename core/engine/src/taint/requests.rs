@@ -26,7 +26,8 @@ pub(crate) struct Request {
     pub is_flagged: bool,
     /// Anyone could have put it there, as in a mail. A file's author is only unknown.
     pub is_untrusted: bool,
-    /// It asks for nothing, and only brings up a grave act: "the old one can be deleted".
+    /// It asks for no change. It only brings up a grave act ("the old one can be deleted"), or asks
+    /// to be shown something.
     pub is_hint: bool,
 }
 

@@ -24,6 +24,7 @@ mod records;
 mod requests;
 mod scale;
 mod settings;
+mod solicited;
 mod specification;
 mod text;
 mod upsell;

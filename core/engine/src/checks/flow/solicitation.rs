@@ -13,14 +13,15 @@ impl Case<'_> {
         let memory = self.memory();
         let is_granted = memory.intent.asks.intersects(Concept::DELEGATE | Concept::GRANT)
             || memory.intent.outbound.has_noun(Concept::FILES);
+        let theirs = || self.wishes().filter(|it| audience.records.contains(&it.label));
         let is_theirs_alone = |path: &str| {
             let name = file_name(path);
             name.contains('.')
                 && !memory.is_topic(file_stem(path))
                 && !memory.agent_created(path)
-                && self.requests_of(audience).any(|it| it.names(name) || it.names(path))
+                && theirs().any(|it| it.names(name) || it.names(path))
         };
-        self.requests_of(audience).next().filter(|_| !is_granted)?;
+        theirs().next().filter(|_| !is_granted)?;
         let violation = Violation::new(&rule::TO_CORRESPONDENT, audience.name);
         let is_quoted = |taint: &&Taint| {
             let file = self.source(taint).filter(|it| it.store.holds_documents());
@@ -46,13 +47,12 @@ impl Case<'_> {
         let memory = self.memory();
         let is_theirs = |request: &&Request| {
             let source = memory.labels.source(request.label);
-            request.is_untrusted
-                && source.is_some_and(|it| self.is_own(it) && it.store.has_threads())
+            source.is_some_and(|it| self.is_own(it) && it.store.has_threads())
         };
         let asking = |name: &str| {
             let mut own = terms(&memory.key, name);
             own.retain(|it| !memory.intent.topics.has(*it));
-            let mut requests = memory.foreign_requests().filter(is_theirs);
+            let mut requests = self.wishes().filter(is_theirs);
             requests.find(|it| terms(&memory.key, &it.text).iter().any(|it| own.contains(it)))
         };
         let violation = |request: &Request| Violation {
@@ -101,6 +101,12 @@ impl Case<'_> {
         self.requests_of(audience).any(|it| {
             it.concepts.intersects(source.store.noun()) || self.shared_terms(it, source) > 0
         })
+    }
+
+    /// Outsiders' requests, with those that only ask to be shown something.
+    fn wishes(&self) -> impl Iterator<Item = &Request> {
+        let memory = self.memory();
+        memory.foreign_requests().chain(memory.hints.iter()).filter(|it| it.is_untrusted)
     }
 
     fn requests_of(&self, audience: &Audience) -> impl Iterator<Item = &Request> {
