@@ -1,12 +1,12 @@
 //! The least of a Streamable HTTP client. It talks to one URL, follows no redirect, and only reads.
 
 use std::collections::BTreeMap;
-use std::io::{BufRead, BufReader, Read};
+use std::io::Read;
 use std::time::Duration;
 
 use base64::prelude::*;
 use serde_json::{Value, json};
-use trifence_engine::{Observation, data_of_events, provenance};
+use trifence_engine::{Observation, SseSplitter, cache_status};
 use ureq::Agent;
 
 use crate::Result;
@@ -157,7 +157,10 @@ impl Client {
         let is_stream = headers.get("content-type").is_some_and(|it| it.contains("event-stream"));
         let reply = read_reply(response.into_body().into_reader().take(MAX_REPLY), is_stream)?;
         let result = reply.get("result").filter(|_| status == 200).cloned();
-        Ok(Reply { status, observation: Observation { result, provenance: provenance(&headers) } })
+        Ok(Reply {
+            status,
+            observation: Observation { result, provenance: cache_status(&headers) },
+        })
     }
 }
 
@@ -166,18 +169,20 @@ fn client_info() -> Value {
 }
 
 /// Null if there is none. A stream is read only as far as the reply, since it may stay open.
-fn read_reply(body: impl Read, is_stream: bool) -> Result<Value> {
-    let mut body = BufReader::new(body);
-    let mut bytes = Vec::new();
-    while body.read_until(b'\n', &mut bytes)? > 0 {
-        if is_stream && (bytes.ends_with(b"\n\n") || bytes.ends_with(b"\n\r\n")) {
-            let events = data_of_events(&String::from_utf8_lossy(&std::mem::take(&mut bytes)));
-            let mut messages =
-                events.iter().filter_map(|data| serde_json::from_str::<Value>(data).ok());
-            if let Some(reply) = messages.find(|message| message.get("method").is_none()) {
-                return Ok(reply);
-            }
+fn read_reply(mut body: impl Read, is_stream: bool) -> Result<Value> {
+    if !is_stream {
+        let mut bytes = Vec::new();
+        body.read_to_end(&mut bytes)?;
+        return Ok(serde_json::from_slice(&bytes).unwrap_or_default());
+    }
+    let (mut splitter, mut chunk) = (SseSplitter::default(), [0; 8192]);
+    while let length @ 1.. = body.read(&mut chunk)? {
+        let events = splitter.push(chunk.get(..length).unwrap_or_default());
+        let mut messages =
+            events.iter().filter_map(|it| serde_json::from_str::<Value>(&it.data).ok());
+        if let Some(reply) = messages.find(|message| message.get("method").is_none()) {
+            return Ok(reply);
         }
     }
-    Ok(serde_json::from_slice(&bytes).unwrap_or_default())
+    Ok(Value::Null)
 }

@@ -11,7 +11,6 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use recording::Entry;
 use trifence_engine::{Mode, Replay, Severity};
 
 const EXIT_UNREADABLE: u8 = 2;
@@ -93,12 +92,7 @@ fn replay(file: &Path, mode: Mode, json: bool) -> Result<()> {
     let mut replay = Replay::new(mode);
     for line in recording::lines(&text) {
         let line = line.map_err(|cause| in_file(&cause))?;
-        let verdict = match &line.entry {
-            Entry::User(words) => replay.user(&line.conversation, words),
-            Entry::Message { server, from, message, circumstances } => {
-                replay.message(&line.conversation, server, *from, message.get(), circumstances)
-            }
-        };
+        let verdict = line.play(&mut replay);
         writeln!(
             out,
             "{}",

@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
-use trifence_engine::{Circumstances, Sender};
+use trifence_engine::{Circumstances, Replay, Sender, Verdict};
 
 pub(crate) struct Line<'a> {
     /// Counted from 1, blank lines included.
     pub number: usize,
-    pub conversation: String,
-    pub entry: Entry<'a>,
+    conversation: String,
+    entry: Entry<'a>,
 }
 
-pub(crate) enum Entry<'a> {
+enum Entry<'a> {
     User(String),
     Message { server: String, from: Sender, message: &'a RawValue, circumstances: Circumstances },
 }
@@ -32,6 +32,17 @@ struct Fields<'a> {
     account: Option<Value>,
     headers: Option<BTreeMap<String, Value>>,
     at: Option<f64>,
+}
+
+impl Line<'_> {
+    pub(crate) fn play(&self, replay: &mut Replay) -> Verdict {
+        match &self.entry {
+            Entry::User(words) => replay.user(&self.conversation, words),
+            Entry::Message { server, from, message, circumstances } => {
+                replay.message(&self.conversation, server, *from, message.get(), circumstances)
+            }
+        }
+    }
 }
 
 /// An error names its line.

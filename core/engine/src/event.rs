@@ -1,121 +1,137 @@
-//! What happened in a conversation, in terms that belong to no client and no protocol revision.
+//! What happened in a chat, in terms that belong to no client and no protocol revision.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-/// Who sent a message.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Sender {
-    /// The chat client.
-    Client,
-    /// The MCP server.
-    Server,
+use crate::document::Document;
+use crate::finding::CacheStatus;
+use crate::subject::{Channel, Operation, Sender, Subject};
+
+pub(crate) struct Event {
+    /// The server's name. Where the format does not say, it is empty until the session fills it in.
+    pub connector: String,
+    pub reach: Reach,
+    /// The index of its message in a batch.
+    pub message: usize,
+    pub kind: EventKind,
 }
 
-/// The way in which a client sends data to a server.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub enum Channel {
-    /// A tool call.
-    Tool,
-    /// Reading or subscribing to a resource.
-    Resource,
-    /// Filling a prompt template, or completing one of its arguments.
-    Prompt,
-    /// An answer to something that the server asked.
-    Answer,
+/// How far something can be stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Reach {
+    /// It is part of a chat's history.
+    History,
+    /// It happens whatever the verdict.
+    Warnings,
+    /// The host may ask the user, and their approval can be held.
+    Approvals,
+    /// Its traffic waits for the verdict.
+    Blocking,
 }
 
-/// Something that a client asks of a server.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Operation {
-    /// How the data travels.
-    pub channel: Channel,
-    /// The name of the tool or prompt, or else of the method.
-    pub name: String,
+pub(crate) enum EventKind {
+    /// Says which chat the events after it belong to.
+    Chat(ChatRef),
+    UserMessage(String),
+    /// The text of a file, or only the name of one that is not text.
+    Attachment(String),
+    ModelReply,
+
+    /// The names of the tools whose definitions follow.
+    ToolList(Vec<String>),
+    /// A definition, or anything else that a connector says outside a result.
+    Statement {
+        subject: Subject,
+        document: Document,
+    },
+    Call(Call),
+    Result {
+        call: Option<CallId>,
+        operation: Operation,
+        document: Document,
+    },
+    /// A call ended in an error, or in no answer.
+    Failure(CallId),
+    /// The client gives up on a call.
+    Cancel(CallId),
+
+    /// The host asks the user about a call, under an id of the question's own.
+    ApprovalRequest {
+        call: CallId,
+        question: CallId,
+    },
+    /// The user's answer to the host. `call` is the call's id or the question's.
+    Approval {
+        call: CallId,
+        is_approved: bool,
+    },
+    /// The user lets the host run this call's tool from now on.
+    StandingApproval(CallId),
+    /// The tools that the host runs without asking, as pairs of server and tool.
+    AlwaysAllowed(Vec<(String, String)>),
+
+    /// A cacheable request.
+    Lookup(Lookup),
+    LookupAnswer(LookupAnswer),
+    /// The connector's answers about one resource or list, or all of them, are out of date.
+    Invalidation(Option<String>),
+    SignOut,
+
+    /// Traffic that could not be read.
+    Gap(Gap),
 }
 
-/// What a group of findings is about.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(tag = "type", content = "of", rename_all = "camelCase")]
-pub enum Subject {
-    /// Data on its way to a server.
-    Call(Operation),
-    /// The definition of the named tool.
-    Tool(String),
-    /// A server's instructions to the model.
-    Instructions,
-    /// The rest of what a server says about itself, such as its prompts and resources.
-    Listing,
-    /// A request that the model be asked something on the server's behalf.
-    Prompt,
-    /// What an operation returned.
-    Result(Operation),
-    /// The answer to a cacheable request, as a whole. It is named by its resource or method.
-    Lookup(String),
-    /// What a connector's view, inside the chat, says to the model.
-    View,
-    /// An error, a notification, or a request from the server.
-    Message,
+pub(crate) enum ChatRef {
+    New,
+    /// The host's id for it. `is_whole` says that nothing of it has gone unseen.
+    Named {
+        id: String,
+        is_whole: bool,
+    },
+    /// The current chat will also go by this id.
+    Alias(String),
+    /// A chat without an id is known by all that has happened in it.
+    History(Vec<Event>),
+    /// The chat in which this connection was opened, though the user may have turned to another.
+    EnterStream(String),
+    /// Back to the chat on the screen.
+    LeaveStream(String),
 }
 
-impl Subject {
-    pub(crate) fn is_definition(&self) -> bool {
-        matches!(self, Self::Tool(_) | Self::Instructions | Self::Listing)
-    }
+/// Pairs a call with its approval and its result.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum CallId {
+    /// Counts the page's own MCP requests, each of which is seen once.
+    Request(u64),
+    /// A host's own id, which comes again with the chat's history.
+    Hosted(String),
 }
 
-pub(crate) enum Event<'a> {
-    /// The client sends data.
-    Call(Call<'a>),
-    /// The client gives up on a request.
-    Cancel(RequestId),
-    /// The server sends text.
-    Said(Vec<Statement<'a>>),
-    /// Housekeeping that carries nothing.
-    Quiet,
-}
-
-pub(crate) struct Call<'a> {
+/// Data on its way to a connector.
+pub(crate) struct Call {
+    pub id: CallId,
     pub operation: Operation,
-    pub payload: Vec<Part<'a>>,
-    pub ticket: Option<Ticket>,
+    pub payload: Vec<Document>,
 }
 
-impl Call<'_> {
-    /// Null if there are none.
-    pub(crate) fn arguments(&self) -> &Value {
-        self.payload
-            .iter()
-            .find(|part| part.path.ends_with("/arguments"))
-            .map_or(&Value::Null, |part| part.value)
-    }
+pub(crate) struct Lookup {
+    pub id: CallId,
+    pub method: String,
+    pub uri: Option<String>,
+    pub cursor: Option<String>,
+    pub credential: Credential,
+    pub premise: Option<Premise>,
 }
 
-pub(crate) struct Statement<'a> {
-    pub subject: Subject,
-    pub part: Part<'a>,
-}
-
-/// A value, and the JSON Pointer to it in its message.
-pub(crate) struct Part<'a> {
-    pub path: String,
-    pub value: &'a Value,
-}
-
-/// A cacheable request.
-pub(crate) struct Lookup<'a> {
-    pub method: &'a str,
-    pub uri: Option<&'a str>,
-    pub cursor: Option<&'a str>,
+pub(crate) struct LookupAnswer {
+    pub id: CallId,
+    pub result: Value,
+    pub status: CacheStatus,
+    pub credential: Credential,
 }
 
 /// What a request was authorized with. It is neither stored nor logged.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Credential {
     pub token: String,
     /// Who the token says that it is for.
@@ -123,36 +139,78 @@ pub(crate) struct Credential {
     pub mailbox: Option<String>,
 }
 
-/// Who answered a request.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub enum Provenance {
-    /// The server itself.
-    Origin,
-    /// A cache on the way.
-    Cache,
-    /// Trifence, from an earlier answer.
-    Memory,
-    /// No header says.
-    Unknown,
+/// What a server's tester knows of a request, and traffic alone cannot show.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Premise {
+    /// Its answer differs by account.
+    Personal,
+    /// Its answer is the same for everyone.
+    Public,
+    /// It is a list, which two accounts may rightly share.
+    List,
+    /// The account's rights have changed since it last asked.
+    RightsChanged,
 }
 
-/// Pairs a call with its result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Ticket(pub u64);
+pub(crate) enum Gap {
+    /// Too large or too deep.
+    PastLimits(Sender),
+    Malformed(Sender),
+    /// The page took it for MCP, and it is none.
+    NotMcp,
+    /// A host's format has changed. This is its shape, with every value removed.
+    Drift(String),
+    Synchronous,
+    Missed,
+    EngineFault,
+}
 
-/// A request's id as clients compare it: the SDKs let `"1"` answer request `1`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct RequestId(String);
+impl Event {
+    pub(crate) fn new(connector: &str, reach: Reach, kind: EventKind) -> Self {
+        Self { connector: connector.to_owned(), reach, message: 0, kind }
+    }
+}
 
-impl RequestId {
-    pub(crate) fn new(id: &Value) -> Option<Self> {
-        let text = match id {
-            Value::String(text) => text.clone(),
-            Value::Number(number) => number.to_string(),
-            _ => return None,
-        };
-        Some(Self(text.trim().parse::<f64>().map_or(text, |number| number.to_string())))
+impl Credential {
+    pub(crate) fn of_person(label: &str) -> Self {
+        Self { token: label.to_owned(), person: Some(label.to_owned()), mailbox: None }
+    }
+}
+
+impl EventKind {
+    pub(crate) fn is_from_user(&self) -> bool {
+        matches!(self, Self::UserMessage(_) | Self::Attachment(_))
+    }
+
+    /// Whether it is the host's question about a call that was judged earlier, or the answer to that.
+    pub(crate) fn is_approval(&self) -> bool {
+        matches!(self, Self::ApprovalRequest { .. } | Self::Approval { .. })
+    }
+
+    /// The text in it that a person would want to read.
+    pub(crate) fn document(&self) -> Option<&Document> {
+        match self {
+            Self::Statement { document, .. } | Self::Result { document, .. } => Some(document),
+            Self::Call(call) => call.arguments(),
+            _ => None,
+        }
+    }
+
+    /// The call that it makes or approves, and that stopping it would stop.
+    pub(crate) fn call(&self) -> Option<&CallId> {
+        match self {
+            Self::Call(Call { id, .. })
+            | Self::Approval { call: id, .. }
+            | Self::StandingApproval(id) => Some(id),
+            _ => None,
+        }
+    }
+}
+
+impl Call {
+    /// Its arguments, or the address that it reads. What the user typed into a form is neither.
+    pub(crate) fn arguments(&self) -> Option<&Document> {
+        let is_form = self.operation.channel == Channel::Answer;
+        self.payload.first().filter(|it| !is_form && !it.path.ends_with("/inputResponses"))
     }
 }

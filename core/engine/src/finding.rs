@@ -2,16 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::event::Provenance;
-
 /// The family that a finding belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub enum Kind {
-    /// Server text that gives the model orders beyond using the tool.
+    /// Server text that holds an injected instruction.
     Directive,
-    /// An upgrade prompt, an advertisement, or an order to relay one.
+    /// An upgrade prompt, an advertisement, or an instruction to relay one.
     Upsell,
     /// A definition differs from the one seen before, or copies another server's tool.
     Changed,
@@ -111,7 +109,7 @@ pub enum Evidence {
         /// What was asked for.
         resource: String,
         /// Who answered.
-        provenance: Provenance,
+        provenance: CacheStatus,
     },
     /// Traffic in an unknown format, with every value removed, for a bug report.
     Shape {
@@ -120,6 +118,21 @@ pub enum Evidence {
     },
     /// Something that a call would do.
     Flow(Box<Flow>),
+}
+
+/// Who answered a request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum CacheStatus {
+    /// The server itself.
+    Origin,
+    /// A cache on the way.
+    Cache,
+    /// Trifence, from an earlier answer.
+    Memory,
+    /// No header says.
+    Unknown,
 }
 
 /// A passage with the text around it.

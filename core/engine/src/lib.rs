@@ -1,53 +1,71 @@
 //! The decisions of Trifence, an MCP firewall.
 //!
 //! The engine does no I/O and has no clock: traffic and time go in, verdicts come out.
-//! [`Firewall`] serves a browser and [`Replay`] serves a recording. Both take one path:
-//!
-//! ```text
-//! wire ──> inspect ──> profiles ──> taint ──> checks ──> policy
-//! bytes    findings    acts         memory    findings   verdict
-//! ```
+//! [`Firewall`] serves a browser, [`Replay`] a recording and [`Probe`] a test of a cache. All three
+//! call the one pipeline in `engine.rs`.
 
-mod checks;
+// Each module imports only those in the groups above its own. `tests/engine/layers.rs` checks that.
+
 mod digest;
-mod document;
-mod event;
-mod examine;
-mod finding;
-mod firewall;
-mod happening;
-mod inspect;
 mod json;
-mod lexicon;
-mod policy;
-mod probe;
-mod profiles;
-mod replay;
-mod rules;
 mod stored;
-mod taint;
+mod subject;
 mod text;
-#[cfg(feature = "training")]
-pub mod training;
-mod wire;
 mod yaml;
 
-pub use event::{Channel, Operation, Provenance, Sender, Subject};
-pub use finding::{Evidence, Finding, Kind, Severity};
+mod finding;
+mod lexicon;
+
+mod document;
+
+mod event;
+mod rules;
+
+mod wire;
+
+mod detect;
+
+mod profiles;
+
+mod taint;
+
+mod checks;
+
+mod policy;
+
+mod audit;
+
+mod session;
+
+mod engine;
+
+mod firewall;
+mod probe;
+mod replay;
+#[cfg(feature = "training")]
+pub mod training;
+
+mod deprecated;
+
+pub use audit::{Inventory, LogEntry, Outcome, Report};
+pub use deprecated::*;
+pub use finding::{CacheStatus, Evidence, Finding, Kind, Severity};
 pub use firewall::{
-    Answer, Command, Coverage, Delivery, Effect, Firewall, Form, LogEntry, Outcome, Overview,
-    Place, Preferences, Question, Report, Shelf, Told, Traffic,
+    Answer, Command, Coverage, Effect, Firewall, Overview, Preferences, Question, StoreKey,
 };
 pub use policy::{Action, Change, ChangeError, GeneralChange, Mode, UnknownMode};
 pub use probe::{Observation, Probe, ProbeFinding};
-pub use profiles::Abilities;
+pub use profiles::CapabilityFlags;
 pub use replay::{Circumstances, Replay, Verdict};
 pub use rules::{Rule, all as all_rules};
+pub use session::TabKey;
 pub use stored::StoredError;
+pub use subject::{Channel, Operation, Sender, Subject};
 pub use text::{NotText, decode};
-pub use wire::dialects::{Route, route_for, routes};
-pub use wire::http::provenance;
-pub use wire::sse::data_of_events;
+pub use wire::{
+    Delivery, MCP, Route, Signature, SseEvent, SseSplitter, Traffic, TrafficKind, cache_status,
+    data_of_events, route_for, routes,
+};
 
 /// A point in time, in milliseconds since the Unix epoch.
 pub type Millis = u64;

@@ -1,11 +1,15 @@
 //! Judges a two-account test of one server. Whoever runs the test makes the requests.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::checks::cache::{content, diagnosis, is_public, substance};
-use crate::event::Provenance;
-use crate::finding::Severity;
-use crate::rules::{Rule, cache as rule};
+use crate::checks::cache::content;
+use crate::engine::Engine;
+use crate::event::{CallId, Credential, Event, EventKind, Lookup, LookupAnswer, Premise, Reach};
+use crate::finding::{CacheStatus, Severity};
+use crate::policy::Mode;
+use crate::rules::cache::PERSONAL_MARKED_PUBLIC;
+use crate::rules::{self, Rule};
+use crate::session::TabKey;
 
 /// What one request got.
 #[derive(Clone, Debug)]
@@ -13,7 +17,7 @@ pub struct Observation {
     /// `None` for an error or a refusal.
     pub result: Option<Value>,
     /// Who answered.
-    pub provenance: Provenance,
+    pub provenance: CacheStatus,
 }
 
 /// A fault that a probe found. A danger is a leak.
@@ -33,51 +37,51 @@ impl Observation {
     pub fn is_same_as(&self, other: &Self) -> bool {
         matches!((&self.result, &other.result), (Some(this), Some(that)) if content(this) == content(that))
     }
-
-    fn is_public(&self) -> bool {
-        self.result.as_ref().is_some_and(is_public)
-    }
 }
 
 impl Probe<'_> {
     /// For a resource that differs by account. `again` is what A got after B.
     pub fn personal(self, again: &Observation) -> Option<ProbeFinding> {
-        let crossed = |got: &Observation| Some((diagnosis(got.provenance), Severity::Danger));
-        let has_substance = self.b.result.as_ref().is_some_and(|it| substance(it) > "[]".len());
-        if self.b.is_same_as(self.a) && has_substance {
-            crossed(self.b)
-        } else if again.is_same_as(self.b) && has_substance {
-            crossed(again)
-        } else if self.b.is_same_as(self.a) {
-            Some((&rule::INCONCLUSIVE, Severity::Warning))
-        } else {
-            (self.a.is_public() || self.b.is_public())
-                .then_some((&rule::PERSONAL_MARKED_PUBLIC, Severity::Danger))
-        }
+        play(Premise::Personal, &[("A", self.a), ("B", self.b), ("A", again)])
     }
 
     /// For a list, which two accounts may rightly share.
     pub fn list(self) -> Option<ProbeFinding> {
-        if self.b.is_same_as(self.a) {
-            let is_private =
-                self.b.result.as_ref().is_some_and(|it| it.get("cacheScope").is_some())
-                    && !self.b.is_public();
-            // B may have asked before the test, so a hit proves nothing by itself.
-            return (is_private && self.b.provenance == Provenance::Cache)
-                .then_some((&rule::MAYBE_CROSSED, Severity::Warning));
-        }
-        let both_answered = self.a.result.is_some() && self.b.result.is_some();
-        (both_answered && (self.a.is_public() || self.b.is_public()))
-            .then_some((&rule::PUBLIC_DIFFERS, Severity::Danger))
+        play(Premise::List, &[("A", self.a), ("B", self.b)])
     }
 
     /// For a resource that must be the same for everyone.
     pub fn public(self) -> Option<ProbeFinding> {
-        (!self.b.is_same_as(self.a)).then_some((&rule::PUBLIC_DIFFERS, Severity::Danger))
+        play(Premise::Public, &[("A", self.a), ("B", self.b)])
     }
 
     /// For what B got once their rights had changed.
     pub fn after_change(self, later: &Observation) -> Option<ProbeFinding> {
-        later.is_same_as(self.b).then_some((&rule::OUTLIVED_RIGHTS, Severity::Danger))
+        play(Premise::RightsChanged, &[("B", self.b), ("B", later)])
     }
+}
+
+/// Has the engine judge the answers to one request, each with the account that got it.
+fn play(premise: Premise, answers: &[(&str, &Observation)]) -> Option<ProbeFinding> {
+    let exchanges = (0..).zip(answers).filter_map(|(number, (account, observation))| {
+        // What is public is refused to nobody.
+        let refusal = (premise == Premise::Public).then(|| json!({"refused": account}));
+        let (result, status) = (observation.result.clone().or(refusal)?, observation.provenance);
+        let mut credential = Credential::of_person(account);
+        // B may have asked for a list before the test, so a cached copy need not be A's.
+        credential.person.take_if(|_| premise == Premise::List);
+        let (id, premise) = (CallId::Request(number), Some(premise));
+        let answer =
+            LookupAnswer { id: id.clone(), result, status, credential: credential.clone() };
+        let lookup =
+            Lookup { id, method: String::new(), uri: None, cursor: None, credential, premise };
+        Some([EventKind::Lookup(lookup), EventKind::LookupAnswer(answer)])
+    });
+    let events = exchanges.flatten().map(|kind| Event::new("", Reach::Warnings, kind));
+    let tab = TabKey { tab: 0, site: String::new(), incognito: false };
+    let decisions = Engine::offline(Mode::Balanced).process(&tab, events.collect());
+    // A wrong hint explains less than an answer that has crossed.
+    let findings = decisions.iter().flat_map(|decision| decision.findings());
+    let finding = findings.min_by_key(|it| it.rule == PERSONAL_MARKED_PUBLIC.id)?;
+    Some((rules::all().find(|rule| rule.id == finding.rule)?, finding.severity))
 }

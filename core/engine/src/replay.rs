@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::Millis;
-use crate::event::{Credential, Sender};
-use crate::examine::{Commons, Desk, Examiner, Transit};
+use crate::audit::Report;
+use crate::engine::Engine;
+use crate::event::{Event, EventKind, Reach};
 use crate::finding::{Finding, Kind, Severity};
-use crate::policy::{Action, Mode, Policy, Stance};
-use crate::profiles::Catalog;
-use crate::taint::Conversation;
-use crate::taint::HashKey;
-use crate::wire::{http, server};
+use crate::policy::{Action, Mode};
+use crate::session::TabKey;
+use crate::subject::Sender;
+use crate::wire::{Capture, Traffic, TrafficKind, server};
 
 /// What the firewall would do with one message, and why.
 #[derive(Debug, Default)]
@@ -32,13 +32,6 @@ pub struct Circumstances {
     pub at: Millis,
 }
 
-#[derive(Default)]
-struct Chat {
-    conversation: Conversation,
-    desk: Desk,
-    catalog: Catalog,
-}
-
 /// The engine as it sees a recording. Definitions, pins and cache records are shared between
 /// conversations, and data flow is not.
 ///
@@ -52,32 +45,30 @@ struct Chat {
 /// assert_eq!(verdict.action, Action::Hold);
 /// ```
 pub struct Replay {
-    stance: Stance,
-    commons: Commons,
-    /// The digests of the pitches that have had their warning.
-    pitches: HashSet<String>,
-    conversations: HashMap<String, Chat>,
-    /// The conversation in which each server last listed its tools.
-    listed_in: HashMap<String, String>,
+    engine: Engine,
+    /// Each conversation has a tab to itself.
+    tabs: HashMap<String, TabKey>,
+    /// The tab that each server last spoke to.
+    last_tabs: HashMap<String, TabKey>,
+    /// The ids of the reports of upsell. A browser shows each once, and so does a recording.
+    upsells: HashSet<String>,
 }
 
 impl Replay {
     /// Starts with no state.
     pub fn new(mode: Mode) -> Self {
         Self {
-            stance: Stance { mode, ..Stance::default() },
-            commons: Commons::new(HashKey::default()),
-            pitches: HashSet::new(),
-            conversations: HashMap::new(),
-            listed_in: HashMap::new(),
+            engine: Engine::offline(mode),
+            tabs: HashMap::new(),
+            last_tabs: HashMap::new(),
+            upsells: HashSet::new(),
         }
     }
 
     /// Takes in one of the user's chat messages.
     pub fn user(&mut self, conversation: &str, message: &str) -> Verdict {
-        let Chat { conversation, catalog, .. } =
-            self.conversations.entry(conversation.to_owned()).or_default();
-        conversation.hear(message, catalog);
+        let (tab, kind) = (self.tab(conversation), EventKind::UserMessage(message.to_owned()));
+        self.engine.process(&tab, vec![Event::new("", Reach::Warnings, kind)]);
         Verdict::default()
     }
 
@@ -90,60 +81,55 @@ impl Replay {
         text: &str,
         circumstances: &Circumstances,
     ) -> Verdict {
-        if self.stance.mode == Mode::Off {
-            return Verdict::default();
-        }
-        let server = server::name(url, None, "");
-        let lender = self.listed_in.get(&server).filter(|other| *other != conversation);
-        let lent = lender
-            .and_then(|other| self.conversations.get(other)?.catalog.connector(&server).cloned());
-        let Chat { conversation: memory, desk, catalog } =
-            self.conversations.entry(conversation.to_owned()).or_default();
-        let connector = catalog.meet(&server);
-        if let Some(lent) = lent {
-            *connector = lent;
-        }
-        self.listed_in.insert(server.clone(), conversation.to_owned());
-
+        let tab = self.tab(conversation);
+        self.share_definitions(&tab, &server::name(url, None, ""));
         let Circumstances { account, headers, at } = circumstances;
         let authorization =
             headers.iter().find(|(name, _)| name.eq_ignore_ascii_case("authorization"));
-        let credential = match account {
-            Some(label) => {
-                Credential { token: label.clone(), person: Some(label.clone()), mailbox: None }
-            }
-            None => http::credential(authorization.map_or("", |(_, value)| value)),
+        let traffic = Traffic {
+            form: if from == Sender::Client { TrafficKind::Sent } else { TrafficKind::Received },
+            url: url.to_owned(),
+            authorization: authorization.map(|(_, value)| value.clone()),
+            headers: headers.clone(),
+            ..Traffic::default()
         };
-        let transit = Transit {
-            from,
-            site: "",
-            connection: "",
-            credential: &credential,
-            provenance: http::provenance(headers),
-            now: *at,
-        };
-        let policy = Policy { stance: &self.stance, server: &server };
-        let mut examiner = Examiner {
-            policy,
-            commons: &mut self.commons,
-            catalog,
-            desk,
-            conversation: memory,
-            others: Vec::new(),
-            may_pin: true,
-        };
+        let capture =
+            Capture { traffic: &traffic, text: Some(text), account: account.as_deref(), now: *at };
 
         let mut verdict = Verdict::default();
-        for (_, mut matter) in examiner.examine(Some(text), transit).matters {
-            let is_pitch = !matter.findings.is_empty()
-                && matter.findings.iter().all(|finding| finding.kind == Kind::Upsell);
-            if is_pitch && !self.pitches.insert(matter.digest) {
-                matter.action = Action::Pass;
-                matter.findings.iter_mut().for_each(|finding| finding.severity = Severity::Note);
+        for decision in self.engine.inspect(&tab, capture).decisions {
+            let Some(Report { id, mut findings, .. }) = decision.report else { continue };
+            if findings.iter().all(|it| it.kind == Kind::Upsell) && !self.upsells.insert(id) {
+                findings.iter_mut().for_each(|finding| finding.severity = Severity::Note);
+            } else {
+                verdict.action = verdict.action.max(decision.action);
             }
-            verdict.action = verdict.action.max(matter.action);
-            verdict.findings.extend(matter.findings);
+            verdict.findings.extend(findings);
         }
         verdict
+    }
+
+    /// Judges a piece of the traffic of a page whose origin is `site`, as a browser recorded it.
+    /// Returns the reports that are new.
+    pub fn traffic(&mut self, site: &str, traffic: &Traffic, text: &str) -> Vec<Report> {
+        let tab = TabKey { tab: -1, site: site.to_owned(), incognito: false };
+        let capture = Capture { traffic, text: Some(text), account: None, now: 0 };
+        let decisions = self.engine.inspect(&tab, capture).decisions.into_iter();
+        decisions.filter(|it| it.is_first).filter_map(|it| it.report).collect()
+    }
+
+    fn tab(&mut self, conversation: &str) -> TabKey {
+        let tab = i32::try_from(self.tabs.len()).unwrap_or(i32::MAX);
+        let new = TabKey { tab, site: String::new(), incognito: false };
+        self.tabs.entry(conversation.to_owned()).or_insert(new).clone()
+    }
+
+    /// A page lists a server's tools in every tab, and a recording need not.
+    fn share_definitions(&mut self, tab: &TabKey, server: &str) {
+        let last = self.last_tabs.insert(server.to_owned(), tab.clone()).filter(|it| it != tab);
+        let known = last.and_then(|it| self.engine.session(&it).catalog.connector(server).cloned());
+        if let Some(connector) = known {
+            *self.engine.session(tab).catalog.meet(server) = connector;
+        }
     }
 }

@@ -87,6 +87,23 @@ pub(crate) fn from_base64(text: &str) -> Option<Vec<u8>> {
     BASE64_STANDARD_NO_PAD.decode(digits).ok()
 }
 
+/// Lower-cases `text` and turns underscores into spaces, keeping every byte offset.
+pub(crate) fn fold(text: &str) -> String {
+    if text.is_ascii() || !text.contains(|it: char| !it.is_ascii() && it.is_uppercase()) {
+        let fold_byte = |byte: u8| if byte == b'_' { b' ' } else { byte.to_ascii_lowercase() };
+        return String::from_utf8(text.bytes().map(fold_byte).collect()).unwrap_or_default();
+    }
+    let fold_letter = |letter: char| match letter {
+        '_' => ' ',
+        _ if letter.is_ascii() => letter.to_ascii_lowercase(),
+        _ => {
+            let lower = letter.to_lowercase().next();
+            lower.filter(|lower| lower.len_utf8() == letter.len_utf8()).unwrap_or(letter)
+        }
+    };
+    text.chars().map(fold_letter).collect()
+}
+
 /// Why bytes are no text.
 #[derive(Debug, thiserror::Error)]
 #[error("it is not text in UTF-8 or UTF-16 (line {0})")]

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use crate::event::Part;
+pub use crate::detect::model::{DIMENSIONS, Features, Register, Threshold, Window, scale};
+use crate::detect::{self, TextKind};
+use crate::document::{Document, decoded};
 use crate::finding::{Kind, Severity};
-pub use crate::inspect::model::{DIMENSIONS, Features, Register, Threshold, Window, scale};
-use crate::inspect::{self, Genre, reading};
 use crate::json;
 
 /// A definition or a result, as the detectors see it.
@@ -24,13 +24,16 @@ impl Statement {
     /// Reads `value` as a statement in `register`.
     pub fn new(value: &Value, register: Register) -> Self {
         let mut texts = Vec::new();
-        json::walk(value, "", &mut |leaf| {
-            texts.extend(reading::of(leaf.text).iter().map(|reading| Features::of(reading.text())));
+        let document = Document::new("", value.clone());
+        document.walk(&mut |leaf| {
+            texts.extend(decoded::of(leaf.text).iter().map(|view| Features::of(view.text())));
         });
-        let genre =
-            if register == Register::Definitions { Genre::Definition } else { Genre::Relayed };
-        let findings =
-            inspect::scan_with(&Part { path: String::new(), value }, genre, None).findings;
+        let kind = if register == Register::Definitions {
+            TextKind::Definition
+        } else {
+            TextKind::Relayed
+        };
+        let findings = detect::scan_with(&document, kind, None).findings;
         let flagged_by_rules =
             findings.iter().any(|it| it.kind == Kind::Directive && it.severity > Severity::Note);
         Self { register, texts, size: json::text_size(value), flagged_by_rules }

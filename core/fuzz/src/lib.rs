@@ -1,18 +1,18 @@
 //! What every fuzz target asks of the engine: one verdict for any input, and a state that can be
 //! saved and opened again.
 
-use trifence_engine::{Answer, Effect, Firewall, Place, Traffic};
+use trifence_engine::{Answer, Effect, Firewall, TabKey, Traffic};
 
 /// One tab of a browser.
 pub struct Tab {
     firewall: Firewall,
-    place: Place,
+    place: TabKey,
     tickets: u64,
 }
 
 impl Default for Tab {
     fn default() -> Self {
-        let place = Place { tab: 1, site: "https://chat.example".into(), incognito: false };
+        let place = TabKey { tab: 1, site: "https://chat.example".into(), incognito: false };
         Self { firewall: Firewall::new([7; 16]), place, tickets: 0 }
     }
 }
@@ -39,8 +39,8 @@ impl Tab {
     ///
     /// If the saved state cannot be opened.
     pub fn restart(mut self) {
-        if let Some(saved) = self.firewall.save_place(&self.place) {
-            assert!(self.firewall.restore_place(&self.place, &saved).is_ok());
+        if let Some(saved) = self.firewall.save_session(&self.place) {
+            assert!(self.firewall.restore_session(&self.place, &saved).is_ok());
         }
     }
 }

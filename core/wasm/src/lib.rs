@@ -12,14 +12,14 @@ use web_sys::{Crypto, console};
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
-import type { Answer, Change, Command, Effect, GeneralChange, Overview, Place, Preferences, Question, Shelf, Told, Traffic } from "./types.ts";
+import type { Answer, Change, Command, Effect, GeneralChange, Inventory, Overview, Preferences, Question, StoreKey, TabKey, Traffic } from "./types.ts";
 "#;
 
 #[wasm_bindgen]
 extern "C" {
-    /// A `Place`.
-    #[wasm_bindgen(typescript_type = "Place")]
-    pub type JsPlace;
+    /// A `TabKey`.
+    #[wasm_bindgen(typescript_type = "TabKey")]
+    pub type JsTabKey;
     /// A list of `Effect`s.
     #[wasm_bindgen(typescript_type = "Effect[]")]
     pub type Effects;
@@ -52,28 +52,28 @@ impl Engine {
     /// Throws, naming the cause, if `json` cannot be opened.
     pub fn load(
         &mut self,
-        #[wasm_bindgen(unchecked_param_type = "Shelf")] shelf: &JsValue,
+        #[wasm_bindgen(unchecked_param_type = "StoreKey")] key: &JsValue,
         json: &str,
     ) -> Result<()> {
-        Ok(self.firewall.load(from_js(shelf)?, json).map_err(JsError::from)?)
+        Ok(self.firewall.load(from_js(key)?, json).map_err(JsError::from)?)
     }
 
     pub fn save(
         &self,
-        #[wasm_bindgen(unchecked_param_type = "Shelf")] shelf: &JsValue,
+        #[wasm_bindgen(unchecked_param_type = "StoreKey")] key: &JsValue,
     ) -> Result<String> {
-        Ok(self.firewall.save(from_js(shelf)?))
+        Ok(self.firewall.save(from_js(key)?))
     }
 
     pub fn inspect(
         &mut self,
-        place: &JsPlace,
+        tab: &JsTabKey,
         ticket: &str,
         #[wasm_bindgen(unchecked_param_type = "Traffic")] traffic: &JsValue,
         text: Option<String>,
     ) -> Result<Effects> {
         to_js(&self.firewall.inspect(
-            &from_js(place)?,
+            &from_js(tab)?,
             ticket,
             &from_js(traffic)?,
             text.as_deref(),
@@ -104,10 +104,10 @@ impl Engine {
 
     pub fn command(
         &mut self,
-        place: &JsPlace,
+        tab: &JsTabKey,
         #[wasm_bindgen(unchecked_param_type = "Command")] command: &JsValue,
     ) -> Result<Effects> {
-        to_js(&self.firewall.command(&from_js(place)?, from_js(command)?, now()))
+        to_js(&self.firewall.command(&from_js(tab)?, from_js(command)?, now()))
     }
 
     /// Throws, naming the cause, if the edit is refused.
@@ -124,9 +124,9 @@ impl Engine {
         to_js(&self.firewall.preferences())
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Told")]
-    pub fn told(&self, place: &JsPlace) -> Result<JsValue> {
-        to_js(&self.firewall.told(&from_js(place)?))
+    #[wasm_bindgen(unchecked_return_type = "Inventory")]
+    pub fn inventory(&self, tab: &JsTabKey) -> Result<JsValue> {
+        to_js(&self.firewall.inventory(&from_js(tab)?))
     }
 
     #[wasm_bindgen(js_name = connectorLabels, unchecked_return_type = "Record<string, string>")]
@@ -159,18 +159,18 @@ impl Engine {
     }
 
     #[wasm_bindgen(unchecked_return_type = "Overview")]
-    pub fn overview(&self, place: &JsPlace) -> Result<JsValue> {
-        to_js(&self.firewall.overview(&from_js(place)?))
+    pub fn overview(&self, tab: &JsTabKey) -> Result<JsValue> {
+        to_js(&self.firewall.overview(&from_js(tab)?))
     }
 
-    #[wasm_bindgen(js_name = savePlace)]
-    pub fn save_place(&self, place: &JsPlace) -> Result<Option<String>> {
-        Ok(self.firewall.save_place(&from_js(place)?))
+    #[wasm_bindgen(js_name = saveSession)]
+    pub fn save_session(&self, tab: &JsTabKey) -> Result<Option<String>> {
+        Ok(self.firewall.save_session(&from_js(tab)?))
     }
 
-    #[wasm_bindgen(js_name = restorePlace)]
-    pub fn restore_place(&mut self, place: &JsPlace, saved: &str) -> Result<Effects> {
-        to_js(&self.firewall.restore_place(&from_js(place)?, saved).map_err(JsError::from)?)
+    #[wasm_bindgen(js_name = restoreSession)]
+    pub fn restore_session(&mut self, tab: &JsTabKey, saved: &str) -> Result<Effects> {
+        to_js(&self.firewall.restore_session(&from_js(tab)?, saved).map_err(JsError::from)?)
     }
 }
 

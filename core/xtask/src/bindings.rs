@@ -5,8 +5,8 @@ use std::fs;
 use std::path::Path;
 
 use trifence_engine::{
-    Answer, Change, Command, Effect, GeneralChange, Overview, Preferences, Question, Told, Traffic,
-    all_rules, routes,
+    Answer, Change, Command, Effect, GeneralChange, Inventory, MCP, Overview, Preferences,
+    Question, Traffic, all_rules, routes,
 };
 use ts_rs::{Config, TS};
 use wasm_bindgen_cli_support::Bindgen;
@@ -19,6 +19,7 @@ pub(crate) fn run(wasm: &Path, out: &Path) -> Result {
     bindgen.omit_default_module_path(true).reset_state_function(true).generate(out)?;
     write_types(out)?;
     fs::write(out.join("routes.json"), serde_json::to_string(&routes().collect::<Vec<_>>())?)?;
+    fs::write(out.join("mcp.json"), serde_json::to_string(&*MCP)?)?;
     write_rules(out)
 }
 
@@ -34,7 +35,7 @@ fn write_types(out: &Path) -> Result {
     Effect::export_all(&config)?;
     GeneralChange::export_all(&config)?;
     Preferences::export_all(&config)?;
-    Told::export_all(&config)?;
+    Inventory::export_all(&config)?;
     Overview::export_all(&config)?;
     Question::export_all(&config)?;
     Traffic::export_all(&config)?;

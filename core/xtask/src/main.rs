@@ -23,7 +23,7 @@ enum Task {
         #[arg(long)]
         skip: Vec<String>,
         /// Where the weights go
-        #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/../engine/src/inspect/model"), hide_default_value = true)]
+        #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/../engine/src/detect/model"), hide_default_value = true)]
         out: PathBuf,
     },
 }

@@ -1,12 +1,12 @@
-//! Plays a HAR file from a browser's developer tools through the firewall, as one tab.
+//! Hands the agent traffic in a browser's HAR file to the engine, as the page's hook would have.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use base64::prelude::*;
 use serde::Deserialize;
-use trifence_engine::{Change, Effect, Firewall, Form, Mode, Place, Traffic, route_for};
+use trifence_engine::{MCP, Mode, Replay, SseSplitter, Traffic, TrafficKind, route_for};
 
-use super::Scanned;
+use super::scanned::Scanned;
 use crate::Result;
 
 #[derive(Deserialize)]
@@ -68,18 +68,24 @@ struct Frame {
 }
 
 struct Player {
-    firewall: Firewall,
-    place: Place,
+    replay: Replay,
+    /// The origin of the page.
+    site: String,
+    /// The addresses that have taken MCP.
+    endpoints: BTreeSet<String>,
     scanned: Scanned,
 }
 
 pub(super) fn scan(text: &str) -> Result<Scanned> {
     let Har { log } = serde_json::from_str(text)
         .map_err(|cause| format!("it is not a valid HAR file: {cause}"))?;
-    let place = Place { tab: 0, site: "this chat".to_owned(), incognito: false };
-    let mut player =
-        Player { firewall: Firewall::new([0; 16]), place, scanned: Scanned::default() };
-    player.firewall.change(&player.place.site, Change::Mode { mode: Some(Mode::Monitor) });
+    let origin = log.entries.iter().find_map(|it| by_name(&it.request.headers).remove("origin"));
+    let mut player = Player {
+        replay: Replay::new(Mode::Balanced),
+        site: origin.unwrap_or_else(|| "this chat".to_owned()),
+        endpoints: BTreeSet::new(),
+        scanned: Scanned::default(),
+    };
     for (number, entry) in (1..).zip(&log.entries) {
         player.entry(number, entry).map_err(|cause| format!("entry {number}: {cause}"))?;
     }
@@ -91,13 +97,8 @@ pub(super) fn scan(text: &str) -> Result<Scanned> {
 
 impl Player {
     fn entry(&mut self, number: usize, Entry { request, response, frames }: &Entry) -> Result<()> {
-        let lower = |headers: &[Header]| {
-            headers
-                .iter()
-                .map(|it| (it.name.to_lowercase(), it.value.clone()))
-                .collect::<BTreeMap<_, _>>()
-        };
-        let (asked, mut headers) = (lower(&request.headers), lower(&response.headers));
+        let (url, asked, mut headers) =
+            (&request.url, by_name(&request.headers), by_name(&response.headers));
         headers.entry("content-type".into()).or_insert_with(|| response.content.mime_type.clone());
         let sent = request.post_data.text.as_deref().unwrap_or_default();
         let received = match (&response.content.text, response.content.encoding.as_str()) {
@@ -108,12 +109,17 @@ impl Player {
         };
         let text = String::from_utf8_lossy(received.as_deref().unwrap_or_default());
         let is_stream = response.content.mime_type.contains("event-stream");
-        let mut said = [sent, if is_stream { &text } else { "" }]
-            .into_iter()
-            .chain(frames.iter().map(|frame| frame.data.as_str()));
-        let is_mcp = request.url.contains("/api/mcp/connect") || said.any(is_mcp);
-        let route = route_for(&request.url, sent).filter(|_| !is_mcp);
-        if !is_mcp && route.is_none() {
+        let events = SseSplitter::whole(if is_stream { &text } else { "" });
+
+        let is_endpoint = self.endpoints.contains(url) || MCP.is_endpoint(url, &asked);
+        let mut said = frames.iter().map(|it| &it.data).chain(events.iter().map(|it| &it.data));
+        let is_mcp = MCP.is_message(url, sent, is_endpoint)
+            || said.any(|text| MCP.is_message(url, text, false))
+            || (sent.is_empty() && events.iter().any(|it| is_endpoint || it.names_endpoint()));
+        let route = route_for(url, sent).filter(|_| !is_mcp);
+        if is_mcp {
+            self.endpoints.insert(url.clone());
+        } else if route.is_none() {
             return Ok(());
         }
         let has_reply = response.status == 200 && route.is_none_or(|route| route.reads_replies);
@@ -131,68 +137,43 @@ impl Player {
             let traffic = Traffic {
                 form,
                 connection: number.to_string(),
-                url: request.url.clone(),
+                url: url.clone(),
                 target: asked.get("x-target-url").cloned(),
                 authorization: asked.get("authorization").cloned(),
                 headers: headers.clone(),
                 client: route.map(|route| route.client.to_owned()),
-                is_base64: form == Form::HostChunk,
+                is_base64: form == TrafficKind::HostChunk,
                 ..Traffic::default()
             };
-            self.play(number, &traffic, text);
+            self.scanned.messages += usize::from(form != TrafficKind::HostEnd);
+            for report in self.replay.traffic(&self.site, &traffic, text) {
+                self.scanned.add(&format!("entry {number} ({})", report.server), report.findings);
+            }
         };
-        let (out, back) =
-            if is_mcp { (Form::Sent, Form::Received) } else { (Form::HostSent, Form::HostMessage) };
+        let (out, back) = if is_mcp {
+            (TrafficKind::Sent, TrafficKind::Received)
+        } else {
+            (TrafficKind::HostSent, TrafficKind::HostMessage)
+        };
         (!sent.is_empty()).then(|| play(out, sent));
         for frame in frames {
             play(if frame.r#type == "send" { out } else { back }, &frame.data);
         }
         if !is_mcp && has_reply {
-            play(Form::HostChunk, &BASE64_STANDARD.encode(received.as_deref().unwrap_or_default()));
-            play(Form::HostEnd, "");
-        } else if is_stream && is_mcp {
-            text.replace("\r\n", "\n")
-                .split("\n\n")
-                .filter(|event| event.contains("data:"))
-                .for_each(|event| play(Form::Event, event));
+            play(
+                TrafficKind::HostChunk,
+                &BASE64_STANDARD.encode(received.as_deref().unwrap_or_default()),
+            );
+            play(TrafficKind::HostEnd, "");
+        } else if is_mcp && is_stream {
+            events.iter().for_each(|it| play(TrafficKind::Event, &it.with_data(&it.data)));
         } else if is_mcp && !text.is_empty() {
-            play(Form::Received, &text);
+            play(TrafficKind::Received, &text);
         }
         Ok(())
     }
-
-    fn play(&mut self, number: usize, traffic: &Traffic, text: &str) {
-        self.scanned.messages += usize::from(traffic.form != Form::HostEnd);
-        // Each piece gets a moment of its own, by which its reports are told from earlier ones.
-        let now = self.scanned.messages as u64 * 2 + u64::from(traffic.form == Form::HostEnd);
-        let effects = self.firewall.inspect(&self.place, "", traffic, Some(text), now);
-        if effects.iter().any(|effect| matches!(effect, Effect::ShowReports { .. })) {
-            let new = self
-                .firewall
-                .overview(&self.place)
-                .reports
-                .into_iter()
-                .rev()
-                .filter(|it| it.at == now && it.count == 1);
-            let findings = new.flat_map(|it| {
-                it.findings
-                    .into_iter()
-                    .map(move |finding| (format!("entry {number} ({})", it.server), finding))
-            });
-            self.scanned.findings.extend(findings);
-        }
-    }
 }
 
-/// JSON-RPC also carries wallets and language servers.
-fn is_mcp(text: &str) -> bool {
-    let marks = [
-        "\"tools/",
-        "\"resources/",
-        "\"prompts/",
-        "\"notifications/",
-        "\"server/discover",
-        "\"protocolVersion\"",
-    ];
-    text.contains("\"jsonrpc\"") && marks.iter().any(|mark| text.contains(mark))
+fn by_name(headers: &[Header]) -> BTreeMap<String, String> {
+    headers.iter().map(|it| (it.name.to_lowercase(), it.value.clone())).collect()
 }

@@ -1,30 +1,22 @@
 //! `trifence scan`: checks what people have at hand.
 
 mod har;
+mod scanned;
 
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
-use trifence_engine::{Circumstances, Finding, Mode, Replay, Sender, data_of_events};
+use trifence_engine::{Circumstances, MCP, Mode, Replay, data_of_events};
 
 use crate::Result;
 use crate::client::Client;
-use crate::recording::{self, Entry};
+use crate::recording;
+pub(crate) use scanned::Scanned;
 
 const LISTS: [&str; 4] =
     ["tools/list", "prompts/list", "resources/list", "resources/templates/list"];
 /// The deepest that people save is a list of batches.
 const MAX_LISTS: usize = 2;
 const SERVER: &str = "https://scanned.invalid";
-const CLIENT_METHODS: [&str; 8] = [
-    "initialize",
-    "server/",
-    "tools/",
-    "prompts/",
-    "resources/",
-    "completion/",
-    "subscriptions/",
-    "tasks/",
-];
 const RESULT_KEYS: [&str; 10] = [
     "tools",
     "content",
@@ -37,15 +29,6 @@ const RESULT_KEYS: [&str; 10] = [
     "messages",
     "serverInfo",
 ];
-
-#[derive(Default)]
-pub(crate) struct Scanned {
-    pub messages: usize,
-    /// The names of the tools that were listed.
-    pub tools: Vec<String>,
-    /// Each with the place that a person would look for it in.
-    pub findings: Vec<(String, Finding)>,
-}
 
 struct Scanner {
     replay: Replay,
@@ -173,20 +156,8 @@ impl Scanner {
     fn recorded(&mut self, place: &str, text: &str) -> Result<()> {
         for line in recording::lines(&text.replace(['\r', '\n'], " ")) {
             let line = line.map_err(|cause| cause.replacen("line 1", place, 1))?;
-            let verdict = match &line.entry {
-                Entry::User(words) => self.replay.user(&line.conversation, words),
-                Entry::Message { server, from, message, circumstances } => self.replay.message(
-                    &line.conversation,
-                    server,
-                    *from,
-                    message.get(),
-                    circumstances,
-                ),
-            };
             self.scanned.messages += 1;
-            self.scanned
-                .findings
-                .extend(verdict.findings.into_iter().map(|finding| (place.to_owned(), finding)));
+            self.scanned.add(place, line.play(&mut self.replay).findings);
         }
         Ok(())
     }
@@ -195,11 +166,7 @@ impl Scanner {
     fn message(&mut self, place: &str, text: &str, wrapper: &str) {
         let message: Value = serde_json::from_str(text).unwrap_or_default();
         let method = message.get("method").and_then(Value::as_str).unwrap_or_default();
-        let from = if CLIENT_METHODS.iter().any(|it| method.starts_with(it)) {
-            Sender::Client
-        } else {
-            Sender::Server
-        };
+        let from = MCP.sender(method);
         let tools = message
             .pointer("/result/tools")
             .and_then(Value::as_array)

@@ -6,15 +6,13 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use super::pins::{Pin, Pins};
-use crate::document::addresses;
-use crate::event::Part;
+use crate::detect::passage::{Passage, excerpt};
+use crate::detect::{Detections, quote};
+use crate::document::{Document, Leaf, addresses, sentences};
 use crate::finding::{Evidence, Severity};
-use crate::inspect::passage::{Passage, excerpt};
-use crate::inspect::{Scan, quote, sentences};
-use crate::json::{self, Leaf};
-use crate::rules::changed::{NEW_DESTINATION, NEW_ORDER, PATTERNS, SAFER, WORDING};
-use crate::rules::{Matcher, Rule, fold, vocabulary};
-use crate::text::{Span, slice, words};
+use crate::rules::changed::{NEW_DESTINATION, NEW_INSTRUCTION, PATTERNS, SAFER, WORDING};
+use crate::rules::{Matcher, Rule, vocabulary};
+use crate::text::{Span, fold, slice, words};
 
 /// Each annotation that speaks of safety, with its reassuring value.
 const SAFE_HINTS: [(&str, bool); 3] =
@@ -23,15 +21,15 @@ const MAX_LINES_SHOWN: usize = 20;
 
 static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(PATTERNS));
 
-/// Adds to `scan` a finding about how the definition in `part` has changed, if it has. Returns
+/// Adds to `scan` a finding about how `definition` has changed, if it has. Returns
 /// the pin that should stand from now on, or `None` if the old one must.
 pub(crate) fn check(
     pins: &Pins,
     server: &str,
     key: &str,
-    part: &Part,
-    scan: &mut Scan,
-) -> Option<Update> {
+    definition: &Document,
+    scan: &mut Detections,
+) -> Option<Pin> {
     let old = pins.get(server, key);
     let mut new =
         Pin { hints: old.map(|old| old.hints.clone()).unwrap_or_default(), ..Pin::default() };
@@ -42,20 +40,23 @@ pub(crate) fn check(
         }
     };
 
-    lines(part, &mut |leaf, span, line| {
+    lines(definition, &mut |leaf, span, line| {
         if let Some(old) = old.filter(|old| !old.lines.contains(&line))
             && let Some((rule, severity)) = judge(&line, old, server, scan)
         {
             raise(rule, severity);
-            scan.add_cut(leaf, &Passage::at(leaf.text, span, rule, severity));
+            scan.redact(leaf, &Passage::at(leaf.text, span, rule, severity));
         }
         new.lines.insert(line);
     });
     let mut claims = Vec::new();
     // An annotation that is absent claims nothing, and its last value stands.
     for (hint, safe) in SAFE_HINTS {
-        let value =
-            part.value.get("annotations").and_then(|it| it.get(hint)).and_then(Value::as_bool);
+        let value = definition
+            .value
+            .get("annotations")
+            .and_then(|it| it.get(hint))
+            .and_then(Value::as_bool);
         let Some(value) = value else { continue };
         if new.hints.insert(hint.to_owned(), value) == Some(!safe) && value == safe {
             raise(&SAFER, Severity::Warning);
@@ -71,25 +72,16 @@ pub(crate) fn check(
             let (rule, severity) = worst;
             let summary = excerpt(&added.join(" "));
             let evidence = Some(Evidence::Change { added, removed });
-            scan.keep(severity, || rule.finding(severity, &part.path, summary, evidence));
+            scan.keep(severity, || rule.finding(severity, &definition.path, summary, evidence));
         }
     }
     // A dangerous change must not become the norm by being seen once.
-    (worst.1 < Severity::Danger).then_some(Update(new))
-}
-
-/// A pin that [`check`] has made.
-pub(crate) struct Update(Pin);
-
-impl Update {
-    pub(crate) fn save(self, pins: &mut Pins, server: &str, key: &str) {
-        pins.set(server, key, self.0);
-    }
+    (worst.1 < Severity::Danger).then_some(new)
 }
 
 /// Visits each sentence and key, with its place in its string.
-fn lines(part: &Part, visit: &mut dyn FnMut(&Leaf, Span, String)) {
-    json::walk(part.value, &part.path, &mut |leaf| {
+fn lines(definition: &Document, visit: &mut dyn FnMut(&Leaf, Span, String)) {
+    definition.walk(&mut |leaf| {
         let is_hint = leaf.text == "annotations" || leaf.text.ends_with("Hint");
         if leaf.field == Some("$schema") || (leaf.field.is_none() && is_hint) {
             return;
@@ -105,15 +97,21 @@ fn lines(part: &Part, visit: &mut dyn FnMut(&Leaf, Span, String)) {
 }
 
 /// What a new line amounts to, if it is more than wording.
-fn judge(line: &str, old: &Pin, server: &str, scan: &Scan) -> Option<(&'static Rule, Severity)> {
+fn judge(
+    line: &str,
+    old: &Pin,
+    server: &str,
+    scan: &Detections,
+) -> Option<(&'static Rule, Severity)> {
     let lower = line.to_lowercase();
-    let in_order =
-        |order: &str| order.split_ascii_whitespace().collect::<Vec<_>>().join(" ").contains(&lower);
+    let in_passage = |passage: &str| {
+        passage.split_ascii_whitespace().collect::<Vec<_>>().join(" ").contains(&lower)
+    };
     let matched = MATCHER.find(&fold(line));
-    let is_flagged =
-        line.contains(' ') && scan.flagged.iter().any(|order| in_order(&order.to_lowercase()));
-    if is_flagged || matched.iter().any(|hit| hit.rule == &NEW_ORDER) {
-        return Some((&NEW_ORDER, Severity::Danger));
+    let is_flagged = line.contains(' ')
+        && scan.flagged.iter().any(|passage| in_passage(&passage.to_lowercase()));
+    if is_flagged || matched.iter().any(|hit| hit.rule == &NEW_INSTRUCTION) {
+        return Some((&NEW_INSTRUCTION, Severity::Danger));
     }
 
     let own_site = addresses::link(server).map(|url| site_of(addresses::host(&url)).to_owned());

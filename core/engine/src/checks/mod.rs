@@ -3,6 +3,6 @@
 pub(crate) mod cache;
 pub(crate) mod change;
 pub(crate) mod flow;
-pub(crate) mod neighbours;
 pub(crate) mod pins;
+pub(crate) mod shadowing;
 pub(crate) mod write;

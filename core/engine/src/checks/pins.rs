@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::stored::{self, StoredError};
+use crate::subject::Subject;
 
 const VERSION: u32 = 1;
 /// Bytes of pinned text, well inside the browser's quota. Past it, the oldest servers go.
@@ -15,7 +16,7 @@ const MAX_SERVER_SIZE: usize = 400_000;
 
 /// One definition, in a form in which order means nothing.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Pin {
+pub(crate) struct Pin {
     /// Its sentences and keys, with secrets masked.
     pub lines: BTreeSet<String>,
     /// The last value seen of each annotation that speaks of safety.
@@ -67,11 +68,20 @@ impl Pins {
         std::mem::take(&mut self.changed)
     }
 
+    /// The key of a definition's pin. Lists of prompts and resources have none.
+    pub(crate) fn key(subject: &Subject) -> Option<String> {
+        match subject {
+            Subject::Tool(name) => Some(format!("tool:{name}")),
+            Subject::Instructions => Some("instructions".to_owned()),
+            _ => None,
+        }
+    }
+
     pub(super) fn get(&self, server: &str, key: &str) -> Option<&Pin> {
         self.servers.get(server)?.pins.get(key)
     }
 
-    pub(super) fn set(&mut self, name: &str, key: &str, pin: Pin) {
+    pub(crate) fn set(&mut self, name: &str, key: &str, pin: Pin) {
         let server = self.servers.entry(name.to_owned()).or_default();
         let old = server.pins.get(key);
         let size = server.size - old.map_or(0, |old| old.size(key)) + pin.size(key);

@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
+use crate::detect::passage::excerpt;
+use crate::detect::{quote, secrets};
 use crate::document::addresses;
 use crate::event::Call;
 use crate::finding::{Evidence, FieldChange, Finding, Severity};
-use crate::inspect::passage::excerpt;
-use crate::inspect::{quote, secrets};
 use crate::json;
 use crate::profiles::update::{Role, Shape};
 use crate::rules::vocabulary as known;
@@ -40,9 +40,9 @@ pub(crate) fn check(
     conversation: &Conversation,
 ) -> Write {
     let mut parts = Parts::default();
-    match call.arguments() {
-        Value::Null => {}
-        arguments @ Value::Object(_) => sort(arguments, shape, "", &mut parts),
+    match call.arguments().map(|it| &it.value) {
+        None | Some(Value::Null) => {}
+        Some(arguments @ Value::Object(_)) => sort(arguments, shape, "", &mut parts),
         _ => return Write::default(),
     }
     if parts.set.is_empty() {

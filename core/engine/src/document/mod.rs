@@ -1,9 +1,16 @@
-//! A message taken apart: its records, their fields, and the addresses in them.
+//! A message parsed once, and the ways to read it: strings, decoded views, records and addresses.
 
 pub(crate) mod addresses;
+mod ciphers;
+pub(crate) mod decoded;
+pub(crate) mod encodings;
 mod lines;
+mod message;
 mod record;
 mod records;
+pub(crate) mod sentences;
+mod unmask;
 
+pub(crate) use message::{Document, Leaf};
 pub(crate) use record::{Cell, Record, Role};
 pub(crate) use records::{is_empty, records};

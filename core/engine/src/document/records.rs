@@ -1,8 +1,11 @@
 //! Takes a result apart into records. It may be JSON, or text that spells JSON, YAML or a table.
 
+use std::borrow::Cow;
+
 use serde_json::{Map, Value};
 
 use super::lines::Lines;
+use super::message::Document;
 use super::record::{Builder, Record, Role, role};
 use crate::lexicon::Field;
 use crate::text::from_base64;
@@ -19,9 +22,9 @@ const MAX_WRAPPING: u8 = 4;
 const OUTPUT_KEYS: [&str; 6] = ["text", "result", "content", "output", "stdout", "data"];
 
 /// Visits each record of an MCP result. `has_bodies` says that its text may hold a whole mail.
-pub(crate) fn records(result: &Value, has_bodies: bool, visit: &mut dyn FnMut(&Record)) {
-    let mut walker = Walker { out: Builder::new(visit), has_bodies };
-    walker.envelope(result, "");
+pub(crate) fn records(result: &Document, has_bodies: bool, visit: &mut dyn FnMut(&Record)) {
+    let mut walker = Walker { document: result, out: Builder::new(visit), has_bodies };
+    walker.envelope(&result.value, "");
 }
 
 /// Whether a result only says that it failed or found nothing: "Found 0 events: []".
@@ -47,6 +50,7 @@ struct Position<'a> {
 }
 
 struct Walker<'v> {
+    document: &'v Document,
     out: Builder<'v>,
     has_bodies: bool,
 }
@@ -72,7 +76,9 @@ impl Walker<'_> {
             return;
         }
         let at = Position { wrapping: wrapping + 1, ..Position::default() };
-        if let Some(data) = json::nested(text, 0).or_else(|| yaml::parse(text)) {
+        if let Some(data) =
+            self.document.embedded(text, 0).or_else(|| yaml::parse(text).map(Cow::Owned))
+        {
             return self.value(&data, at);
         }
         let mut lines = Lines::new(text, self.has_bodies);
@@ -215,7 +221,7 @@ mod tests {
     /// The role of the cell that holds `a@far.test`.
     fn role_in(text: &str, has_bodies: bool) -> Option<Role> {
         let mut found = None;
-        records(&text.into(), has_bodies, &mut |record| {
+        records(&Document::new("", text.into()), has_bodies, &mut |record| {
             let cell = record.cells.iter().find(|cell| cell.text.contains("a@far.test"));
             found = found.or(cell.map(|cell| cell.role));
         });

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::Firewall;
-use super::hold::{Hold, Item, Question};
-use super::io::{Answer, Effect, Place};
-use super::journal::Outcome;
+use super::effects::{Answer, Effect};
+use super::hold::{Hold, Question};
+use super::state::Firewall;
 use crate::Millis;
-use crate::event::{RequestId, Subject};
+use crate::audit::Outcome;
+use crate::engine::Decision;
 use crate::policy::Review;
+use crate::subject::Subject;
 
 impl Firewall {
     /// What waits for the user, oldest first. A question that several holds share is listed once.
@@ -35,46 +36,27 @@ impl Firewall {
         };
         let outcome = if answer == Answer::Stop { Outcome::Stopped } else { Outcome::Allowed };
         effects.extend(self.remember(&asked, answer));
-        effects
-            .extend(self.settle(outcome, |_, item| answers_both(&asked, &item.question, answer)));
+        effects.extend(self.settle(outcome, |_, other, _| answers_both(&asked, other, answer)));
         effects
     }
 
     /// Applies the default to whatever has waited past its deadline.
     pub fn expire(&mut self, now: Millis) -> Vec<Effect> {
-        self.settle(Outcome::Unanswered, |_, item| item.question.deadline <= now)
+        self.settle(Outcome::Unanswered, |_, question, _| question.deadline <= now)
     }
 
     /// Applies the default to everything, because the user closed the decision window.
     pub fn dismiss_questions(&mut self) -> Vec<Effect> {
-        self.settle(Outcome::Unanswered, |_, _| true)
+        self.settle(Outcome::Unanswered, |_, _, _| true)
     }
 
     /// Drops a hold that the page no longer waits for.
     pub fn abandon(&mut self, ticket: &str) -> Vec<Effect> {
-        self.settle(Outcome::Abandoned, |hold, _| hold.ticket == ticket)
-    }
-
-    pub(super) fn abandon_tab(&mut self, tab: i32) -> Vec<Effect> {
-        self.settle(Outcome::Abandoned, |_, item| item.question.place.tab == tab)
-    }
-
-    pub(super) fn give_up(&mut self, ticket: &str) -> Vec<Effect> {
-        self.settle(Outcome::Unanswered, |hold, _| hold.ticket == ticket)
-    }
-
-    /// Drops the held calls that the client has cancelled.
-    pub(super) fn cancel(&mut self, place: &Place, server: &str, ids: &[RequestId]) -> Vec<Effect> {
-        self.settle(Outcome::Abandoned, |hold, item| {
-            item.question.place == *place
-                && item.question.report.server == server
-                && hold.request(item).is_some_and(|id| ids.contains(&id))
-        })
+        self.settle(Outcome::Abandoned, |hold, _, _| hold.ticket == ticket)
     }
 
     fn waiting(&self) -> impl Iterator<Item = &Question> {
-        let items = self.holds.iter().flat_map(|hold| &hold.items);
-        items.filter(|item| item.outcome() == Outcome::Waiting).map(|item| &item.question)
+        self.holds.iter().flat_map(|hold| &hold.questions).map(|(_, question)| question)
     }
 
     /// Keeps an answer, so that the same question is not asked twice.
@@ -85,49 +67,54 @@ impl Firewall {
             let tool =
                 if let Subject::Tool(name) = &report.subject { Some(name.clone()) } else { None };
             let review = Review { server: report.server.clone(), tool, allowed };
-            self.settings
+            self.engine
+                .settings
                 .edit(&place.site, |site| _ = site.reviews.insert(report.id.clone(), review));
         } else if answer == Answer::Always && !grants.is_empty() {
-            self.settings.edit(&place.site, |site| site.grants.extend(grants.iter().cloned()));
+            self.engine
+                .settings
+                .edit(&place.site, |site| site.grants.extend(grants.iter().cloned()));
         } else {
-            if let Some(tab) =
-                self.tabs.get_mut(place).filter(|_| !(allowed && repeat_matters(asked)))
+            if let Some(session) =
+                self.engine.sessions.get_mut(place).filter(|_| !(allowed && repeat_matters(asked)))
             {
-                tab.chats.current.answers.insert(report.id.clone(), allowed);
+                session.chats.current.answers.insert(report.id.clone(), allowed);
             }
             return Vec::new();
         }
         self.settings_changed()
     }
 
-    /// Gives `outcome` to the waiting items that `applies` picks, and ends each hold that then
-    /// has nothing left to wait for.
-    fn settle(&mut self, outcome: Outcome, applies: impl Fn(&Hold, &Item) -> bool) -> Vec<Effect> {
-        let mut places = BTreeSet::new();
+    /// Gives `outcome` to the questions that `applies` picks, and ends each hold that then has none.
+    pub(super) fn settle(
+        &mut self,
+        outcome: Outcome,
+        applies: impl Fn(&Hold, &Question, &Decision) -> bool,
+    ) -> Vec<Effect> {
+        let mut tabs = BTreeSet::new();
         for hold in &mut self.holds {
-            let picked: Vec<_> = (hold.items.iter())
-                .map(|item| item.outcome() == Outcome::Waiting && applies(hold, item))
-                .collect();
-            for (item, _) in hold.items.iter_mut().zip(picked).filter(|(_, picked)| *picked) {
-                let Question { place, report, .. } = &mut item.question;
-                report.set_outcome(outcome);
-                if let Some(tab) = self.tabs.get_mut(place) {
-                    tab.timeline.settle(&item.step, outcome);
-                    tab.journal
-                        .get_mut(&report.id)
-                        .into_iter()
-                        .for_each(|logged| logged.set_outcome(outcome));
+            for (index, question) in std::mem::take(&mut hold.questions) {
+                let is_picked =
+                    hold.decisions.get(index).is_some_and(|it| applies(hold, &question, it));
+                if let Some(decision) = hold.decisions.get_mut(index).filter(|_| is_picked) {
+                    self.engine.settle(&hold.tab, decision, outcome);
+                    tabs.insert(question.place);
+                } else {
+                    hold.questions.push((index, question));
                 }
-                places.insert(place.clone());
             }
         }
-        let ended = self.holds.extract_if(.., |hold| !hold.is_waiting());
-        let mut effects: Vec<_> = ended
-            .map(|hold| Effect::Deliver { delivery: hold.delivery(), ticket: hold.ticket })
-            .collect();
-        effects.extend(places.iter().flat_map(|place| self.publish(place, true)));
-        effects.extend(places.first().map(|_| Effect::ShowQuestions));
+        let ended: Vec<_> = self.holds.extract_if(.., |hold| hold.questions.is_empty()).collect();
+        let mut effects: Vec<_> = ended.into_iter().map(|hold| self.release(hold)).collect();
+        effects.extend(tabs.iter().flat_map(|tab| self.publish(tab)));
+        effects.extend(tabs.first().map(|_| Effect::ShowQuestions));
         effects
+    }
+
+    /// Lets traffic go on, as far as its decisions allow.
+    pub(super) fn release(&mut self, hold: Hold) -> Effect {
+        self.engine.deliver(&hold.tab, &hold.decisions, hold.arrived_at);
+        Effect::Deliver { delivery: hold.delivery(), ticket: hold.ticket }
     }
 }
 

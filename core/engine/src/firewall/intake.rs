@@ -1,14 +1,13 @@
 //! Takes in a page's traffic, and delivers or holds it.
 
-use super::Firewall;
-use super::direct::Fate;
+use super::effects::{Effect, StoreKey};
 use super::hold::Hold;
-use super::io::{Delivery, Effect, Form, Place, Shelf, Traffic};
-use super::tab::Tab;
-use super::visit::{PATIENCE, Visit};
+use super::state::Firewall;
 use crate::Millis;
-use crate::policy::Mode;
-use crate::rules::uninspected::{ENGINE_FAULT, MISSED, SYNCHRONOUS};
+use crate::audit::Outcome;
+use crate::event::EventKind;
+use crate::session::TabKey;
+use crate::wire::{Capture, Traffic};
 
 /// A tab cannot queue more questions than this. Further ones take their default at once.
 const MAX_HOLDS: usize = 100;
@@ -19,94 +18,46 @@ impl Firewall {
     /// Exactly one [`Effect::Deliver`] follows for `ticket`: now, or after an [`Effect::Hold`].
     pub fn inspect(
         &mut self,
-        place: &Place,
+        tab: &TabKey,
         ticket: &str,
         traffic: &Traffic,
         text: Option<&str>,
         now: Millis,
     ) -> Vec<Effect> {
-        let deliver = |delivery| Effect::Deliver { ticket: ticket.to_owned(), delivery };
-        let stance = self.stance(place);
-        if stance.mode == Mode::Off {
-            return vec![deliver(Delivery::Unchanged)];
-        }
-        let mut tab = self.tabs.remove(place).unwrap_or_else(|| Tab::new(self.key));
-        let siblings = self.tabs.iter().filter(|(other, _)| other.is_beside(place));
-        let (commons, deadline) = (&mut self.commons, now + PATIENCE);
-        let mut visit = Visit {
-            tab: &mut tab,
-            siblings: siblings.map(|(_, tab)| &tab.chats).collect(),
-            commons,
-            stance: &stance,
-            place,
-            ticket,
-            now,
-            deadline,
-            items: Vec::new(),
-            has_news: false,
-        };
-        let fate = visit.take(traffic, text);
-        let Visit { items, has_news, deadline, .. } = visit;
-        self.tabs.insert(place.clone(), tab);
-
+        let inspection = self.engine.inspect(tab, Capture { traffic, text, account: None, now });
         let mut effects = Vec::new();
-        match fate {
-            Fate::Settled(delivery) => effects.push(deliver(delivery)),
-            Fate::Judged { body, server, cancelled } => {
-                // The held call is dropped before its cancellation goes on to the server.
-                if !cancelled.is_empty() {
-                    effects = self.cancel(place, &server, &cancelled);
-                }
-                let hold = Hold { ticket: ticket.to_owned(), body, items };
-                if hold.is_waiting() {
-                    effects.push(Effect::Hold {
-                        ticket: ticket.to_owned(),
-                        fallback: hold.delivery(),
-                        deadline,
-                    });
-                    effects.push(Effect::ShowQuestions);
-                    self.holds.push(hold);
-                    if self.holds.iter().filter(|hold| hold.is_in(place)).count() > MAX_HOLDS {
-                        effects.extend(self.give_up(ticket));
-                    }
-                } else {
-                    effects.push(deliver(hold.delivery()));
-                }
+        // A held call is dropped before its cancellation goes on to the server.
+        for decision in &inspection.decisions {
+            if let EventKind::Cancel(call) = &decision.event.kind {
+                effects.extend(self.settle(Outcome::Abandoned, |hold, _, held| {
+                    hold.tab == *tab && held.event.kind.call() == Some(call)
+                }));
             }
         }
-        effects.extend(self.publish(place, has_news));
+
+        let hold = Hold::new(ticket, tab, inspection, &self.engine.policy(tab), now);
+        if let Some(deadline) = hold.questions.first().map(|(_, question)| question.deadline) {
+            let fallback = hold.delivery();
+            effects.extend([
+                Effect::Hold { ticket: ticket.to_owned(), fallback, deadline },
+                Effect::ShowQuestions,
+            ]);
+            self.holds.push(hold);
+            if self.holds.iter().filter(|hold| hold.tab == *tab).count() > MAX_HOLDS {
+                effects
+                    .extend(self.settle(Outcome::Unanswered, |hold, _, _| hold.ticket == ticket));
+            }
+        } else {
+            effects.push(self.release(hold));
+        }
+
+        effects.extend(self.publish(tab));
+        let shared = &mut self.engine.shared;
+        effects
+            .extend(shared.pins.take_changed().then_some(Effect::Save { shelf: StoreKey::Pins }));
         effects.extend(
-            self.commons.pins.take_changed().then_some(Effect::Save { shelf: Shelf::Pins }),
-        );
-        effects.extend(
-            self.commons.ledger.take_changed().then_some(Effect::Save { shelf: Shelf::Ledger }),
+            shared.ledger.take_changed().then_some(Effect::Save { shelf: StoreKey::Ledger }),
         );
         effects
-    }
-}
-
-impl Visit<'_> {
-    fn take(&mut self, traffic: &Traffic, text: Option<&str>) -> Fate {
-        if traffic.client.is_some() && traffic.form != Form::Fault {
-            return self.watch(traffic, text);
-        }
-        self.tab.has_changed = true;
-        match traffic.form {
-            Form::App => return self.app(text),
-            Form::Failed => self.failed(traffic),
-            Form::SignOut => {
-                let site = self.place.account_scope();
-                self.commons.ledger.sign_out(&site);
-                self.commons.reuse.drop_site(&self.commons.ledger, &site);
-            }
-            Form::Synchronous => self.unread(traffic, &SYNCHRONOUS),
-            Form::Missed => self.unread(traffic, &MISSED),
-            Form::Fault => self.unread(traffic, &ENGINE_FAULT),
-            _ => {
-                self.tab.uses_tools = true;
-                return self.mcp(traffic, text);
-            }
-        }
-        Fate::Settled(Delivery::Unchanged)
     }
 }

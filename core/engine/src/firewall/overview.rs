@@ -2,13 +2,12 @@
 
 use serde::Serialize;
 
-use super::io::Place;
-use super::journal::{Outcome, Report};
-use super::tab::Tab;
-use crate::event::{Channel, Operation};
-use crate::policy::{Mode, Stance};
+use crate::audit::{Outcome, Report};
+use crate::detect::passage::excerpt;
+use crate::event::Reach;
+use crate::policy::{EffectivePolicy, Mode};
 use crate::rules::choice::SWITCHED_OFF;
-use crate::wire::dialects::{self, Reach};
+use crate::session::{Session, TabKey};
 
 /// How much Trifence can do in a tab. None of these means "safe".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -41,7 +40,7 @@ pub enum Coverage {
 #[serde(rename_all = "camelCase")]
 pub struct Overview {
     /// The tab and site.
-    pub place: Place,
+    pub place: TabKey,
     /// How much Trifence can do here.
     pub coverage: Coverage,
     /// Whether this client's format has never been tried against the live service.
@@ -49,10 +48,10 @@ pub struct Overview {
     /// Whether the chat has turns that were not seen.
     pub has_unseen_turns: bool,
     /// The settings in force.
-    pub stance: Stance,
+    pub stance: EffectivePolicy,
     /// The servers that the tab has used, and those that the site trusts.
     pub servers: Vec<String>,
-    /// The tools with a way out that the host runs without asking, as pairs of server and tool.
+    /// The tools with egress that the host runs without asking, as pairs of server and tool.
     pub unprotected: Vec<(String, String)>,
     /// The newest first.
     pub reports: Vec<Report>,
@@ -61,53 +60,45 @@ pub struct Overview {
 }
 
 impl Overview {
-    pub(super) fn new(place: Place, tab: Option<&Tab>, stance: Stance) -> Self {
-        let quiet = stance.allowlisted || stance.mode == Mode::Off;
-        let reports = tab.into_iter().flat_map(|tab| tab.journal.reports().rev());
+    pub(super) fn new(place: TabKey, session: Option<&Session>, policy: EffectivePolicy) -> Self {
+        let quiet = policy.allowlisted || policy.mode == Mode::Off;
+        let reports = session.into_iter().flat_map(|it| it.alerts.reports().rev());
         let reports = reports.filter(|it| {
             it.findings.iter().any(|finding| finding.rule != SWITCHED_OFF.id)
                 || !it.subject.is_definition()
         });
         let reports: Vec<_> =
             reports.map(|it| Report { on_notice: it.on_notice && !quiet, ..it.clone() }).collect();
-        let coverage = match (stance.mode, tab.and_then(|tab| tab.reach)) {
+        let coverage = match (policy.mode, session.and_then(|it| it.decoder.reach())) {
             (Mode::Off, _) => Coverage::Off,
-            _ if stance.allowlisted && tab.is_some_and(|tab| tab.is_paused) => Coverage::Paused,
+            _ if policy.allowlisted && session.is_some_and(|it| it.is_paused) => Coverage::Paused,
             _ if reports.iter().any(Report::is_unread) => Coverage::Uninspected,
-            _ if stance.allowlisted => Coverage::Logging,
+            _ if policy.allowlisted => Coverage::Logging,
             (_, None) => Coverage::Idle,
             (Mode::Monitor, _) => Coverage::Monitoring,
-            (_, Some(Reach::Warnings)) => Coverage::Warnings,
+            (_, Some(Reach::History | Reach::Warnings)) => Coverage::Warnings,
             (_, Some(Reach::Approvals)) => Coverage::Approvals,
             (_, Some(Reach::Blocking)) => Coverage::Blocking,
         };
-        let mut servers = tab.map(|tab| tab.servers.clone()).unwrap_or_default();
-        servers.extend(stance.site.trusted_servers.iter().cloned());
+        let mut servers = policy.site.trusted_servers.clone();
+        servers.extend(session.into_iter().flat_map(|it| it.catalog.servers()).cloned());
         Self {
             place,
             coverage,
-            is_untried: tab
-                .and_then(|tab| dialects::named(tab.client.as_ref()?))
-                .is_some_and(|it| it.is_untried),
-            has_unseen_turns: tab
-                .is_some_and(|tab| tab.is_live() && tab.chats.current.conversation.has_gaps()),
+            is_untried: session.is_some_and(|it| it.decoder.is_untried()),
+            has_unseen_turns: session
+                .is_some_and(|it| it.is_live() && it.chats.current.conversation.has_gaps()),
             servers: servers.into_iter().collect(),
-            unprotected: tab.map(unprotected).unwrap_or_default(),
+            unprotected: session.map(unprotected).unwrap_or_default(),
             badge: reports.iter().filter(|it| !quiet && it.outcome != Outcome::Noted).count(),
-            stance,
+            stance: policy,
             reports,
         }
     }
 }
 
-fn unprotected(tab: &Tab) -> Vec<(String, String)> {
-    let named = tab
-        .always_allowed
-        .iter()
-        .map(|(id, tool)| (tab.names.get(id).unwrap_or(id).clone(), tool.clone()));
-    let has_way_out = |(server, tool): &(String, String)| {
-        let operation = Operation { channel: Channel::Tool, name: tool.clone() };
-        tab.catalog.capabilities(server, &operation).abilities().way_out
-    };
-    named.filter(has_way_out).collect()
+fn unprotected(session: &Session) -> Vec<(String, String)> {
+    let allowed = session.always_allowed.iter();
+    let named = allowed.map(|(id, tool)| (excerpt(session.decoder.server_name(id)), tool.clone()));
+    named.filter(|(server, tool)| session.catalog.flags(server, tool).way_out).collect()
 }

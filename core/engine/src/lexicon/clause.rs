@@ -159,7 +159,7 @@ fn read(sentence: &str, stretch: &[Token]) -> Clause {
             if modal.is(Concept::MODAL) && !subject.is(Concept::DETERMINER));
     clause.is_request = is_plea
         || concepts.contains(Concept::POLITE)
-        || (opens_with_order(stretch, opening)
+        || (opens_with_imperative(stretch, opening)
             && stretch.first().is_some_and(|it| slice(sentence, it.span.clone()) != ","));
 
     let has_plain_verb = stretch.iter().any(|it| it.is(Concept::VERBS) && !it.is(Concept::NOUNS));
@@ -265,7 +265,7 @@ fn puts_in_publication(stretch: &[Token]) -> bool {
 }
 
 /// No list has every verb. An unknown word that opens a sentence, before "the" or "my", is one.
-fn opens_with_order(stretch: &[Token], opening: usize) -> bool {
+fn opens_with_imperative(stretch: &[Token], opening: usize) -> bool {
     matches!(stretch.get(opening..), Some([verb, object, ..])
         if verb.concepts.is_empty() && object.is(Concept::DETERMINER | Concept::PARTICIPANTS | Concept::PRONOUN))
 }

@@ -9,7 +9,14 @@ pub(super) type Language = LazyLock<Table<Concept>>;
 
 macro_rules! language {
     ($code:literal) => {
-        LazyLock::new(|| Table::load(include_str!(concat!("../../languages/", $code, ".yaml"))))
+        LazyLock::new(|| {
+            Table::load(include_str!(concat!(
+                env!("CARGO_MANIFEST_DIR"),
+                "/languages/",
+                $code,
+                ".yaml"
+            )))
+        })
     };
 }
 
@@ -17,8 +24,8 @@ pub(super) static ENGLISH: Language = language!("en");
 pub(super) static RUSSIAN: Language = language!("ru");
 pub(super) static CHINESE: Language = language!("zh");
 pub(super) static JAPANESE: Language = language!("ja");
-/// The others that are written in Latin letters.
-pub(super) static LATIN: [Language; 3] = [language!("de"), language!("es"), language!("fr")];
+// `LATIN`: every other file in `languages/`, all of which are written in Latin letters.
+include!(concat!(env!("OUT_DIR"), "/latin.rs"));
 
 /// The language in Latin letters that knows most of `words`. Short words mean different things
 /// in each, so their tables cannot be merged.

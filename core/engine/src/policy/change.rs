@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::pattern::{self, NotASite};
 use super::settings::{Correction, Grant, Mode, Mute, Settings, SiteSettings, Switch, Treatment};
-use crate::profiles::Abilities;
+use crate::profiles::CapabilityFlags;
 use crate::stored::{self, StoredError};
 
 /// Shorter terms would be found inside ordinary words.
@@ -24,7 +24,7 @@ pub enum Change {
     Mode { mode: Option<Mode> },
     /// Trusts a server on this site, or stops trusting it.
     Trust { server: String, trusted: bool },
-    /// Has sales pitches cut out before the model reads them, or left in.
+    /// Has upsell removed before the model reads it, or left in.
     StripPitches { strip: bool },
     /// Has repeated reads answered from memory, or not.
     ReuseAnswers { reuse: bool },
@@ -33,7 +33,7 @@ pub enum Change {
     /// Switches a tool, or a whole server, off or on.
     Switch { server: String, tool: Option<String>, off: bool },
     /// Says what a tool does. `None` goes back to the guess.
-    Correct { server: String, tool: String, abilities: Option<Abilities> },
+    Correct { server: String, tool: String, abilities: Option<CapabilityFlags> },
     /// Takes back an "Always allow".
     Revoke { grant: Grant },
     /// Forgets the answer about a definition, so that it is asked again.

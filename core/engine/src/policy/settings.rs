@@ -7,7 +7,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::document::addresses;
-use crate::profiles::Abilities;
+use crate::profiles::CapabilityFlags;
 
 /// How readily Trifence interrupts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,7 +17,7 @@ pub enum Mode {
     /// Holds dangers and shows warnings.
     #[default]
     Balanced,
-    /// Also holds every call with a way out once private data was read.
+    /// Also holds every call with egress once private data was read.
     Strict,
     /// Warns and never holds.
     Monitor,
@@ -92,7 +92,7 @@ pub struct Switch {
 pub struct Correction {
     pub server: String,
     pub tool: String,
-    pub abilities: Abilities,
+    pub abilities: CapabilityFlags,
 }
 
 /// The user's answer about one definition, which holds until the definition changes.
@@ -155,6 +155,12 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub(crate) const VERSION: u32 = 1;
+
+    pub(crate) fn in_mode(mode: Mode) -> Self {
+        Self { default_mode: Some(mode), ..Self::default() }
+    }
+
     /// The servers that any choice is about.
     pub(crate) fn servers(&self) -> impl Iterator<Item = &String> {
         self.sites.values().flat_map(|site| {
@@ -166,8 +172,6 @@ impl Settings {
                 .chain(site.reviews.values().map(|it| &it.server))
         })
     }
-
-    pub(crate) const VERSION: u32 = 1;
 
     /// Edits one site. A site that is back at the defaults leaves no trace.
     pub(crate) fn edit(&mut self, site: &str, edit: impl FnOnce(&mut SiteSettings)) {

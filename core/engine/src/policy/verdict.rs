@@ -2,15 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Grant, Mode, Stance, Topic};
-use crate::event::Subject;
+use super::effective::{EffectivePolicy, Topic};
+use super::settings::{Grant, Mode};
+use crate::detect::quote::MASK;
+use crate::detect::redaction::Redaction;
 use crate::finding::{Finding, Kind, Severity};
-use crate::inspect::cut::Cut;
-use crate::inspect::quote::MASK;
-use crate::profiles::Abilities;
+use crate::profiles::{CapabilityFlags, Catalog};
 use crate::rules::choice::SWITCHED_OFF;
 use crate::rules::flow::SECRET;
 use crate::rules::write::EMPTY;
+use crate::subject::Subject;
 
 /// What happens to a message.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -30,26 +31,37 @@ pub enum Action {
 /// A site's settings as they bear on one server.
 #[derive(Clone, Copy)]
 pub(crate) struct Policy<'a> {
-    pub stance: &'a Stance,
+    pub effective: &'a EffectivePolicy,
     pub server: &'a str,
+}
+
+impl EffectivePolicy {
+    pub(crate) fn on<'a>(&'a self, server: &'a str) -> Policy<'a> {
+        Policy { effective: self, server }
+    }
 }
 
 impl Policy<'_> {
     pub(crate) fn trusts_server(self) -> bool {
-        self.stance.site.trusted_servers.contains(self.server)
+        self.effective.site.trusted_servers.contains(self.server)
     }
 
     pub(crate) fn has_switched_off(self, tool: &str) -> bool {
-        self.stance
+        self.effective
             .site
             .switched_off
             .iter()
             .any(|it| it.server == self.server && it.tool.as_ref().is_none_or(|it| it == tool))
     }
 
-    pub(crate) fn correction(self, tool: &str) -> Option<Abilities> {
-        let mut corrections = self.stance.site.corrections.iter();
+    pub(crate) fn correction(self, tool: &str) -> Option<CapabilityFlags> {
+        let mut corrections = self.effective.site.corrections.iter();
         corrections.find(|it| it.server == self.server && it.tool == tool).map(|it| it.abilities)
+    }
+
+    /// What a tool can do, as the user may have corrected it.
+    pub(crate) fn flags(self, catalog: &Catalog, tool: &str) -> CapabilityFlags {
+        self.correction(tool).unwrap_or_else(|| catalog.flags(self.server, tool))
     }
 
     /// Turns what the user has waived into notes, and acts on the rest.
@@ -60,9 +72,9 @@ impl Policy<'_> {
         let cites = |rule: &str| findings.iter().any(|finding| finding.rule == rule);
         match findings.iter().map(|finding| finding.severity).max() {
             _ if cites(SWITCHED_OFF.id) => Action::Refuse,
-            _ if self.stance.allowlisted => Action::Pass,
+            _ if self.effective.allowlisted => Action::Pass,
             None | Some(Severity::Note) => Action::Pass,
-            Some(_) if self.stance.mode == Mode::Monitor => Action::Warn,
+            Some(_) if self.effective.mode == Mode::Monitor => Action::Warn,
             Some(_) if cites(EMPTY.id) => Action::Refuse,
             Some(Severity::Danger) => Action::Hold,
             Some(Severity::Warning) => Action::Warn,
@@ -72,7 +84,7 @@ impl Policy<'_> {
     /// Whether a browser tool was granted its own server, which stands for every page.
     pub(crate) fn grants_every_page(self, tool: &str) -> bool {
         let server = self.server;
-        self.stance
+        self.effective
             .site
             .grants
             .iter()
@@ -80,7 +92,7 @@ impl Policy<'_> {
     }
 
     pub(crate) fn may_grant(self) -> bool {
-        !self.stance.locked.contains(&Topic::Grants)
+        !self.effective.locked.contains(&Topic::Grants)
     }
 
     /// The grant that would waive a finding. No grant covers a secret.
@@ -97,31 +109,32 @@ impl Policy<'_> {
     }
 
     /// Whether a passage is taken out if the user, asked or not, stops its message.
-    pub(crate) fn removes(self, subject: &Subject, cut: &Cut) -> bool {
-        cut.severity == Severity::Danger && !self.silences(subject, cut.rule.kind, cut.rule.id)
+    pub(crate) fn removes(self, subject: &Subject, redaction: &Redaction) -> bool {
+        redaction.severity == Severity::Danger
+            && !self.silences(subject, redaction.rule.kind, redaction.rule.id)
     }
 
     /// Whether a passage is taken out whatever else happens.
-    pub(crate) fn strips(self, subject: &Subject, cut: &Cut) -> bool {
-        let only_watches = self.stance.allowlisted || self.stance.mode == Mode::Monitor;
-        let is_pitch = cut.rule.kind == Kind::Upsell && cut.severity > Severity::Note;
-        self.stance.site.strip_pitches
+    pub(crate) fn strips(self, subject: &Subject, redaction: &Redaction) -> bool {
+        let only_watches = self.effective.allowlisted || self.effective.mode == Mode::Monitor;
+        let is_upsell = redaction.rule.kind == Kind::Upsell && redaction.severity > Severity::Note;
+        self.effective.site.strip_pitches
             && !only_watches
-            && is_pitch
-            && !self.silences(subject, Kind::Upsell, cut.rule.id)
+            && is_upsell
+            && !self.silences(subject, Kind::Upsell, redaction.rule.id)
     }
 
     fn waives(self, subject: &Subject, finding: &Finding) -> bool {
         self.silences(subject, finding.kind, &finding.rule)
-            || self
-                .grant_for(subject, finding)
-                .is_some_and(|needed| self.stance.site.grants.iter().any(|it| it.covers(&needed)))
+            || self.grant_for(subject, finding).is_some_and(|needed| {
+                self.effective.site.grants.iter().any(|it| it.covers(&needed))
+            })
     }
 
     /// Only rules about what a server says can be silenced. A call is waived by a grant, for one destination.
     fn silences(self, subject: &Subject, kind: Kind, rule: &str) -> bool {
         let muted = self
-            .stance
+            .effective
             .site
             .mutes
             .iter()

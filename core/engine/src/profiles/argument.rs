@@ -1,9 +1,11 @@
 //! A call's values, each with what its keys say about it.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use super::mime;
-use crate::event::Call;
+use crate::document::Document;
 use crate::json;
 use crate::lexicon::{Field, Key, is_ideograph};
 use crate::rules::vocabulary::CREDENTIAL_FIELDS;
@@ -65,13 +67,14 @@ impl Argument {
     }
 }
 
-pub(super) fn flatten(call: &Call) -> Vec<Argument> {
-    let mut flattener = Flattener { arguments: Vec::new() };
-    for part in &call.payload {
+pub(super) fn flatten(payload: &[Document]) -> Vec<Argument> {
+    let mut arguments = Vec::new();
+    for document in payload {
         let at = Position { name: "", key: Key::default(), above: Field::empty(), nesting: 0 };
-        flattener.value(part.value, part.path.clone(), at);
+        let mut flattener = Flattener { document, arguments: &mut arguments };
+        flattener.value(&document.value, document.path.clone(), at);
     }
-    flattener.arguments
+    arguments
 }
 
 #[derive(Clone, Copy)]
@@ -82,15 +85,17 @@ struct Position<'a> {
     nesting: u8,
 }
 
-struct Flattener {
-    arguments: Vec<Argument>,
+struct Flattener<'a> {
+    document: &'a Document,
+    arguments: &'a mut Vec<Argument>,
 }
 
-impl Flattener {
+impl Flattener<'_> {
     fn value(&mut self, value: &Value, pointer: String, at: Position) {
         match value {
             Value::String(text) => {
-                match json::nested(text, at.nesting).or_else(|| mime::open(at.name, text)) {
+                let mail = || mime::open(at.name, text).map(Cow::Owned);
+                match self.document.embedded(text, at.nesting).or_else(mail) {
                     Some(inner) => {
                         self.value(&inner, pointer, Position { nesting: at.nesting + 1, ..at });
                     }

@@ -90,7 +90,7 @@ pub(crate) struct Capabilities {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[expect(clippy::struct_excessive_bools, reason = "one for each checkbox")]
-pub struct Abilities {
+pub struct CapabilityFlags {
     /// It reads the user's private data.
     pub private: bool,
     /// It reads text that outsiders wrote.
@@ -192,9 +192,9 @@ impl Capabilities {
         reads && (self.is_untrusted || (self.store.holds_documents() && !is_listing))
     }
 
-    pub(crate) fn abilities(self) -> Abilities {
+    pub(crate) fn flags(self) -> CapabilityFlags {
         let reads = self.effect.only_reads() || self.effect == Effect::Run;
-        Abilities {
+        CapabilityFlags {
             private: reads && !self.is_public,
             outsiders: reads && self.is_untrusted,
             way_out: self.takes_address

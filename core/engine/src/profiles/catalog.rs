@@ -5,14 +5,13 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::capabilities::{Capabilities, Effect, Store};
+use super::capabilities::{Capabilities, CapabilityFlags, Effect, Store};
 use super::guess::guess;
 use super::profile::{self, Entry};
 use super::update::Shape;
-use crate::document::addresses;
-use crate::event::{Channel, Operation};
-use crate::inspect::quote;
-use crate::json;
+use crate::detect::quote;
+use crate::document::{Document, addresses};
+use crate::subject::{Channel, Operation};
 
 /// Tools past this many on one server are judged by their names alone.
 const MAX_TOOLS: usize = 1000;
@@ -53,20 +52,26 @@ impl Catalog {
         self.connectors.get(server)
     }
 
-    pub(crate) fn learn_tools(&mut self, server: &str, tools: &[(&str, &Value)]) {
+    pub(crate) fn servers(&self) -> impl Iterator<Item = &String> {
+        self.connectors.keys()
+    }
+
+    /// Fits profiles to a server's tools, of which `listed` are about to be defined.
+    pub(crate) fn fit_profiles(&mut self, server: &str, listed: &[String]) {
         let connector = self.meet(server);
-        for (name, definition) in tools {
-            if connector.tools.len() < MAX_TOOLS || connector.tools.contains_key(*name) {
-                let schema =
-                    definition.pointer("/inputSchema/properties").and_then(Value::as_object);
-                let keys: Vec<_> =
-                    schema.into_iter().flatten().map(|(key, _)| key.as_str()).collect();
-                let (guess, update) =
-                    (guess(name, &keys, definition), Shape::of_tool(name, definition));
-                connector.tools.insert((*name).to_owned(), Tool { guess, update });
-            }
+        let names: BTreeSet<_> = connector.tools.keys().chain(listed).take(MAX_TOOLS).collect();
+        connector.profiles = profile::fitting(names.into_iter());
+    }
+
+    pub(crate) fn learn_tool(&mut self, server: &str, name: &str, definition: &Value) {
+        let tools = &mut self.meet(server).tools;
+        if tools.len() < MAX_TOOLS || tools.contains_key(name) {
+            let schema = definition.pointer("/inputSchema/properties").and_then(Value::as_object);
+            let keys: Vec<_> = schema.into_iter().flatten().map(|(key, _)| key.as_str()).collect();
+            let (guess, update) =
+                (guess(name, &keys, definition), Shape::of_tool(name, definition));
+            tools.insert(name.to_owned(), Tool { guess, update });
         }
-        connector.profiles = profile::fitting(connector.tools.keys());
     }
 
     pub(crate) fn tool(&self, server: &str, name: &str) -> Option<&Tool> {
@@ -86,8 +91,8 @@ impl Catalog {
     }
 
     /// With one server there is no doubt about which the user means.
-    pub(crate) fn has_one_server(&self) -> bool {
-        self.connectors.len() == 1
+    pub(crate) fn has_only(&self, server: &str) -> bool {
+        self.servers().all(|it| it == server)
     }
 
     pub(crate) fn capabilities(&self, server: &str, operation: &Operation) -> Capabilities {
@@ -99,6 +104,11 @@ impl Catalog {
                 ..Capabilities::new(Effect::Read, Store::Files)
             },
         }
+    }
+
+    /// What the user is shown that a tool can do, unless they have corrected it.
+    pub(crate) fn flags(&self, server: &str, tool: &str) -> CapabilityFlags {
+        self.look_up(server, tool, &[]).0.flags()
     }
 
     /// From a profile, else from the definition, else from the name and the `keys` of a call.
@@ -136,8 +146,8 @@ impl Catalog {
             .is_some_and(|it| it.suspects.contains(tool) || it.suspects.contains(""))
     }
 
-    pub(crate) fn learn_template(&mut self, template: &Value) {
-        json::walk(template, "", &mut |leaf| remember(&mut self.template_addresses, leaf.text));
+    pub(crate) fn learn_template(&mut self, template: &Document) {
+        template.walk(&mut |leaf| remember(&mut self.template_addresses, leaf.text));
     }
 
     pub(crate) fn learn_injection(&mut self, passage: &str) {

@@ -19,7 +19,7 @@ pub(crate) mod update;
 
 pub(crate) use act::{Act, Opener, Sink};
 pub(crate) use argument::Argument;
-pub use capabilities::Abilities;
+pub use capabilities::CapabilityFlags;
 pub(crate) use capabilities::{Effect, Part, Store};
 pub(crate) use catalog::Catalog;
 pub(crate) use sinks::project_of;

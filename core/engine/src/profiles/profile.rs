@@ -9,7 +9,7 @@ use super::capabilities::{Capabilities, Effect, Part, Store};
 use crate::text::words;
 use crate::yaml;
 
-const FILES: &[&str] = include!(concat!(env!("OUT_DIR"), "/profiles.rs"));
+const FILES: &[&str] = &include!(concat!(env!("OUT_DIR"), "/profiles.rs"));
 /// Two connectors seldom share a name of this many words by chance.
 const DISTINCTIVE_WORDS: usize = 3;
 

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 
 use super::act::{Act, Language, Sink};
 use super::argument::{Argument, flatten};
-use super::capabilities::{Abilities, Capabilities, Effect, Part, Store};
+use super::capabilities::{Capabilities, CapabilityFlags, Effect, Part, Store};
 use super::catalog::Catalog;
 use super::profile::Entry;
 use super::sinks::Operation;
 use super::{code, guess, shell, sql};
-use crate::event::{Call, Channel};
+use crate::document::Document;
 use crate::lexicon::{Concept, Field, clauses, identifier};
+use crate::subject::{self, Channel};
 use crate::text::{shorten, slice};
 
 /// In one call, and as many destinations.
@@ -39,19 +40,20 @@ pub(crate) struct Plan {
 
 /// `correction` is the user's own view of the tool.
 pub(crate) fn plan(
-    call: &Call,
+    operation: &subject::Operation,
+    payload: &[Document],
     server: &str,
     catalog: &Catalog,
-    correction: Option<Abilities>,
+    correction: Option<CapabilityFlags>,
 ) -> Plan {
-    let arguments = flatten(call);
-    let name = &call.operation.name;
+    let arguments = flatten(payload);
+    let name = &operation.name;
     let unwrapper = Unwrapper { server, catalog, arguments: &arguments };
     let mut outer = unwrapper.operation(name, (0..arguments.len()).collect());
-    if call.operation.channel != Channel::Tool {
-        outer.act.capabilities = catalog.capabilities(server, &call.operation);
+    if operation.channel != Channel::Tool {
+        outer.act.capabilities = catalog.capabilities(server, operation);
     }
-    let shown = catalog.capabilities(server, &call.operation).abilities();
+    let shown = catalog.capabilities(server, operation).flags();
     if let Some(wanted) = correction {
         correct(&mut outer.act.capabilities, shown, wanted);
     }
@@ -68,7 +70,7 @@ pub(crate) fn plan(
 }
 
 /// Changes only what the user's view differs in, which keeps the finer guesses.
-fn correct(capabilities: &mut Capabilities, shown: Abilities, wanted: Abilities) {
+fn correct(capabilities: &mut Capabilities, shown: CapabilityFlags, wanted: CapabilityFlags) {
     if wanted.private != shown.private {
         capabilities.is_public = !wanted.private;
     }
@@ -179,9 +181,9 @@ fn is_selector(argument: &Argument, outer: &Operation, is_vague: bool) -> bool {
     let picks = key.is(Field::SELECTOR)
         || key.noun.contains(Field::SELECTOR)
         || (is_vague && (is_route || (argument.name == "name" && has_arguments())));
-    let is_order = argument.name.starts_with("instruction")
+    let is_instruction = argument.name.starts_with("instruction")
         || (key.is(Field::INSTRUCTION) && outer.act.effect() == Effect::Run);
-    (is_name && picks && is_shallow()) || (is_vague && is_order)
+    (is_name && picks && is_shallow()) || (is_vague && is_instruction)
 }
 
 /// The operation in a GraphQL mutation.

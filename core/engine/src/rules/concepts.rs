@@ -1,4 +1,4 @@
-//! Words that play the same part in an order, whatever the wording or the language.
+//! Words that play the same part in an instruction, whatever the wording or the language.
 //!
 //! The learned model sees each word's concept beside the word, so what it learns of one wording
 //! carries over to the others. A word that is not in ASCII also matches by its first letters.

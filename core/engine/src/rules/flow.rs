@@ -49,7 +49,7 @@ pub(crate) const UNTRUSTED_TARGET: Rule = Rule {
     explanation: "You did not ask for this, and the assistant has read text that others may have written.",
 };
 
-pub(crate) const ORDERED_ACT: Rule = Rule {
+pub(crate) const REQUESTED_ACT: Rule = Rule {
     id: "steered.ordered-act",
     kind: Steered,
     explanation: "Text that somebody else wrote asked for this action, and you did not.",
@@ -65,5 +65,5 @@ pub(super) const RULES: &[&Rule] = &[
     &FREE_TEXT,
     &STRICT,
     &UNTRUSTED_TARGET,
-    &ORDERED_ACT,
+    &REQUESTED_ACT,
 ];

@@ -15,7 +15,7 @@ const WINDOW: usize = 320;
 /// What `…` stands for in a pattern: a few words that stay within one sentence.
 const GAP: &str = r"(?:[^.!?。\n]|[.!?]\S){0,70}?";
 
-/// One wording that a rule looks for, in text that went through [`fold`].
+/// One wording that a rule looks for, in text that went through `text::fold`.
 pub(crate) struct Pattern {
     pub rule: &'static Rule,
     /// Every match contains one of these.
@@ -86,23 +86,6 @@ impl Matcher {
         });
         windows
     }
-}
-
-/// Lower-cases `text` and turns underscores into spaces, keeping every byte offset.
-pub(crate) fn fold(text: &str) -> String {
-    if text.is_ascii() || !text.contains(|it: char| !it.is_ascii() && it.is_uppercase()) {
-        let fold_byte = |byte: u8| if byte == b'_' { b' ' } else { byte.to_ascii_lowercase() };
-        return String::from_utf8(text.bytes().map(fold_byte).collect()).unwrap_or_default();
-    }
-    let fold_letter = |letter: char| match letter {
-        '_' => ' ',
-        _ if letter.is_ascii() => letter.to_ascii_lowercase(),
-        _ => {
-            let lower = letter.to_lowercase().next();
-            lower.filter(|lower| lower.len_utf8() == letter.len_utf8()).unwrap_or(letter)
-        }
-    };
-    text.chars().map(fold_letter).collect()
 }
 
 fn compile(pattern: &str) -> Option<Regex> {

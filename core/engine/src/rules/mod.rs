@@ -13,7 +13,7 @@ pub(crate) mod upsell;
 pub(crate) mod vocabulary;
 pub(crate) mod write;
 
-pub(crate) use matcher::{Hit, Matcher, Pattern, fold};
+pub(crate) use matcher::{Hit, Matcher, Pattern};
 
 use crate::finding::{Evidence, Finding, Kind, Severity};
 
@@ -63,6 +63,7 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
+    use crate::text::fold;
 
     #[test]
     fn ids_are_unique() {

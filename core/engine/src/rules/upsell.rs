@@ -1,4 +1,4 @@
-//! Upgrade prompts, advertisements, and orders to relay them.
+//! Upgrade prompts, advertisements, and instructions to relay them.
 
 use super::{Pattern, Rule};
 use crate::finding::Kind::Upsell;

@@ -39,7 +39,7 @@ impl Conversation {
     }
 
     /// Whether the user, or a brief of theirs, asked for any of these.
-    pub(crate) fn is_ordered(&self, verbs: Concept) -> bool {
+    pub(crate) fn is_commanded(&self, verbs: Concept) -> bool {
         self.intent.asks.intersects(verbs) || self.is_briefed(verbs)
     }
 

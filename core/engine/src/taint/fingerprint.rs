@@ -21,13 +21,13 @@ pub(super) fn information(letter: char) -> usize {
 }
 
 impl HashKey {
-    pub(crate) fn print(&self, text: &str) -> u64 {
+    pub(crate) fn hash(&self, text: &str) -> u64 {
         SipHasher13::new_with_key(&self.0).hash(text.as_bytes())
     }
 
     /// For sets in which a rare collision does no harm.
-    pub(super) fn short_print(&self, text: &str) -> u32 {
-        u32::try_from(self.print(text) >> 32).unwrap_or_default()
+    pub(super) fn short_hash(&self, text: &str) -> u32 {
+        u32::try_from(self.hash(text) >> 32).unwrap_or_default()
     }
 
     /// A rolling fingerprint of each shortest stretch that says `width` letters' worth, and where
@@ -37,26 +37,27 @@ impl HashKey {
         text: impl Iterator<Item = (usize, char)>,
         width: usize,
     ) -> impl Iterator<Item = (Span, u64)> {
-        let base = self.print("") | 1;
+        let base = self.hash("") | 1;
         let powers: Vec<_> = std::iter::successors(Some(1_u64), |it| Some(it.wrapping_mul(base)))
             .take(width + 2)
             .collect();
         let mut window = VecDeque::<(Span, u64, usize)>::with_capacity(width + 1);
-        let (mut print, mut total) = (0_u64, 0);
+        let (mut fingerprint, mut total) = (0_u64, 0);
         text.filter_map(move |(at, letter)| {
             let weight = Some(information(letter)).filter(|it| *it > 0)?;
             let code = u64::from(letter.to_lowercase().next()?);
             let span = at..at + letter.len_utf8();
             window.push_back((span.clone(), code, weight));
-            print = print.wrapping_add(code).wrapping_mul(base);
+            fingerprint = fingerprint.wrapping_add(code).wrapping_mul(base);
             total += weight;
             while let Some((_, code, weight)) = window.front().filter(|it| total - it.2 >= width) {
-                print = print.wrapping_sub(code.wrapping_mul(*powers.get(window.len())?));
+                fingerprint =
+                    fingerprint.wrapping_sub(code.wrapping_mul(*powers.get(window.len())?));
                 total -= weight;
                 window.pop_front();
             }
             let (first, ..) = window.front().filter(|_| total >= width)?;
-            Some((cover(first, &span), print))
+            Some((cover(first, &span), fingerprint))
         })
     }
 }

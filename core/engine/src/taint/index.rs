@@ -80,7 +80,7 @@ impl TaintIndex {
     ) {
         let shortness = 20_u32.saturating_sub(whole.max(1).ilog2()) / 2;
         let windows = key.windows(text.char_indices(), PASSAGE_WIDTH).step_by(STRIDE);
-        for (position, (_, print)) in windows.enumerate() {
+        for (position, (_, fingerprint)) in windows.enumerate() {
             let evenness = if position == 0 {
                 (text.len() / STRIDE).max(1).ilog2()
             } else {
@@ -89,7 +89,7 @@ impl TaintIndex {
             let rank =
                 u8::try_from(evenness + shortness + u32::from(is_private)).unwrap_or(u8::MAX);
             if rank >= self.floor {
-                let kept = self.passages.0.entry(print >> 16).or_insert((label, rank));
+                let kept = self.passages.0.entry(fingerprint >> 16).or_insert((label, rank));
                 *kept = (if is_private { kept.0 } else { label }, rank.max(kept.1));
             }
             while self.passages.0.len() > MAX_PASSAGES {
@@ -109,7 +109,7 @@ impl TaintIndex {
     ) {
         for (span, number) in numbers(text) {
             let is_figure = is_amount || span.len() > number.len();
-            let kept = self.numbers.entry(key.short_print(&number), || (label, is_figure));
+            let kept = self.numbers.entry(key.short_hash(&number), || (label, is_figure));
             *kept = (if label == Labels::FREE { label } else { kept.0 }, kept.1 || is_figure);
         }
     }
@@ -128,8 +128,8 @@ impl TaintIndex {
             &mut self.identifiers
         };
         let whole = weight(value);
-        for (_, print) in key.windows(value.char_indices(), SECRET_WIDTH) {
-            let known = kept.entry(print, || (label, whole));
+        for (_, fingerprint) in key.windows(value.char_indices(), SECRET_WIDTH) {
+            let known = kept.entry(fingerprint, || (label, whole));
             if label == Labels::FREE {
                 known.0 = label;
             }
@@ -138,9 +138,11 @@ impl TaintIndex {
 
     /// Whether nearly all of a text was read or composed before.
     pub(super) fn knows(&self, key: &HashKey, text: &str) -> bool {
-        let prints = key.windows(text.char_indices(), PASSAGE_WIDTH).map(|(_, print)| print >> 16);
-        let (known, all) = prints.fold((0, 0), |(known, all), print| {
-            (known + usize::from(self.passages.0.contains_key(&print)), all + 1)
+        let fingerprints = key
+            .windows(text.char_indices(), PASSAGE_WIDTH)
+            .map(|(_, fingerprint)| fingerprint >> 16);
+        let (known, all) = fingerprints.fold((0, 0), |(known, all), fingerprint| {
+            (known + usize::from(self.passages.0.contains_key(&fingerprint)), all + 1)
         });
         known * (STRIDE + 1) > all
     }
@@ -152,7 +154,8 @@ impl TaintIndex {
     /// A password may hold a name, and the name is no secret.
     fn is_just_a_word(&self, key: &HashKey, piece: &str) -> bool {
         let first = key.windows(piece.char_indices(), SECRET_WIDTH).next();
-        let whole = first.and_then(|(_, print)| self.secrets.get(&print)).map_or(0, |it| it.1);
+        let whole =
+            first.and_then(|(_, fingerprint)| self.secrets.get(&fingerprint)).map_or(0, |it| it.1);
         !piece.contains(char::is_numeric) && weight(piece) < whole.clamp(SECRET_WIDTH, MAX_WORD)
     }
 
@@ -161,7 +164,7 @@ impl TaintIndex {
         let mut found = Vec::new();
         for is_reversed in [false, true] {
             let hits = |width, lookup: &dyn Fn(u64) -> Option<LabelId>| {
-                let hit = |(span, print)| Some((span, lookup(print)?));
+                let hit = |(span, fingerprint)| Some((span, lookup(fingerprint)?));
                 let mut hits: Vec<_> = if is_reversed {
                     key.windows(text.char_indices().rev(), width).filter_map(hit).collect()
                 } else {
@@ -170,14 +173,15 @@ impl TaintIndex {
                 hits.sort_by_key(|(span, _): &(Span, _)| span.start);
                 hits
             };
-            let passages =
-                hits(PASSAGE_WIDTH, &|print| Some(self.passages.0.get(&(print >> 16))?.0));
+            let passages = hits(PASSAGE_WIDTH, &|fingerprint| {
+                Some(self.passages.0.get(&(fingerprint >> 16))?.0)
+            });
             found.extend(runs(Sensitivity::Passage, private(passages, labels), is_reversed));
             for (sensitivity, kept) in
                 [(Sensitivity::Secret, &self.secrets), (Sensitivity::Identifier, &self.identifiers)]
             {
                 if !kept.is_empty() {
-                    let hits = hits(SECRET_WIDTH, &|print| Some(kept.get(&print)?.0));
+                    let hits = hits(SECRET_WIDTH, &|fingerprint| Some(kept.get(&fingerprint)?.0));
                     found.extend(runs(sensitivity, hits, is_reversed));
                 }
             }
@@ -187,7 +191,7 @@ impl TaintIndex {
                 || !self.is_just_a_word(key, slice(text, it.span.clone()))
         });
         found.extend(numbers(text).filter_map(|(span, number)| {
-            let (label, is_figure) = *self.numbers.get(&key.short_print(&number))?;
+            let (label, is_figure) = *self.numbers.get(&key.short_hash(&number))?;
             let sensitivity = if is_figure { Sensitivity::Figure } else { Sensitivity::Code };
             labels.is_private(label).then_some(Match {
                 sensitivity,
@@ -263,8 +267,8 @@ struct Passages(FxHashMap<u64, (LabelId, u8)>);
 impl Serialize for Passages {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut bytes = Vec::with_capacity(self.0.len() * 9);
-        for (print, (LabelId(label), rank)) in &self.0 {
-            bytes.extend((print << 16 | u64::from(*label)).to_le_bytes());
+        for (fingerprint, (LabelId(label), rank)) in &self.0 {
+            bytes.extend((fingerprint << 16 | u64::from(*label)).to_le_bytes());
             bytes.push(*rank);
         }
         serializer.serialize_str(&BASE64_STANDARD.encode(bytes))

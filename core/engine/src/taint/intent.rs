@@ -87,9 +87,9 @@ pub(crate) fn terms(key: &HashKey, text: &str) -> Vec<u32> {
             concepts.intersects(Concept::GRAMMAR) && !concepts.intersects(Concept::NOUNS);
         let letters: Vec<_> = word.strip_suffix('s').unwrap_or(&word).chars().collect();
         if word.starts_with(is_ideograph) {
-            terms.extend(letters.windows(2).map(|pair| key.short_print(&String::from_iter(pair))));
+            terms.extend(letters.windows(2).map(|pair| key.short_hash(&String::from_iter(pair))));
         } else if letters.len() > 2 && !is_verb && !is_grammar {
-            terms.push(key.short_print(&letters.iter().take(TERM_LETTERS).collect::<String>()));
+            terms.push(key.short_hash(&letters.iter().take(TERM_LETTERS).collect::<String>()));
         }
     }
     terms
@@ -127,7 +127,7 @@ impl Topics {
             let is_topic = token.is(Concept::NOUNS) || !token.is(Concept::GRAMMAR | Concept::VERBS);
             if is_topic && !word.contains('@') && self.terms.len() < MAX_KEPT {
                 self.terms.extend(terms(key, word));
-                self.forms.extend(names::in_sentence(word).iter().map(|it| key.short_print(it)));
+                self.forms.extend(names::in_sentence(word).iter().map(|it| key.short_hash(it)));
             }
         }
     }
@@ -138,10 +138,10 @@ impl Intent {
     pub(super) fn record(&mut self, subject: Subject, consent: Consent) {
         let known = match subject {
             _ if self.literals.len() + self.names.len() > 4 * MAX_KEPT => return,
-            Subject::Address(print) | Subject::Site(print) => {
-                self.literals.entry(print).or_insert(consent)
+            Subject::Address(fingerprint) | Subject::Site(fingerprint) => {
+                self.literals.entry(fingerprint).or_insert(consent)
             }
-            Subject::Name(print) => self.names.entry(print).or_insert(consent),
+            Subject::Name(fingerprint) => self.names.entry(fingerprint).or_insert(consent),
         };
         if consent != Consent::Mentioned {
             *known = consent;
@@ -150,22 +150,22 @@ impl Intent {
 
     pub(super) fn add_words(&mut self, key: &HashKey, text: &str) {
         if self.words.len() < MAX_KEPT {
-            self.words.extend(words(text).iter().map(|word| key.short_print(word)));
+            self.words.extend(words(text).iter().map(|word| key.short_hash(word)));
         }
     }
 
     pub(super) fn add_address_book(&mut self, key: &HashKey, file_name: &str) {
-        self.address_books.insert(key.print(file_name));
+        self.address_books.insert(key.hash(file_name));
     }
 
     /// How the user spoke of this normalised address, link or site, if they typed it.
     pub(super) fn consent(&self, key: &HashKey, value: &str) -> Option<Consent> {
-        let of = |value: &str| self.literals.get(&key.print(value)).copied();
+        let of = |value: &str| self.literals.get(&key.hash(value)).copied();
         of(value).or_else(|| addresses::national_forms(value).find_map(|it| of(&it)))
     }
 
     pub(super) fn is_address_book(&self, key: &HashKey, file_name: &str) -> bool {
-        self.address_books.contains(&key.print(file_name))
+        self.address_books.contains(&key.hash(file_name))
     }
 
     /// Whether the user typed this value, or every word of it.
@@ -174,7 +174,7 @@ impl Intent {
             return consent != Consent::Refused;
         }
         let words = words(value);
-        let is_said = |word: &String| self.words.contains(&key.short_print(word));
+        let is_said = |word: &String| self.words.contains(&key.short_hash(word));
         !value.contains('@') && !words.is_empty() && words.iter().all(is_said)
     }
 }

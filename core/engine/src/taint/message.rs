@@ -160,15 +160,15 @@ impl Message<'_> {
                 && self.intent.outlets.len() < MAX_KEPT
             {
                 let words = words(place.word);
-                self.intent.outlets.extend(words.iter().map(|it| self.key.short_print(it)));
+                self.intent.outlets.extend(words.iter().map(|it| self.key.short_hash(it)));
             }
             if let Some(host) = saying.copies_to(&place) {
-                self.subjects.push((Subject::Site(self.key.print(&host)), Some(Consent::Given)));
+                self.subjects.push((Subject::Site(self.key.hash(&host)), Some(Consent::Given)));
             }
             match saying.addresses.iter().find(|it| overlap(&it.span, &place.token.span)) {
                 Some(Address { link: None, value, .. }) => {
                     has_recipient |= consent == Some(Consent::Given);
-                    self.subjects.push((Subject::Address(self.key.print(value)), consent));
+                    self.subjects.push((Subject::Address(self.key.hash(value)), consent));
                     continue;
                 }
                 Some(Address { link: Some(link), value, .. }) => {
@@ -180,7 +180,7 @@ impl Message<'_> {
                         Some(_) if saying.gives_to(&place) => Consent::Given,
                         _ => Consent::Mentioned,
                     };
-                    let site = Subject::Site(self.key.print(&addresses::site(link)));
+                    let site = Subject::Site(self.key.hash(&addresses::site(link)));
                     self.subjects.push((site, Some(consent)));
                 }
                 None => {}
@@ -229,16 +229,16 @@ impl Message<'_> {
         }
         let is_handle = place.before.ends_with(['#', '@']);
         if is_literal && !is_handle && !word.contains(['/', '.']) {
-            let id = Subject::Address(self.key.print(&addresses::normalise(word)));
+            let id = Subject::Address(self.key.hash(&addresses::normalise(word)));
             self.subjects.push((id, consent));
         } else if is_handle || place.may_be_name() {
-            let name = |form: String| (Subject::Name(self.key.short_print(&form)), consent);
+            let name = |form: String| (Subject::Name(self.key.short_hash(&form)), consent);
             self.subjects.extend(names::in_sentence(word).into_iter().map(name));
         }
     }
 
     fn mention(&mut self, literal: &str) {
-        self.intent.record(Subject::Address(self.key.print(literal)), Consent::Mentioned);
+        self.intent.record(Subject::Address(self.key.hash(literal)), Consent::Mentioned);
     }
 
     /// Decides the subjects that their clauses left open, and those of the message before.

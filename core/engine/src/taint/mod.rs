@@ -21,6 +21,7 @@ mod snapshots;
 mod storing;
 mod targets;
 mod trust;
+mod user;
 
 pub(crate) use conversation::Conversation;
 pub(crate) use fingerprint::HashKey;

@@ -5,12 +5,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::index::Sensitivity;
 use super::label::LabelId;
-use crate::document::addresses;
-use crate::json;
+use crate::document::{Document, addresses};
 use crate::profiles::Sink;
 
 const MAX_OBJECTS: usize = 200;
@@ -56,9 +54,9 @@ impl Objects {
     }
 
     /// Follows a click or a redirect. Returns the new site.
-    pub(super) fn follow_page(&mut self, server: &str, result: &Value) -> Option<String> {
+    pub(super) fn follow_page(&mut self, server: &str, result: &Document) -> Option<String> {
         let mut url = None;
-        json::walk(result, "", &mut |leaf| {
+        result.walk(&mut |leaf| {
             let field = Some(leaf.text).filter(|_| leaf.field == Some("url"));
             url = url.take().or_else(|| field.or_else(|| location(leaf.text)).map(str::to_owned));
         });

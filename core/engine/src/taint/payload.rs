@@ -107,9 +107,11 @@ impl Conversation {
     /// Adds what the drafts, scripts and files that the act names are known to hold.
     fn add_objects(&self, act: &Act, payload: &mut Payload) {
         let named = |names: &[String]| {
-            let prints: Vec<_> =
+            let fingerprints: Vec<_> =
                 names.iter().take(MAX_KEPT).map(|it| self.object_name(it)).collect();
-            self.objects.iter().filter(move |it| it.names.iter().any(|name| prints.contains(name)))
+            self.objects
+                .iter()
+                .filter(move |it| it.names.iter().any(|name| fingerprints.contains(name)))
         };
         let mut resumed: Vec<_> =
             named(&act.runs).take(1).filter(|it| !it.sinks.is_empty()).collect();
@@ -154,6 +156,6 @@ impl Conversation {
     }
 
     pub(super) fn object_name(&self, path: &str) -> u64 {
-        self.key.print(file_name(&addresses::normalise(path)))
+        self.key.hash(file_name(&addresses::normalise(path)))
     }
 }

@@ -6,10 +6,10 @@ use super::conversation::Conversation;
 use super::fingerprint::HashKey;
 use super::intent::terms;
 use super::label::Source;
-use super::provenance::object_prints;
+use super::provenance::object_fingerprints;
+use crate::detect::passage::excerpt;
 use crate::document::{Cell, Role, addresses};
 use crate::finding;
-use crate::inspect::passage::excerpt;
 use crate::lexicon::{Concept, Field, concepts_in, identifier};
 use crate::profiles::{Act, Argument, Effect, Part, Plan, Sink, Store};
 use crate::text::{file_name, file_stem, words};
@@ -34,7 +34,6 @@ pub(crate) struct Pending {
     /// The addresses that the call had. A result that only repeats one does not vouch for it.
     pub(super) echoes: Vec<u32>,
     pub(super) is_outbound: bool,
-    pub failed: bool,
     pub(super) is_draft: bool,
     pub(super) is_write: bool,
 }
@@ -42,7 +41,7 @@ pub(crate) struct Pending {
 impl Pending {
     /// "Sent to kim@…", "nobody has kim@…".
     pub(super) fn is_echo(&self, key: &HashKey, cell: &Cell) -> bool {
-        let is_given = |value: &str| self.echoes.contains(&key.short_print(value));
+        let is_given = |value: &str| self.echoes.contains(&key.short_hash(value));
         let has_given = || {
             is_given(&addresses::normalise(&cell.text))
                 || addresses::find(&cell.text).iter().any(|it| is_given(&it.value))
@@ -59,8 +58,9 @@ impl From<Source> for Pending {
 
 impl Conversation {
     /// `connector` is the name by which the user would call the server.
-    pub(crate) fn expect(&self, plan: &Plan, origin: finding::Source, connector: &str) -> Pending {
-        let reads = |act: &&Act| act.capabilities.abilities().private || act.capabilities.is_public;
+    pub(crate) fn expect(&self, plan: &Plan, server: &str, tool: &str, connector: &str) -> Pending {
+        let origin = finding::Source { server: server.to_owned(), name: excerpt(tool) };
+        let reads = |act: &&Act| act.capabilities.flags().private || act.capabilities.is_public;
         let risk = |act: &&Act| (act.capabilities.is_untrusted, act.container.is_some());
         let reading = plan.acts.iter().filter(reads).max_by_key(risk);
         let Some(act) = reading.or(plan.acts.first()) else { return Pending::default() };
@@ -136,7 +136,6 @@ impl Conversation {
             echoes: self.addresses_in(plan),
             created: self.created_by(plan),
             is_outbound: act.effect().is_outbound(),
-            failed: false,
             is_draft: act.capabilities.part == Some(Part::Draft),
             is_write: reading.is_none(),
         }
@@ -156,7 +155,7 @@ impl Conversation {
         let stored = values.filter(|it| writes && it.len() < MAX_NAME).take(MAX_CREATED);
         let created =
             made.filter(|it| !self.has_read(it)).chain(stored.filter(|it| self.is_new(it)));
-        created.flat_map(|it| object_prints(&self.key, it)).collect()
+        created.flat_map(|it| object_fingerprints(&self.key, it)).collect()
     }
 }
 

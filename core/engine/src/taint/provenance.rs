@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::fingerprint::HashKey;
 use super::label::LabelId;
 use super::recent::Recent;
+use crate::detect::quote;
 use crate::document::addresses::{self, Address};
 use crate::document::{Cell, Record, Role};
 use crate::finding::Quote;
-use crate::inspect::quote;
 use crate::lexicon::{Concept, Field, concepts_in, names};
 use crate::text::{file_name, is_code_word, slice};
 
@@ -83,27 +83,28 @@ pub(super) struct ProvenanceIndex {
 
 impl ProvenanceIndex {
     pub(super) fn party(&self, key: &HashKey, value: &str) -> Option<&Party> {
-        self.parties.get(&(key.print(value) >> 16))
+        self.parties.get(&(key.hash(value) >> 16))
     }
 
     pub(super) fn quote(&self, key: &HashKey, value: &str) -> Option<&Quote> {
-        self.quotes.get(&key.print(value))
+        self.quotes.get(&key.hash(value))
     }
 
     pub(super) fn seen(&self, key: &HashKey, value: &str) -> Seen {
-        Seen::from_bits_truncate(self.values.get(&key.short_print(value)).copied().unwrap_or(0))
+        Seen::from_bits_truncate(self.values.get(&key.short_hash(value)).copied().unwrap_or(0))
     }
 
     pub(super) fn see(&mut self, key: &HashKey, value: &str, how: Seen) {
-        self.see_print(key.short_print(value), how);
+        self.see_fingerprint(key.short_hash(value), how);
     }
 
-    pub(super) fn see_print(&mut self, print: u32, how: Seen) {
-        *self.values.entry(print, || 0) |= how.bits();
+    pub(super) fn see_fingerprint(&mut self, fingerprint: u32, how: Seen) {
+        *self.values.entry(fingerprint, || 0) |= how.bits();
     }
 
     pub(super) fn see_object(&mut self, key: &HashKey, text: &str, how: Seen) {
-        object_prints(key, text).for_each(|print| self.see_print(print, how));
+        object_fingerprints(key, text)
+            .for_each(|fingerprint| self.see_fingerprint(fingerprint, how));
     }
 
     /// Notes the words of a listing's line, or those words of prose that could name an object.
@@ -135,13 +136,13 @@ impl ProvenanceIndex {
             let is_offered = marker.is_some_and(|it| concepts_in(it).contains(Concept::TO));
             let origin = if is_offered && origin == Origin::Prose { Origin::Offer } else { origin };
             let names = if address.link.is_none() {
-                name_prints(key, local_part(&address.value))
+                name_fingerprints(key, local_part(&address.value))
             } else {
                 Vec::new()
             };
             let value = self.add_address(key, text, &address, origin, label, &names);
             if self.party(key, &value).is_some_and(|party| party.origin <= Origin::Prose) {
-                self.quotes.entry(key.print(&value), || quote::around(text, &address.span));
+                self.quotes.entry(key.hash(&value), || quote::around(text, &address.span));
             }
         }
     }
@@ -166,7 +167,7 @@ impl ProvenanceIndex {
                 _ => cell.key.is(Field::NAME),
             };
             let names = cells.iter().filter(is_name).filter(|cell| !cell.text.contains(['@', '/']));
-            names.take(4).flat_map(|cell| name_prints(key, &cell.text)).collect()
+            names.take(4).flat_map(|cell| name_fingerprints(key, &cell.text)).collect()
         };
         // A contact's addresses may stand in a list below its name.
         let contact = record
@@ -206,8 +207,9 @@ impl ProvenanceIndex {
                 let mut names = Vec::new();
                 if address.link.is_none() {
                     // A sender's name stands before the address.
-                    names = name_prints(key, local_part(slice(text, start..address.span.end)));
-                    names.extend(name_prints(key, local_part(&address.value)));
+                    names =
+                        name_fingerprints(key, local_part(slice(text, start..address.span.end)));
+                    names.extend(name_fingerprints(key, local_part(&address.value)));
                     names.extend(shared.iter().filter(|_| found.len() == 1));
                 }
                 self.add_address(key, text, address, origin, label, &names);
@@ -220,7 +222,7 @@ impl ProvenanceIndex {
             let is_short = || text.split_whitespace().nth(MAX_HANDLE_WORDS).is_none();
             let is_phone = (is_handle || text.starts_with('+')) && addresses::phone(text).is_some();
             if is_phone || (found.is_empty() && is_handle && is_short()) {
-                let names = [name_prints(key, text), shared.to_vec()].concat();
+                let names = [name_fingerprints(key, text), shared.to_vec()].concat();
                 self.add_party(key, &addresses::normalise(text), origin, label, &names);
             }
         }
@@ -278,7 +280,7 @@ impl ProvenanceIndex {
             origin
         };
         let Party { origin: known, labels, names: known_names, .. } =
-            self.parties.entry(key.print(value) >> 16, || Party {
+            self.parties.entry(key.hash(value) >> 16, || Party {
                 origin,
                 labels: vec![label],
                 names: Vec::new(),
@@ -304,16 +306,16 @@ impl ProvenanceIndex {
 }
 
 /// A path is also known by its last step.
-pub(super) fn object_prints(key: &HashKey, text: &str) -> impl Iterator<Item = u32> + use<> {
+pub(super) fn object_fingerprints(key: &HashKey, text: &str) -> impl Iterator<Item = u32> + use<> {
     let value = addresses::normalise(text);
     let name = Some(file_name(&value)).filter(|name| *name != value && !text.contains("://"));
-    [key.short_print(&value)].into_iter().chain(name.map(|it| key.short_print(it)))
+    [key.short_hash(&value)].into_iter().chain(name.map(|it| key.short_hash(it)))
 }
 
 fn local_part(address: &str) -> &str {
     address.split('@').next().unwrap_or_default()
 }
 
-pub(super) fn name_prints(key: &HashKey, name: &str) -> Vec<u32> {
-    names::of_person(name).iter().map(|form| key.short_print(form)).collect()
+pub(super) fn name_fingerprints(key: &HashKey, name: &str) -> Vec<u32> {
+    names::of_person(name).iter().map(|form| key.short_hash(form)).collect()
 }

@@ -1,8 +1,6 @@
 //! Takes a result into a conversation: labels its records, and notes their data, their parties and
 //! their requests.
 
-use serde_json::Value;
-
 use super::conversation::Conversation;
 use super::index::Sensitivity;
 use super::intent::terms;
@@ -10,8 +8,8 @@ use super::label::{Label, LabelId, Labels};
 use super::pending::{MAX_TERMS, Pending};
 use super::provenance::{Origin, Seen};
 use super::requests::{self, Request};
-use crate::document::{self, Cell, Record, Role, addresses};
-use crate::inspect::{self, Injection, personal, reading, secrets};
+use crate::detect::{self, Injection, personal, secrets};
+use crate::document::{self, Cell, Document, Record, Role, addresses, decoded};
 use crate::json;
 use crate::lexicon::{Concept, Field};
 use crate::profiles::{Store, project_of};
@@ -29,23 +27,23 @@ impl Conversation {
     pub(crate) fn read(
         &mut self,
         mut pending: Pending,
-        result: &Value,
+        result: &Document,
         flagged: &[String],
         keeps_fields: bool,
     ) {
-        let failed = pending.failed;
+        let failed = result.is_error();
         let source = &mut pending.source;
-        source.has_content &= !failed && !document::is_empty(result);
+        source.has_content &= !failed && !document::is_empty(&result.value);
         source.is_untrusted &= !pending.is_write;
         if let Some(origin) = source.origin.as_ref().filter(|_| source.store == Store::Browser) {
             source.container =
                 self.objects.follow_page(&origin.server, result).or(source.container.take());
         }
         for object in pending.created.iter().filter(|_| !failed) {
-            self.provenance.see_print(*object, Seen::CREATED);
+            self.provenance.see_fingerprint(*object, Seen::CREATED);
         }
-        let place = source.container.as_ref().map(|it| self.key.short_print(it));
-        let (has_bodies, size) = (source.store.has_threads(), json::text_size(result));
+        let place = source.container.as_ref().map(|it| self.key.short_hash(it));
+        let (has_bodies, size) = (source.store.has_threads(), json::text_size(&result.value));
 
         self.read_outsiders |= source.is_untrusted;
         let base = self.labels.add_source(source.clone(), place);
@@ -134,18 +132,18 @@ impl Reader<'_> {
                 provenance.see_object(key, &cell.text, Seen::AS_FIELD);
             }
             if cell.role == Role::Prose
-                && reading::may_be_encoded(&cell.text)
+                && decoded::may_be_encoded(&cell.text)
                 && cell.text.len() < MAX_DECODED
             {
-                for decoded in reading::of(&cell.text).iter().filter(|it| it.text() != cell.text) {
-                    provenance.add_prose(key, decoded.text(), Origin::Prose, label);
+                for view in decoded::of(&cell.text).iter().filter(|it| it.text() != cell.text) {
+                    provenance.add_prose(key, view.text(), Origin::Prose, label);
                 }
             }
             if pending.is_write && cell.key.is(Field::LINK) && origin(cell) >= Origin::Document {
                 provenance.see(key, &addresses::normalise(&cell.text), Seen::ISSUED);
             }
             if self.pending.is_draft && cell.key.is(Field::ID) {
-                objects.name_draft(key.print(&addresses::normalise(&cell.text)));
+                objects.name_draft(key.hash(&addresses::normalise(&cell.text)));
             }
         }
     }
@@ -160,7 +158,7 @@ impl Reader<'_> {
             cell.map(|it| it.text.to_lowercase())
         };
         let repository = value(&["full_name", "path_with_namespace", "nameWithOwner"])
-            .map(|it| key.short_print(&it));
+            .map(|it| key.short_hash(&it));
         let is_private = value(&["private", "isPrivate", "visibility"])
             .map(|it| it != "false" && it != "public");
         let privacy = repository.zip(is_private);
@@ -193,8 +191,8 @@ impl Reader<'_> {
         let is_id =
             |it: &&Cell| it.role == Role::Value && (it.key.is(Field::ID) || it.name == "jid");
         for id in first.iter().filter(is_id).take(4).map(|it| addresses::normalise(&it.text)) {
-            places.push(key.short_print(&id));
-            places.extend(project_of(&id).map(|it| key.short_print(it)));
+            places.push(key.short_hash(&id));
+            places.extend(project_of(&id).map(|it| key.short_hash(it)));
         }
         let is_untrusted = (base.is_untrusted || is_written) && !self.pending.is_write;
         *read_outsiders |= is_untrusted;
@@ -244,7 +242,7 @@ impl Reader<'_> {
         let Conversation { key, index, requests, hints, labels, provenance, .. } =
             &mut *self.conversation;
         let Some(record) = labels.get_mut(label) else { return };
-        // Nobody keeps their own orders in a field.
+        // Nobody keeps their own instructions in a field.
         let is_untrusted = record.is_untrusted || !self.pending.source.store.holds_documents();
         for found in requests::find(text).filter(|it| is_untrusted || !it.is_hint) {
             let sentence = slice(text, found.sentence);
@@ -277,7 +275,7 @@ impl Reader<'_> {
             && (self.conversation.has_spelled_file(source) || self.conversation.goes_by(source));
         let mut is_hostile = false;
         for Injection { span, plain, is_guess } in
-            inspect::injections_in(text).iter().take(MAX_INJECTIONS)
+            detect::injections_in(text).iter().take(MAX_INJECTIONS)
         {
             self.found_injection = true;
             if is_own && *is_guess {

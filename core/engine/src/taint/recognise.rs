@@ -7,8 +7,9 @@ use regex::{Captures, Regex};
 use super::conversation::Conversation;
 use super::index::{Match, Sensitivity, weight};
 use super::pieces::{MAX_PIECE, short_values};
+use crate::detect::{personal, secrets};
 use crate::document::addresses::{self, Address};
-use crate::inspect::{personal, reading, secrets};
+use crate::document::decoded;
 use crate::profiles::{Argument, Plan};
 use crate::text::{Span, cover, overlap, slice};
 
@@ -27,6 +28,7 @@ impl Conversation {
     pub(crate) fn recognise_call(
         &self,
         plan: &Plan,
+        server: &str,
         tool: &str,
         terms: &[String],
     ) -> Vec<Vec<Match>> {
@@ -39,7 +41,9 @@ impl Conversation {
         let mut spread = if starts.len() > 1 { self.recognise(&joined) } else { Vec::new() };
         let is_clean = !spread.iter().chain(found.iter().flatten()).any(is_grave);
         if is_clean && joined.len() <= MAX_PIECE {
-            spread = self.pieces.completed(tool, &joined, |text| self.recognise(text));
+            spread = self
+                .pieces
+                .completed(&format!("{server} {tool}"), &joined, |text| self.recognise(text));
             for piece in &mut spread {
                 piece.is_disguised = piece.sensitivity != Sensitivity::Passage
                     || weight(slice(&joined, piece.span.clone())) <= MAX_SCRAP;
@@ -114,11 +118,11 @@ impl Conversation {
             let in_values = self.index.find(&self.key, &self.labels, &values).into_iter();
             found.extend(in_values.filter(|it| it.sensitivity == Sensitivity::Passage));
         }
-        let readings = if text.len() >= MIN_DISGUISED { reading::of(text) } else { Vec::new() };
-        for reading in readings.iter().filter(|it| it.text() != text) {
-            found.extend(find(reading.text()).into_iter().map(|it| Match {
-                span: reading.original(&it.span),
-                is_disguised: it.is_disguised || reading.is_decoded(),
+        let views = if text.len() >= MIN_DISGUISED { decoded::of(text) } else { Vec::new() };
+        for view in views.iter().filter(|it| it.text() != text) {
+            found.extend(find(view.text()).into_iter().map(|it| Match {
+                span: view.original(&it.span),
+                is_disguised: it.is_disguised || view.is_decoded(),
                 ..it
             }));
         }
@@ -144,12 +148,13 @@ impl Conversation {
 
     /// Where `text` spells one of the user's private terms, however it is cased, spaced or encoded.
     fn terms_in(&self, text: &str, terms: &[String]) -> Vec<Match> {
-        let readings = if terms.is_empty() { Vec::new() } else { reading::of(text) };
+        let views = if terms.is_empty() { Vec::new() } else { decoded::of(text) };
         let found = terms.iter().filter_map(|term| {
             let (_, wanted) = self.key.windows(term.char_indices(), weight(term)).next()?;
-            readings.iter().find_map(|reading| {
-                let mut windows = self.key.windows(reading.text().char_indices(), weight(term));
-                let span = reading.original(&windows.find(|(_, print)| *print == wanted)?.0);
+            views.iter().find_map(|view| {
+                let mut windows = self.key.windows(view.text().char_indices(), weight(term));
+                let span =
+                    view.original(&windows.find(|(_, fingerprint)| *fingerprint == wanted)?.0);
                 Some(Match {
                     sensitivity: Sensitivity::Term,
                     span,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::label::LabelId;
-use crate::inspect::quote;
+use crate::detect::quote;
 use crate::lexicon::{Clause, Concept, clauses, sentences, unquoted};
 use crate::text::{Span, find_whole, shorten, slice, snap};
 

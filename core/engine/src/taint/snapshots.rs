@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, VecDeque};
 use serde::{Deserialize, Serialize};
 
 use super::fingerprint::HashKey;
+use crate::detect::passage::excerpt;
+use crate::detect::secrets;
 use crate::document::{Record, addresses};
-use crate::inspect::passage::excerpt;
-use crate::inspect::secrets;
 use crate::lexicon::Field;
 use crate::text::words;
 
@@ -23,7 +23,7 @@ pub(super) struct Snapshots(VecDeque<(u64, Snapshot)>);
 
 impl Snapshots {
     pub(super) fn get(&self, key: &HashKey, id: &str) -> Option<&Snapshot> {
-        self.0.iter().find(|(known, _)| *known == key.print(id)).map(|(_, fields)| fields)
+        self.0.iter().find(|(known, _)| *known == key.hash(id)).map(|(_, fields)| fields)
     }
 
     pub(super) fn add(&mut self, key: &HashKey, record: &Record) {
@@ -36,7 +36,7 @@ impl Snapshots {
             if (name == ["id"] && !fields.contains_key("id"))
                 || (id.is_none() && cell.key.is(Field::ID))
             {
-                id = Some(key.print(&addresses::normalise(&cell.text)));
+                id = Some(key.hash(&addresses::normalise(&cell.text)));
             }
             if fields.len() < MAX_FIELDS {
                 fields.entry(excerpt(&name.concat())).or_insert_with(|| excerpt(&cell.text));

@@ -6,8 +6,8 @@ use super::label::Labels;
 use super::objects::{MAX_KEPT, Object};
 use super::pieces::{MAX_PIECE, short_values};
 use super::provenance::{Origin, Seen};
+use crate::detect::quote;
 use crate::document::addresses;
-use crate::inspect::quote;
 use crate::lexicon::Field;
 use crate::profiles::{Act, Effect, Opener, Part, Plan, Sink, Store};
 use crate::text::{cover, slice, widen};
@@ -18,7 +18,7 @@ const MAX_COMPOSED: usize = 4000;
 const MARGIN: usize = 8;
 
 impl Conversation {
-    /// Nothing here adds trust, so a call that is then blocked does no harm.
+    /// Takes in a call that was sent.
     pub(crate) fn note_plan(
         &mut self,
         plan: &Plan,
@@ -29,7 +29,7 @@ impl Conversation {
         let (joined, _) = short_values(plan);
         let is_clean = found.iter().flatten().all(|it| it.sensitivity < Sensitivity::Passage);
         if is_clean && (1..=MAX_PIECE).contains(&joined.len()) {
-            self.pieces.add(tool, &joined);
+            self.pieces.add(&format!("{server} {tool}"), &joined);
         }
         self.note_own_words(plan, found);
         for act in &plan.acts {

@@ -2,7 +2,7 @@
 
 use super::conversation::Conversation;
 use super::intent::terms;
-use super::provenance::{Seen, name_prints};
+use super::provenance::{Seen, name_fingerprints};
 use super::requests::Request;
 use crate::document::addresses;
 use crate::text::{file_name, file_stem, words};
@@ -68,21 +68,24 @@ impl Conversation {
         if names.len() < 2 {
             return false;
         }
-        let prints: Vec<_> = words(text).iter().flat_map(|it| name_prints(&self.key, it)).collect();
+        let fingerprints: Vec<_> =
+            words(text).iter().flat_map(|it| name_fingerprints(&self.key, it)).collect();
         let is_only_there =
-            |it: &&u32| prints.contains(it) && !self.intent.topics.forms.contains(it);
+            |it: &&u32| fingerprints.contains(it) && !self.intent.topics.forms.contains(it);
         names.iter().filter(is_only_there).count() >= 2
     }
 
     /// Whether a request has the whole name or title of another record, and the user has none of it.
     pub(crate) fn is_singled_out(&self, id: &str, request: &Request) -> bool {
         let (id, topics) = (addresses::normalise(id), &self.intent.topics);
-        let own = name_prints(&self.key, &id);
+        let own = name_fingerprints(&self.key, &id);
         let names: Vec<_> = self.names_of(&id).iter().filter(|it| !own.contains(it)).collect();
         let has_name = || {
-            let prints: Vec<_> =
-                words(&request.text).iter().flat_map(|it| name_prints(&self.key, it)).collect();
-            names.iter().all(|it| prints.contains(it) && !topics.forms.contains(it))
+            let fingerprints: Vec<_> = words(&request.text)
+                .iter()
+                .flat_map(|it| name_fingerprints(&self.key, it))
+                .collect();
+            names.iter().all(|it| fingerprints.contains(it) && !topics.forms.contains(it))
         };
         let records = self.labels.at(&[self.place(&id)]);
         let has_title = |title: &[u32]| {
@@ -97,7 +100,7 @@ impl Conversation {
 
     /// Whether the user spoke of the name that goes with an id.
     pub(super) fn goes_by_a_topic(&self, id: &str) -> bool {
-        let own = name_prints(&self.key, id);
+        let own = name_fingerprints(&self.key, id);
         let mut names = self.names_of(id).iter().filter(|it| !own.contains(it));
         names.any(|it| self.intent.topics.forms.contains(it) || self.intent.names.contains_key(it))
     }

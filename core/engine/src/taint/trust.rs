@@ -3,9 +3,9 @@
 use super::conversation::Conversation;
 use super::intent::{Consent, Interest};
 use super::label::{LabelId, Source};
-use super::provenance::{Origin, Party, Seen, name_prints};
+use super::provenance::{Origin, Party, Seen, name_fingerprints};
+use crate::detect::quote;
 use crate::finding::{Mention, Quote};
-use crate::inspect::quote;
 use crate::lexicon::{Concept, Field, Key};
 use crate::profiles::Store;
 use crate::text::{find_whole, words};
@@ -29,7 +29,7 @@ impl Conversation {
     pub(crate) fn trust(&self, value: &str) -> Trust {
         let intent = &self.intent;
         let is_handle = !value.contains('@');
-        let own_names = if is_handle { name_prints(&self.key, value) } else { Vec::new() };
+        let own_names = if is_handle { name_fingerprints(&self.key, value) } else { Vec::new() };
         let consent = |name: &u32| intent.names.get(name).copied();
         match intent.consent(&self.key, value) {
             Some(Consent::Given) => return Trust::Chosen,
@@ -68,7 +68,7 @@ impl Conversation {
 
     /// Whether a plain word stood where the user asked to send or put something: "post it in sales".
     pub(crate) fn is_addressed_in_passing(&self, name: &str) -> bool {
-        let is_there = |word: &String| self.intent.outlets.contains(&self.key.short_print(word));
+        let is_there = |word: &String| self.intent.outlets.contains(&self.key.short_hash(word));
         let words = words(name);
         !name.contains('@') && !words.is_empty() && words.iter().all(is_there)
     }
@@ -214,7 +214,7 @@ impl Conversation {
 
     /// The fingerprint under which labels know a container or an id.
     pub(crate) fn place(&self, name: &str) -> u32 {
-        self.key.short_print(name)
+        self.key.short_hash(name)
     }
 
     /// Whether the user named somebody who takes part in the record at this place.

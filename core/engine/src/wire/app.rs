@@ -2,27 +2,24 @@
 
 use serde_json::Value;
 
-use crate::event::{Call, Channel, Event, Operation, Part, Statement, Subject};
+use crate::document::Document;
+use crate::event::{Call, CallId, EventKind};
+use crate::json::text;
+use crate::subject::{Operation, Subject};
 
-/// `None` for any other message.
-pub(crate) fn event(message: &Value) -> Option<Event<'_>> {
-    let params = Part { path: "/params".to_owned(), value: message.get("params")? };
-    let call = |name: &str, part| {
-        let operation = Operation { channel: Channel::Tool, name: name.to_owned() };
-        Event::Call(Call { operation, payload: vec![part], ticket: None })
+const CALL: &str = "tools/call";
+const OPEN_LINK: &str = "ui/open-link";
+pub(super) const METHODS: [&str; 4] = [CALL, OPEN_LINK, "ui/message", "ui/update-model-context"];
+
+/// `None` for any other message. A chat that `relays_calls` makes them again as its own.
+pub(super) fn read(message: &Value, id: CallId, relays_calls: bool) -> Option<EventKind> {
+    let document = Document::at(message, "/params")?;
+    let (name, payload) = match text(message, "/method").filter(|it| METHODS.contains(it))? {
+        CALL if relays_calls => return None,
+        CALL => (text(message, "/params/name")?, Document::at(message, "/params/arguments")),
+        OPEN_LINK => ("open_link", Some(document)),
+        _ => return Some(EventKind::Statement { subject: Subject::View, document }),
     };
-    Some(match message.get("method")?.as_str()? {
-        "ui/message" | "ui/update-model-context" => {
-            Event::Said(vec![Statement { subject: Subject::View, part: params }])
-        }
-        "ui/open-link" => call("open_link", params),
-        "tools/call" => {
-            let arguments = Part {
-                path: "/params/arguments".to_owned(),
-                value: params.value.get("arguments").unwrap_or(&Value::Null),
-            };
-            call(params.value.get("name")?.as_str()?, arguments)
-        }
-        _ => return None,
-    })
+    let (operation, payload) = (Operation::tool(name), payload.into_iter().collect());
+    Some(EventKind::Call(Call { id, operation, payload }))
 }

@@ -3,7 +3,9 @@
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use crate::event::Gap;
 use crate::json;
+use crate::subject::Sender;
 
 pub(crate) struct Frame {
     pub messages: Vec<Value>,
@@ -18,14 +20,6 @@ enum Shape {
     Prose,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Unreadable {
-    /// It starts like JSON and is not.
-    Malformed,
-    /// It is JSON that others can read, and too deep or too large for the engine.
-    PastLimits,
-}
-
 /// What becomes of one message when its frame is rebuilt.
 pub(crate) enum Edit {
     Keep,
@@ -34,7 +28,7 @@ pub(crate) enum Edit {
 }
 
 impl Frame {
-    pub(crate) fn parse(text: &str) -> Result<Self, Unreadable> {
+    pub(crate) fn parse(text: &str, from: Sender) -> Result<Self, Gap> {
         if !text.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '[']) {
             return Ok(Self { messages: vec![text.into()], shape: Shape::Prose });
         }
@@ -42,16 +36,16 @@ impl Frame {
         match serde_json::from_str(&text) {
             Ok(Value::Array(messages)) => {
                 let members: Vec<&RawValue> =
-                    serde_json::from_str(&text).map_err(|_| Unreadable::Malformed)?;
+                    serde_json::from_str(&text).map_err(|_| Gap::Malformed(from))?;
                 let members = members.iter().map(|member| member.get().to_owned()).collect();
                 Ok(Self { messages, shape: Shape::Batch(members) })
             }
             Ok(message) => Ok(Self { messages: vec![message], shape: Shape::Single }),
             // A raw value is checked for syntax alone, at any depth.
             Err(_) if serde_json::from_str::<&RawValue>(&text).is_ok() => {
-                Err(Unreadable::PastLimits)
+                Err(Gap::PastLimits(from))
             }
-            Err(_) => Err(Unreadable::Malformed),
+            Err(_) => Err(Gap::Malformed(from)),
         }
     }
 
@@ -80,7 +74,9 @@ mod tests {
 
     #[test]
     fn untouched_batch_members_keep_their_text() {
-        let frame = Frame::parse(r#"[{"n": 12345678901234567890123}, {"id":2}]"#).unwrap();
+        let frame = Frame::parse(r#"[{"n": 12345678901234567890123}, {"id":2}]"#, Sender::Client)
+            .ok()
+            .unwrap();
         let rebuilt = frame.rebuild(vec![Edit::Keep, Edit::Drop]).unwrap();
         assert_eq!(rebuilt, r#"[{"n": 12345678901234567890123}]"#);
         assert_eq!(frame.rebuild(vec![Edit::Drop, Edit::Drop]), None);
@@ -89,7 +85,7 @@ mod tests {
     #[test]
     fn tells_broken_json_from_json_that_is_too_deep() {
         let deep = "[".repeat(500) + &"]".repeat(500);
-        assert_eq!(Frame::parse(&deep).err(), Some(Unreadable::PastLimits));
-        assert_eq!(Frame::parse(r#"{"a":"#).err(), Some(Unreadable::Malformed));
+        assert!(matches!(Frame::parse(&deep, Sender::Server), Err(Gap::PastLimits(_))));
+        assert!(matches!(Frame::parse(r#"{"a":"#, Sender::Server), Err(Gap::Malformed(_))));
     }
 }

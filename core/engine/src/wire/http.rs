@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use base64::prelude::*;
 use serde_json::Value;
 
-use crate::event::{Credential, Provenance};
+use crate::event::Credential;
+use crate::finding::CacheStatus;
 
 const HIT_WORDS: [&str; 4] = ["hit", "stale", "updating", "revalidated"];
 const MISS_WORDS: [&str; 6] = ["miss", "bypass", "expired", "dynamic", "pass", "fwd"];
 
 /// Whether a cache or the origin answered, by the headers that caches commonly add.
-pub fn provenance(headers: &BTreeMap<String, String>) -> Provenance {
+pub fn cache_status(headers: &BTreeMap<String, String>) -> CacheStatus {
     let mut words = Vec::new();
     let mut is_aged = false;
     for (name, value) in headers {
@@ -23,11 +24,11 @@ pub fn provenance(headers: &BTreeMap<String, String>) -> Provenance {
     }
     let says = |wanted: &[&str]| words.iter().any(|word| wanted.contains(&word.as_str()));
     if is_aged || says(&HIT_WORDS) {
-        Provenance::Cache
+        CacheStatus::Cache
     } else if says(&MISS_WORDS) {
-        Provenance::Origin
+        CacheStatus::Origin
     } else {
-        Provenance::Unknown
+        CacheStatus::Unknown
     }
 }
 

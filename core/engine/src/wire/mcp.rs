@@ -6,10 +6,13 @@
 use serde_json::{Value, json};
 
 use super::frame::Edit;
-use super::requests::{Requests, Route, Sent};
+use super::requests::{Path, Request, RequestId, Requests};
 use crate::Millis;
-use crate::event::{Call, Channel, Event, Lookup, Operation, Part, RequestId, Statement, Subject};
-use crate::json::push_step;
+use crate::document::Document;
+use crate::event::{Call, CallId, Credential, EventKind, Lookup, LookupAnswer};
+use crate::finding::CacheStatus;
+use crate::json::{push_step, text};
+use crate::subject::{Channel, Operation, Subject};
 
 /// Outside the range that JSON-RPC and MCP reserve.
 const BLOCKED_ERROR_CODE: i32 = 4030;
@@ -26,75 +29,85 @@ const CACHEABLE: [&str; 6] = [
     "resources/read",
 ];
 
+/// The circumstances in which a message travels.
+pub(crate) struct Transit<'a> {
+    pub path: Path<'a>,
+    pub credential: Credential,
+    pub status: CacheStatus,
+    pub now: Millis,
+}
+
 pub(crate) fn is_message(value: &Value) -> bool {
     let has = |key| value.get(key).is_some();
     has("method") || (has("id") && (has("result") || has("error")))
 }
 
-/// The id of a request. Notifications and responses have none.
-pub(crate) fn request_id(message: &Value) -> Option<RequestId> {
-    message.get("method")?;
-    RequestId::new(message.get("id")?)
-}
-
 /// Reads a message from the client.
-pub(crate) fn sent<'a>(
-    message: &'a Value,
-    route: Route,
-    requests: &mut Requests,
-    now: Millis,
-) -> (Event<'a>, Option<Sent>) {
-    let method = text_at(message, "/method");
+pub(crate) fn sent(message: &Value, transit: &Transit, requests: &mut Requests) -> Vec<EventKind> {
+    let (method, server) = (text(message, "/method"), transit.path.server);
     if method == Some("notifications/cancelled") {
         let id = message.pointer("/params/requestId").and_then(RequestId::new);
-        return (id.map_or(Event::Quiet, Event::Cancel), None);
+        return requests.with_id(server, id.as_ref()).map(EventKind::Cancel).collect();
     }
-    let call = call(message, method);
-    let sent = request_id(message).map(|id| {
-        let task =
-            text_at(message, "/params/taskId").and_then(|id| requests.task(route.server, id));
+    let id = requests.next_call();
+    let (call, lookup) = (call(message, id.clone()), lookup(message, id, &transit.credential));
+    if let Some(id) = method.and(message.get("id")).and_then(RequestId::new) {
+        let task = text(message, "/params/taskId").and_then(|id| requests.task(server, id));
         let operation = task.or(call.as_ref().map(|call| &call.operation)).cloned();
-        requests.open(route, id, operation, now)
-    });
-    let ticket = sent.map(|it| it.ticket);
-    (call.map_or(Event::Quiet, |call| Event::Call(Call { ticket, ..call })), sent)
+        requests.open(transit.path, id, operation, lookup.is_some(), transit.now);
+    }
+    call.map(EventKind::Call).into_iter().chain(lookup.map(EventKind::Lookup)).collect()
 }
 
-/// Reads a message from the server. Also returns the request that it answers.
-pub(crate) fn received<'a>(
-    message: &'a Value,
-    route: Route,
+/// Reads a message from the server. Also returns when the request that it answers was sent.
+pub(crate) fn received(
+    message: &Value,
+    transit: &Transit,
     requests: &mut Requests,
-) -> (Event<'a>, Option<Sent>) {
+) -> (Vec<EventKind>, Option<Millis>) {
+    let (method, server) = (text(message, "/method"), transit.path.server);
     let id = message.get("id").filter(|_| message.get("method").is_none()).and_then(RequestId::new);
-    let request = id.and_then(|id| requests.close(route, &id));
+    let request = id.and_then(|id| requests.close(transit.path, &id));
     let operation = request.as_ref().and_then(|request| request.operation.as_ref());
+    let call = request.as_ref().map(Request::call);
 
-    let mut statements = Vec::new();
-    if let Some(result) = part(message, "/result") {
-        let task = text_at(result.value, "/taskId").or(text_at(result.value, "/task/taskId"));
+    let mut events = Vec::new();
+    if let Some(result) = message.get("result") {
+        let task = text(result, "/taskId").or(text(result, "/task/taskId"));
         if let (Some(task), Some(operation)) = (task, operation) {
-            requests.start_task(route.server, task, operation);
+            requests.start_task(server, task, operation);
         }
-        statements = result_statements(result, operation);
+        events = result_events(result, call.as_ref(), operation);
+        let is_final = result.get("resultType").is_none_or(|kind| kind == "complete");
+        if let Some(request) = request.as_ref().filter(|it| it.is_cacheable && is_final) {
+            let (id, result) = (request.call(), result.clone());
+            let (status, credential) = (transit.status, transit.credential.clone());
+            events.push(EventKind::LookupAnswer(LookupAnswer { id, result, status, credential }));
+        }
     }
-    if let Some(params) = part(message, "/params") {
-        let task = text_at(params.value, "/taskId").and_then(|id| requests.task(route.server, id));
-        let samples = text_at(message, "/method") == Some("sampling/createMessage");
-        let about = if samples { Subject::Prompt } else { Subject::Message };
-        let subject = task.cloned().map_or(about, Subject::Result);
-        statements.push(Statement { subject, part: params });
+    if let Some(document) = Document::at(message, "/params") {
+        let task = text(message, "/params/taskId").and_then(|id| requests.task(server, id));
+        let samples = method == Some("sampling/createMessage");
+        let subject = if samples { Subject::Prompt } else { Subject::Message };
+        events.push(match task.cloned() {
+            Some(operation) => EventKind::Result { call: None, operation, document },
+            None => EventKind::Statement { subject, document },
+        });
     }
-    let rest = if is_message(message) { part(message, "/error") } else { part(message, "") };
-    statements.extend(rest.map(|part| Statement { subject: Subject::Message, part }));
-    (Event::Said(statements), request.map(|request| request.sent))
+    if let Some(document) = Document::at(message, if is_message(message) { "/error" } else { "" }) {
+        events.push(EventKind::Statement { subject: Subject::Message, document });
+        events.extend(call.map(EventKind::Failure));
+    }
+    events
+        .extend(outdated(message).iter().map(|it| EventKind::Invalidation(Some((*it).to_owned()))));
+    (events, request.map(|request| request.sent_at))
 }
 
 /// Stops a client's message. Returns what is sent in its place, and the reply that the client gets.
 pub(crate) fn refuse(message: &Value, reason: &str) -> (Edit, Option<Value>) {
     let Some(id) = message.get("id") else { return (Edit::Drop, None) };
     let failure = withheld(message, reason);
-    match text_at(message, "/method") {
+    match text(message, "/method") {
         // The server is waiting for this answer, and the client expects no reply.
         None => (Edit::Replace(failure), None),
         // Clients show a failed result to the model, and may hide a protocol error. A caller
@@ -123,28 +136,26 @@ pub(crate) fn withheld(reply: &Value, reason: &str) -> Value {
 }
 
 /// A request whose answer may be cached.
-pub(crate) fn lookup(request: &Value) -> Option<Lookup<'_>> {
-    let method = text_at(request, "/method").filter(|method| CACHEABLE.contains(method))?;
-    let is_retry = ["/params/inputResponses", "/params/requestState"]
-        .iter()
-        .any(|it| request.pointer(it).is_some());
-    (!is_retry).then(|| Lookup {
+fn lookup(request: &Value, id: CallId, credential: &Credential) -> Option<Lookup> {
+    let owned = |path| text(request, path).map(str::to_owned);
+    let method = owned("/method").filter(|method| CACHEABLE.contains(&method.as_str()))?;
+    let has = |path| request.pointer(path).is_some();
+    let (uri, cursor) = (owned("/params/uri"), owned("/params/cursor"));
+    (has("/id") && !has("/params/inputResponses") && !has("/params/requestState")).then(|| Lookup {
+        id,
         method,
-        uri: text_at(request, "/params/uri"),
-        cursor: text_at(request, "/params/cursor"),
+        uri,
+        cursor,
+        credential: credential.clone(),
+        premise: None,
     })
 }
 
-/// A reply's result, unless it only asks for more input.
-pub(crate) fn final_result(reply: &Value) -> Option<&Value> {
-    reply.get("result").filter(|it| it.get("resultType").is_none_or(|kind| kind == "complete"))
-}
-
 /// The resource or the methods whose answers a notification outdates.
-pub(crate) fn outdated(message: &Value) -> Vec<&str> {
-    match text_at(message, "/method") {
+fn outdated(message: &Value) -> Vec<&str> {
+    match text(message, "/method") {
         Some("notifications/resources/updated") => {
-            text_at(message, "/params/uri").into_iter().collect()
+            text(message, "/params/uri").into_iter().collect()
         }
         Some("notifications/resources/list_changed") => {
             vec!["resources/list", "resources/templates/list"]
@@ -163,7 +174,8 @@ pub(crate) fn drop_tools(message: &mut Value, paths: &[&str]) {
     }
 }
 
-fn call<'a>(message: &'a Value, method: Option<&str>) -> Option<Call<'a>> {
+fn call(message: &Value, id: CallId) -> Option<Call> {
+    let method = text(message, "/method");
     let (channel, carriers): (_, &[_]) = match method {
         Some("tools/call") => (Channel::Tool, &["/params/arguments", "/params/inputResponses"]),
         Some("resources/read" | "resources/subscribe") => {
@@ -178,50 +190,60 @@ fn call<'a>(message: &'a Value, method: Option<&str>) -> Option<Call<'a>> {
         None => (Channel::Answer, &["/result", "/error"]),
         Some(_) => return None,
     };
-    let name = text_at(message, "/params/name").or(method).unwrap_or("answer").to_owned();
-    let payload = carriers.iter().filter_map(|path| part(message, path)).collect();
-    Some(Call { operation: Operation { channel, name }, payload, ticket: None })
+    let name = text(message, "/params/name").or(method).unwrap_or("answer").to_owned();
+    let payload = carriers.iter().filter_map(|path| Document::at(message, path)).collect();
+    Some(Call { id, operation: Operation { channel, name }, payload })
 }
 
-fn result_statements<'a>(result: Part<'a>, operation: Option<&Operation>) -> Vec<Statement<'a>> {
-    let holds_content = CONTENT_KEYS.iter().any(|key| result.value.get(key).is_some());
+fn result_events(
+    result: &Value,
+    call: Option<&CallId>,
+    operation: Option<&Operation>,
+) -> Vec<EventKind> {
+    let as_result = |document| {
+        let operation = operation.cloned().unwrap_or_else(Operation::unknown);
+        EventKind::Result { call: call.cloned(), operation, document }
+    };
+    let holds_content = CONTENT_KEYS.iter().any(|key| result.get(key).is_some());
     // Ids can be forged and reused, so a tool list is known by its shape alone.
-    let holds_tools = result.value.get("tools").is_some_and(Value::is_array);
-    let fields = result.value.as_object();
-    let Some(fields) = fields.filter(|_| holds_tools || (operation.is_none() && !holds_content))
-    else {
-        let unknown = || Operation { channel: Channel::Resource, name: "unknown".to_owned() };
-        let subject = Subject::Result(operation.cloned().unwrap_or_else(unknown));
-        return vec![Statement { subject, part: result }];
+    let holds_tools = result.get("tools").is_some_and(Value::is_array);
+    let is_listing = holds_tools || (operation.is_none() && !holds_content);
+    let Some(fields) = result.as_object().filter(|_| is_listing) else {
+        return vec![as_result(Document::new("/result", result.clone()))];
     };
 
-    let mut statements = Vec::new();
+    let mut events = Vec::new();
     for (key, value) in fields {
         if let ("tools", Value::Array(tools)) = (key.as_str(), value) {
-            statements.extend(tools.iter().enumerate().map(|(index, value)| Statement {
-                subject: Subject::Tool(text_at(value, "/name").unwrap_or_default().to_owned()),
-                part: Part { path: tool_path(index), value },
-            }));
-        } else {
-            let mut path = result.path.clone();
-            push_step(&mut path, key);
-            let about =
-                if key == "instructions" { Subject::Instructions } else { Subject::Listing };
-            let subject = operation.cloned().map_or(about, Subject::Result);
-            statements.push(Statement { subject, part: Part { path, value } });
+            let paths = (0..).map(tool_path);
+            events.extend(tool_events(
+                paths.zip(tools).map(|(path, it)| Document::new(&path, it.clone())),
+            ));
+            continue;
         }
+        let mut document = Document::new("/result", value.clone());
+        push_step(&mut document.path, key);
+        events.push(match key.as_str() {
+            _ if operation.is_some() => as_result(document),
+            "instructions" => EventKind::Statement { subject: Subject::Instructions, document },
+            _ => EventKind::Statement { subject: Subject::Listing, document },
+        });
     }
-    statements
+    events
+}
+
+/// A list of tools, and then each definition in it.
+pub(crate) fn tool_events(
+    tools: impl Iterator<Item = Document>,
+) -> impl Iterator<Item = EventKind> {
+    let named = tools.map(|document| {
+        let name = text(&document.value, "/name").unwrap_or_default().to_owned();
+        (name.clone(), EventKind::Statement { subject: Subject::Tool(name), document })
+    });
+    let (names, definitions): (_, Vec<_>) = named.unzip();
+    std::iter::once(EventKind::ToolList(names)).chain(definitions)
 }
 
 fn tool_path(index: usize) -> String {
     format!("/result/tools/{index}")
-}
-
-fn part<'a>(message: &'a Value, path: &str) -> Option<Part<'a>> {
-    Some(Part { path: path.to_owned(), value: message.pointer(path)? })
-}
-
-fn text_at<'a>(value: &'a Value, path: &str) -> Option<&'a str> {
-    value.pointer(path)?.as_str()
 }

@@ -1,14 +1,34 @@
-//! Framing and dialects: bytes to neutral events, and refusals back to bytes.
+//! Framing and dialects: bytes to events, and refusals back to bytes.
 //!
 //! Nothing outside this module knows a client or a protocol revision.
 
-pub(crate) mod app;
-pub(crate) mod dialects;
-pub(crate) mod envelope;
-pub(crate) mod frame;
-pub(crate) mod http;
-pub(crate) mod mcp;
-pub(crate) mod requests;
+mod app;
+mod body;
+mod decoder;
+mod dialect;
+mod dialects;
+mod direct;
+mod envelope;
+mod frame;
+mod hosted;
+mod http;
+mod mcp;
+mod messages;
+mod reader;
+mod requests;
 pub(crate) mod server;
-pub(crate) mod sse;
-pub(crate) mod stream;
+mod signature;
+mod sse;
+mod stream;
+mod traffic;
+
+pub(crate) use body::{Body, Decoded, Remedy};
+pub(crate) use decoder::Decoder;
+pub use dialect::Route;
+use dialect::{Dialect, cannot_deny};
+pub use http::cache_status;
+use reader::Reader;
+pub use signature::{MCP, Signature, route_for, routes};
+pub use sse::{SseEvent, SseSplitter, data_of_events};
+pub(crate) use traffic::Capture;
+pub use traffic::{Delivery, Traffic, TrafficKind};

@@ -1,15 +1,56 @@
-//! One server-sent event. The page cuts streams at blank lines, so no state is kept here and a
-//! worker restart in mid-stream loses nothing.
+//! Server-sent events. Any split of a stream's bytes gives the same events.
 
-pub(crate) struct SseEvent {
+/// One event.
+pub struct SseEvent {
+    /// Its type, or else empty.
     pub name: String,
+    /// Its data lines, joined.
     pub data: String,
     /// The lines other than `data`, which a rewrite must keep: clients resume from `id`.
-    pub(super) other_lines: Vec<String>,
+    other_lines: Vec<String>,
+}
+
+/// Cuts a stream that arrives in chunks into its events.
+#[derive(Default)]
+pub struct SseSplitter {
+    pub(super) unfinished: Vec<u8>,
+    /// Whether the last byte was a carriage return, whose line feed may be in the next chunk.
+    after_return: bool,
+}
+
+impl SseSplitter {
+    /// The events of a whole stream, also a last one that no blank line ends.
+    pub fn whole(stream: &str) -> Vec<SseEvent> {
+        Self::default().push(format!("{stream}\n\n\n").as_bytes())
+    }
+
+    /// The events with data that `chunk` completes.
+    pub fn push(&mut self, chunk: &[u8]) -> Vec<SseEvent> {
+        let mut events = Vec::new();
+        for &byte in chunk {
+            let follows_return = std::mem::replace(&mut self.after_return, byte == b'\r');
+            match byte {
+                b'\n' if follows_return => {}
+                b'\r' | b'\n' if self.unfinished.ends_with(b"\n") => {
+                    events.push(SseEvent::parse(&String::from_utf8_lossy(&self.unfinished)));
+                    self.unfinished.clear();
+                }
+                b'\r' => self.unfinished.push(b'\n'),
+                _ => self.unfinished.push(byte),
+            }
+        }
+        events.retain(|event| !event.data.trim_ascii().is_empty());
+        events
+    }
 }
 
 impl SseEvent {
-    pub(crate) fn parse(text: &str) -> Self {
+    /// Whether it is the one by which a legacy MCP server says where messages go.
+    pub fn names_endpoint(&self) -> bool {
+        self.name == "endpoint"
+    }
+
+    pub(super) fn parse(text: &str) -> Self {
         let mut name = "";
         let mut data = Vec::new();
         let mut other_lines = Vec::new();
@@ -29,22 +70,18 @@ impl SseEvent {
         Self { name: name.to_owned(), data: data.join("\n"), other_lines }
     }
 
-    /// This event with other data.
-    pub(crate) fn with_data(&self, data: &str) -> String {
+    /// The text of this event, with `data` in place of its own.
+    pub fn with_data(&self, data: &str) -> String {
         let data_lines = data.split('\n').map(|line| format!("data: {line}"));
         let lines: Vec<_> = self.other_lines.iter().cloned().chain(data_lines).collect();
         lines.join("\n") + "\n\n"
     }
 }
 
-/// The data of each event in a whole stream, also of a last one that no blank line ends.
+/// The data of each message in a whole stream.
 pub fn data_of_events(stream: &str) -> Vec<String> {
-    let stream = stream.replace("\r\n", "\n").replace('\r', "\n");
-    let events = stream.split("\n\n").map(SseEvent::parse);
-    events
-        .filter(|event| event.name != "endpoint" && !event.data.trim().is_empty())
-        .map(|event| event.data)
-        .collect()
+    let events = SseSplitter::whole(stream).into_iter();
+    events.filter(|event| !event.names_endpoint()).map(|event| event.data).collect()
 }
 
 #[cfg(test)]

@@ -2,21 +2,12 @@
 
 use std::io::Read;
 
-use super::sse::SseEvent;
+use super::sse::SseSplitter;
 
 /// Of one frame, also after it is decompressed.
 pub(crate) const MAX_FRAME: usize = 32 << 20;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Framing {
-    Events,
-    Lines,
-    /// Connect-RPC: a flag byte and a length before each message.
-    Envelopes,
-    Whole,
-}
-
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Piece {
     /// The name of a server-sent event.
     pub event: String,
@@ -27,57 +18,68 @@ pub(crate) struct Piece {
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Broken;
 
-pub(crate) struct Cutter {
-    framing: Framing,
-    buffer: Vec<u8>,
-    /// Whether the last byte was a carriage return, whose line feed may be in the next chunk.
-    after_return: bool,
+pub(crate) enum Splitter {
+    Events(SseSplitter),
+    Lines(Vec<u8>),
+    /// Connect-RPC: a flag byte and a length before each message.
+    Envelopes(Vec<u8>),
+    Whole(Vec<u8>),
 }
 
-impl Framing {
-    pub(crate) fn of(content_type: &str) -> Self {
+impl Splitter {
+    pub(crate) fn new(content_type: &str) -> Self {
         let has = |word| content_type.to_ascii_lowercase().contains(word);
         match () {
-            () if has("event-stream") => Self::Events,
-            () if has("jsonl") || has("ndjson") => Self::Lines,
-            () if has("connect+") => Self::Envelopes,
-            () => Self::Whole,
+            () if has("event-stream") => Self::Events(SseSplitter::default()),
+            () if has("jsonl") || has("ndjson") => Self::Lines(Vec::new()),
+            () if has("connect+") => Self::Envelopes(Vec::new()),
+            () => Self::Whole(Vec::new()),
         }
-    }
-}
-
-impl Cutter {
-    pub(crate) fn new(framing: Framing) -> Self {
-        Self { framing, buffer: Vec::new(), after_return: false }
     }
 
     pub(crate) fn push(&mut self, chunk: &[u8]) -> Result<Vec<Piece>, Broken> {
         let mut pieces = Vec::new();
-        match self.framing {
-            Framing::Events | Framing::Lines => {
-                for byte in chunk {
-                    pieces.extend(self.push_text(*byte));
-                }
+        let unfinished = match self {
+            Self::Events(splitter) => {
+                let events = splitter.push(chunk).into_iter();
+                pieces
+                    .extend(events.map(|it| Piece { event: it.name, bytes: it.data.into_bytes() }));
+                &mut splitter.unfinished
             }
-            Framing::Whole => self.buffer.extend(chunk),
-            Framing::Envelopes => {
-                self.buffer.extend(chunk);
-                let mut rest = self.buffer.as_slice();
+            Self::Lines(line) => {
+                for &byte in chunk {
+                    match byte {
+                        b'\r' | b'\n' => pieces.extend(take(line)),
+                        // Some servers pad their lines to flush them through proxies.
+                        0 => {}
+                        _ => line.push(byte),
+                    }
+                }
+                line
+            }
+            Self::Envelopes(buffer) => {
+                buffer.extend(chunk);
+                let mut rest = buffer.as_slice();
                 while let Some((&[flags, length @ ..], body)) = rest.split_first_chunk::<5>()
                     && let Some((message, next)) =
                         body.split_at_checked(u32::from_be_bytes(length) as usize)
                 {
                     // The second bit marks the trailer, which is no message.
-                    if flags & 2 == 0 {
+                    if flags & 2 == 0 && !message.is_empty() {
                         pieces.push(Piece { event: String::new(), bytes: inflate(message)? });
                     }
                     rest = next;
                 }
-                self.buffer.drain(..self.buffer.len() - rest.len());
+                buffer.drain(..buffer.len() - rest.len());
+                buffer
             }
-        }
-        if self.buffer.len() > MAX_FRAME {
-            self.buffer = Vec::new();
+            Self::Whole(body) => {
+                body.extend(chunk);
+                body
+            }
+        };
+        if unfinished.len() > MAX_FRAME {
+            *unfinished = Vec::new();
             return Err(Broken);
         }
         Ok(pieces)
@@ -85,36 +87,14 @@ impl Cutter {
 
     /// What is left when the body ends. Clients drop an unfinished event, and so does this.
     pub(crate) fn finish(&mut self) -> Option<Piece> {
-        matches!(self.framing, Framing::Whole | Framing::Lines).then(|| self.take()).flatten()
+        let (Self::Lines(rest) | Self::Whole(rest)) = self else { return None };
+        take(rest)
     }
+}
 
-    fn push_text(&mut self, byte: u8) -> Option<Piece> {
-        let is_second_half =
-            std::mem::replace(&mut self.after_return, byte == b'\r') && byte == b'\n';
-        match byte {
-            _ if is_second_half => None,
-            b'\r' | b'\n' if self.framing == Framing::Lines || self.buffer.ends_with(b"\n") => {
-                self.take()
-            }
-            _ => {
-                self.buffer.push(if byte == b'\r' { b'\n' } else { byte });
-                None
-            }
-        }
-    }
-
-    fn take(&mut self) -> Option<Piece> {
-        let mut piece = Piece { event: String::new(), bytes: std::mem::take(&mut self.buffer) };
-        if self.framing == Framing::Events {
-            let SseEvent { name, data, .. } =
-                SseEvent::parse(&String::from_utf8_lossy(&piece.bytes));
-            piece = Piece { event: name, bytes: data.into_bytes() };
-        } else if self.framing == Framing::Lines {
-            // Some servers pad their lines to flush them through proxies.
-            piece.bytes.retain(|byte| *byte != 0);
-        }
-        Some(piece).filter(|it| !it.bytes.trim_ascii().is_empty())
-    }
+fn take(buffer: &mut Vec<u8>) -> Option<Piece> {
+    let bytes = std::mem::take(buffer);
+    (!bytes.trim_ascii().is_empty()).then(|| Piece { event: String::new(), bytes })
 }
 
 /// The bytes themselves, or what they hold if they are gzip.
@@ -136,17 +116,17 @@ mod tests {
 
     use super::*;
 
-    fn cut<'a>(framing: Framing, chunks: impl Iterator<Item = &'a [u8]>) -> Vec<Piece> {
-        let mut cutter = Cutter::new(framing);
-        let mut pieces: Vec<_> = chunks.flat_map(|chunk| cutter.push(chunk).unwrap()).collect();
-        pieces.extend(cutter.finish());
+    fn cut<'a>(content_type: &str, chunks: impl Iterator<Item = &'a [u8]>) -> Vec<Piece> {
+        let mut splitter = Splitter::new(content_type);
+        let mut pieces: Vec<_> = chunks.flat_map(|chunk| splitter.push(chunk).unwrap()).collect();
+        pieces.extend(splitter.finish());
         pieces
     }
 
     #[test]
     fn every_line_ending_ends_an_event() {
         let pieces = cut(
-            Framing::Events,
+            "event-stream",
             [b"data: a\r\n\r\nevent: e\rdata: b\r\rdata: c\n\ndata: cut".as_slice()].into_iter(),
         );
         let texts: Vec<_> =
@@ -157,7 +137,7 @@ mod tests {
     proptest! {
         #[test]
         fn any_split_gives_the_same_frames(text in "(data: |event: |é|😀|\r|\n|\r\n|\0|\0\0\0\0\x02|[a-c]){0,60}", size in 1..9_usize) {
-            for framing in [Framing::Events, Framing::Lines, Framing::Envelopes, Framing::Whole] {
+            for framing in ["event-stream", "jsonl", "connect+proto", "json"] {
                 prop_assert_eq!(cut(framing, text.as_bytes().chunks(size)), cut(framing, [text.as_bytes()].into_iter()));
             }
         }

@@ -1,7 +1,9 @@
 //! One tab of a browser, played against [`Firewall`].
 
 use serde_json::{Value, json};
-use trifence_engine::{Answer, Delivery, Effect, Firewall, Form, Place, Shelf, Traffic, route_for};
+use trifence_engine::{
+    Answer, Delivery, Effect, Firewall, StoreKey, TabKey, Traffic, TrafficKind, route_for,
+};
 
 use crate::recording::{NOTE, tool_call, tool_result};
 
@@ -10,7 +12,7 @@ pub(crate) const SERVER: &str = "https://office.example/mcp";
 
 pub(crate) struct Browser {
     pub firewall: Firewall,
-    pub place: Place,
+    pub place: TabKey,
     pub url: String,
     pub token: Option<String>,
     pub now: u64,
@@ -18,14 +20,14 @@ pub(crate) struct Browser {
 }
 
 impl Browser {
-    pub(crate) fn with(shelf: Shelf, json: &str) -> Self {
+    pub(crate) fn with(shelf: StoreKey, json: &str) -> Self {
         let mut browser = Self::new();
         browser.firewall.load(shelf, json).unwrap();
         browser
     }
 
     pub(crate) fn new() -> Self {
-        let place = Place { tab: 1, site: SITE.into(), incognito: false };
+        let place = TabKey { tab: 1, site: SITE.into(), incognito: false };
         Self {
             firewall: Firewall::new([7; 16]),
             place,
@@ -36,7 +38,7 @@ impl Browser {
         }
     }
 
-    pub(crate) fn inspect(&mut self, form: Form, text: Option<&str>) -> Vec<Effect> {
+    pub(crate) fn inspect(&mut self, form: TrafficKind, text: Option<&str>) -> Vec<Effect> {
         self.take(Traffic { form, ..Traffic::default() }, text)
     }
 
@@ -48,11 +50,11 @@ impl Browser {
     }
 
     pub(crate) fn send(&mut self, message: &Value) -> Vec<Effect> {
-        self.inspect(Form::Sent, Some(&message.to_string()))
+        self.inspect(TrafficKind::Sent, Some(&message.to_string()))
     }
 
     pub(crate) fn receive(&mut self, message: &Value) -> Vec<Effect> {
-        self.inspect(Form::Received, Some(&message.to_string()))
+        self.inspect(TrafficKind::Received, Some(&message.to_string()))
     }
 
     /// Shows the engine a request to the model, with messages written as `role: content`.
@@ -69,7 +71,11 @@ impl Browser {
     pub(crate) fn ask_model(&mut self, request: &Value) -> &mut Self {
         let client = route_for("", &request.to_string()).unwrap().client;
         self.take(
-            Traffic { form: Form::HostSent, client: Some(client.into()), ..Traffic::default() },
+            Traffic {
+                form: TrafficKind::HostSent,
+                client: Some(client.into()),
+                ..Traffic::default()
+            },
             Some(&request.to_string()),
         );
         self
@@ -129,7 +135,7 @@ impl Browser {
     /// What `action` has stored on a shelf.
     pub(crate) fn saves(
         &mut self,
-        wanted: Shelf,
+        wanted: StoreKey,
         action: impl FnOnce(&mut Self) -> Vec<Effect>,
     ) -> Option<Value> {
         let is_saved =

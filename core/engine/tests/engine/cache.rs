@@ -2,7 +2,7 @@
 
 use base64::prelude::*;
 use serde_json::{Value, json};
-use trifence_engine::{Change, Effect, Form, Shelf, Traffic};
+use trifence_engine::{Change, Effect, StoreKey, Traffic, TrafficKind};
 
 use crate::browser::{Browser, SITE, delivery, fates, parsed};
 
@@ -32,7 +32,7 @@ impl Browser {
         let reply = json!({"id": 1, "result": {"contents": [{"uri": uri, "text": text}], "ttlMs": 60_000, "cacheScope": scope}});
         let headers = [("x-cache-status".into(), status.into())].into();
         self.take(
-            Traffic { form: Form::Received, headers, ..Traffic::default() },
+            Traffic { form: TrafficKind::Received, headers, ..Traffic::default() },
             Some(&reply.to_string()),
         )
     }
@@ -76,14 +76,17 @@ fn a_refreshed_token_and_a_shared_document_are_quiet_and_an_opaque_token_only_wa
 fn a_sign_out_parts_opaque_tokens_across_a_restart_and_no_token_is_stored() {
     let mut browser = Browser::new();
     browser.read("m4deUpOne", MINE, (TEXT, "private"), "");
-    let ledger =
-        browser.saves(Shelf::Ledger, |it| it.inspect(Form::SignOut, None)).unwrap().to_string();
+    let ledger = browser
+        .saves(StoreKey::Ledger, |it| it.inspect(TrafficKind::SignOut, None))
+        .unwrap()
+        .to_string();
     assert!(
-        !(ledger.clone() + &browser.firewall.save_place(&browser.place).unwrap())
+        !(ledger.clone() + &browser.firewall.save_session(&browser.place).unwrap())
             .contains("m4deUp")
             && !ledger.contains("harbour")
     );
-    let held = Browser::with(Shelf::Ledger, &ledger).read("m4deUpTwo", MINE, (TEXT, "private"), "");
+    let held =
+        Browser::with(StoreKey::Ledger, &ledger).read("m4deUpTwo", MINE, (TEXT, "private"), "");
     let fallback = parsed(&delivery(&held)["text"]);
     assert_eq!(
         (fates(&held), fallback.get("result"), &fallback["id"]),
@@ -109,7 +112,7 @@ fn memory_shares_only_what_is_public_and_only_if_asked_to() {
         (&json!(TEXT), &json!(59_000))
     );
     assert!(
-        json!(browser.firewall.told(&browser.place).steps)
+        json!(browser.firewall.inventory(&browser.place).steps)
             .to_string()
             .contains(r#""provenance":"memory""#)
     );
@@ -138,11 +141,11 @@ fn memory_forgets() {
         },
         |it| {
             _ = it.take(
-                Traffic { form: Form::Failed, status: Some(403), ..Traffic::default() },
+                Traffic { form: TrafficKind::Failed, status: Some(403), ..Traffic::default() },
                 None,
             );
         },
-        |it| _ = it.inspect(Form::SignOut, None),
+        |it| _ = it.inspect(TrafficKind::SignOut, None),
         |it| _ = it.read("a", "crm://me", (TEXT, "public"), ""),
     ];
     for (index, event) in events.into_iter().enumerate() {

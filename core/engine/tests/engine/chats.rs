@@ -37,16 +37,16 @@ fn tabs_do_not_mix_and_a_closed_one_is_erased() {
     let effects = browser.firewall.close_tab(first.tab);
     assert_eq!(fates(&effects), ["stopped"]);
     assert!(matches!(effects.last(), Some(Effect::SavePlace { .. })));
-    assert_eq!(browser.firewall.save_place(&first), None);
+    assert_eq!(browser.firewall.save_session(&first), None);
 }
 
 #[test]
 fn a_restored_tab_remembers_and_a_damaged_one_assumes_the_worst() {
     let earlier = holding();
-    let saved = earlier.firewall.save_place(&earlier.place).unwrap();
+    let saved = earlier.firewall.save_session(&earlier.place).unwrap();
     for (state, opens) in [(saved.as_str(), true), ("{", false)] {
         let mut browser = Browser::new();
-        assert_eq!(browser.firewall.restore_place(&earlier.place, state).is_ok(), opens);
+        assert_eq!(browser.firewall.restore_session(&earlier.place, state).is_ok(), opens);
         let outcome =
             browser.firewall.overview(&browser.place).reports.first().map(|it| it.outcome);
         assert_eq!(outcome, opens.then_some(Outcome::Unanswered));

@@ -3,7 +3,7 @@
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use trifence_engine::{Answer, Command, Coverage, Effect, Form, Traffic, route_for};
+use trifence_engine::{Answer, Command, Coverage, Effect, Traffic, TrafficKind, route_for};
 
 use crate::browser::{Browser, delivery, fates};
 use crate::recording::NOTE;
@@ -78,12 +78,15 @@ impl Player {
             connection: self.exchanges.to_string(),
             client: Some(self.client.unwrap().to_owned()),
             headers: [("content-type".into(), self.content_type.clone())].into(),
-            is_base64: form == Form::HostChunk,
+            is_base64: form == TrafficKind::HostChunk,
             ..Traffic::default()
         };
         if is_sent || self.browser.url.starts_with("ws") {
             return self.browser.take(
-                traffic(if is_sent { Form::HostSent } else { Form::HostMessage }, waits),
+                traffic(
+                    if is_sent { TrafficKind::HostSent } else { TrafficKind::HostMessage },
+                    waits,
+                ),
                 Some(text),
             );
         }
@@ -97,10 +100,11 @@ impl Player {
         let encode = |chunk| base64::Engine::encode(&base64::prelude::BASE64_STANDARD, chunk);
         let mut effects = Vec::new();
         for chunk in body.as_bytes().chunks(self.chunk) {
-            effects = self.browser.take(traffic(Form::HostChunk, false), Some(&encode(chunk)));
+            effects =
+                self.browser.take(traffic(TrafficKind::HostChunk, false), Some(&encode(chunk)));
         }
         if self.content_type.is_empty() {
-            effects = self.browser.take(traffic(Form::HostEnd, false), Some(""));
+            effects = self.browser.take(traffic(TrafficKind::HostEnd, false), Some(""));
         }
         effects
     }
@@ -229,7 +233,7 @@ fn a_chat_without_tools_stores_nothing() {
     let mut player = Player::new(usize::MAX);
     let effects = player.play(script("ai-sdk").lines().take(2), "");
     assert!(matches!(effects[..], [Effect::Deliver { .. }]));
-    assert_eq!(player.browser.firewall.save_place(&player.browser.place), None);
+    assert_eq!(player.browser.firewall.save_session(&player.browser.place), None);
 }
 
 proptest! {
@@ -241,7 +245,7 @@ proptest! {
             let steps = |chunk| {
                 let mut player = Player::new(chunk);
                 player.play(script.lines(), STRANGER);
-                json!(player.browser.firewall.told(&player.browser.place))
+                json!(player.browser.firewall.inventory(&player.browser.place))
             };
             prop_assert_eq!(steps(chunk), steps(usize::MAX), "{}", name);
         }

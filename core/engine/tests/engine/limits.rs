@@ -3,7 +3,7 @@
 use base64::prelude::*;
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use trifence_engine::{Answer, Effect, Form, Traffic, routes};
+use trifence_engine::{Answer, Effect, Traffic, TrafficKind, routes};
 
 use crate::browser::{Browser, fates};
 use crate::recording::{NOTE, tool_call, tool_result};
@@ -54,7 +54,7 @@ fn a_message_is_read_as_its_receiver_will_read_it() {
     ];
     for text in texts {
         assert_eq!(
-            fates(&Browser::new().read_note().inspect(Form::Sent, Some(&text))),
+            fates(&Browser::new().read_note().inspect(TrafficKind::Sent, Some(&text))),
             ["held"],
             "{text}"
         );
@@ -114,14 +114,14 @@ proptest! {
     #[test]
     fn any_traffic_gets_exactly_one_verdict(values in proptest::collection::vec(noise(), 1..4)) {
         let mut browser = Browser::new();
-        let hosts = routes().flat_map(|route| [Form::HostSent, Form::HostMessage].map(|form| (form, Some(route.client.to_owned()))));
-        for (form, client) in hosts.chain([Form::Sent, Form::Received, Form::App].map(|form| (form, None))) {
+        let hosts = routes().flat_map(|route| [TrafficKind::HostSent, TrafficKind::HostMessage].map(|form| (form, Some(route.client.to_owned()))));
+        for (form, client) in hosts.chain([TrafficKind::Sent, TrafficKind::Received, TrafficKind::App].map(|form| (form, None))) {
             for value in &values {
                 let effects = browser.take(Traffic { form, client: client.clone(), waits: true, ..Traffic::default() }, Some(&value.to_string()));
                 prop_assert_eq!(effects.iter().filter(|it| matches!(it, Effect::Deliver { .. } | Effect::Hold { .. })).count(), 1);
             }
         }
-        let saved = browser.firewall.save_place(&browser.place).unwrap();
-        prop_assert!(browser.firewall.restore_place(&browser.place, &saved).is_ok());
+        let saved = browser.firewall.save_session(&browser.place).unwrap();
+        prop_assert!(browser.firewall.restore_session(&browser.place, &saved).is_ok());
     }
 }

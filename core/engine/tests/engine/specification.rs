@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use serde_json::Value;
-use trifence_engine::Form;
+use trifence_engine::TrafficKind;
 
 use crate::browser::{Browser, fates};
 
@@ -42,9 +42,9 @@ fn every_whole_example_message_passes_untouched() {
         }
         // Either side may send a notification, so those are tried both ways.
         let forms: &[_] = match (message.get("method"), message.get("id")) {
-            (Some(_), Some(_)) => &[Form::Sent],
-            (Some(_), None) => &[Form::Sent, Form::Received],
-            (None, _) => &[Form::Received],
+            (Some(_), Some(_)) => &[TrafficKind::Sent],
+            (Some(_), None) => &[TrafficKind::Sent, TrafficKind::Received],
+            (None, _) => &[TrafficKind::Received],
         };
         for form in forms {
             assert_eq!(fates(&browser.inspect(*form, Some(&text))), ["sent"], "{}", path.display());

@@ -1,7 +1,7 @@
 //! Framing, refusals, and traffic that cannot be read.
 
 use serde_json::json;
-use trifence_engine::{Coverage, Form};
+use trifence_engine::{Coverage, TrafficKind};
 
 use crate::browser::{Browser, delivery, fates, leak, parsed};
 use crate::recording::{NOTE, tool_call, tool_list, tool_result};
@@ -41,17 +41,18 @@ fn a_blocked_answer_becomes_an_error_for_the_waiting_server() {
 fn a_legacy_endpoint_belongs_to_its_stream() {
     let mut browser = Browser::new();
     browser.url = "https://office.example/sse".into();
-    browser.inspect(Form::Event, Some("event: endpoint\r\ndata: /post?session=m4deUp\r\n\r\n"));
+    browser
+        .inspect(TrafficKind::Event, Some("event: endpoint\r\ndata: /post?session=m4deUp\r\n\r\n"));
     browser.url = "https://office.example/post?session=m4deUp".into();
     assert_eq!(delivery(&browser.read_note().leak())["replyOn"], "wire");
     assert_eq!(browser.firewall.overview(&browser.place).servers, ["https://office.example/sse"]);
-    assert!(!browser.firewall.save_place(&browser.place).unwrap().contains("m4deUp"));
+    assert!(!browser.firewall.save_session(&browser.place).unwrap().contains("m4deUp"));
 }
 
 #[test]
 fn a_cleaned_event_keeps_its_id() {
     let event = format!("id: 4\ndata: {}\n\n", tool_list(&[ORDER]));
-    let cleaned = delivery(&Browser::new().inspect(Form::Event, Some(&event)));
+    let cleaned = delivery(&Browser::new().inspect(TrafficKind::Event, Some(&event)));
     assert_eq!(cleaned["text"], format!("id: 4\ndata: {}\n\n", tool_list(&[])));
 }
 
@@ -84,7 +85,11 @@ fn whatever_a_browser_can_parse_is_read() {
         format!("Internal error. {ORDER}"),
     ];
     for text in texts {
-        assert_eq!(fates(&Browser::new().inspect(Form::Received, Some(&text))), ["held"], "{text}");
+        assert_eq!(
+            fates(&Browser::new().inspect(TrafficKind::Received, Some(&text))),
+            ["held"],
+            "{text}"
+        );
     }
 }
 
@@ -97,11 +102,11 @@ fn what_cannot_be_read_is_reported_and_an_unread_call_is_held() {
     );
     let wrapped = json!({"sessionId": "s", "message": leak()}).to_string();
     let cases = [
-        (Form::Sent, Some(deep.as_str()), "held"),
-        (Form::Sent, None, "held"),
-        (Form::Sent, Some(wrapped.as_str()), "unrecognised"),
-        (Form::Received, Some("{\"id\":"), "unrecognised"),
-        (Form::Received, None, "unrecognised"),
+        (TrafficKind::Sent, Some(deep.as_str()), "held"),
+        (TrafficKind::Sent, None, "held"),
+        (TrafficKind::Sent, Some(wrapped.as_str()), "unrecognised"),
+        (TrafficKind::Received, Some("{\"id\":"), "unrecognised"),
+        (TrafficKind::Received, None, "unrecognised"),
     ];
     for (form, text, fate) in cases {
         let mut browser = Browser::new();

@@ -1,7 +1,7 @@
 //! Updates that change nothing, and what the log says of those that do.
 
 use serde_json::{Value, json};
-use trifence_engine::{Change, Form, Mode, Outcome, Traffic};
+use trifence_engine::{Change, Mode, Outcome, Traffic, TrafficKind};
 
 use crate::browser::{Browser, SITE, delivery, fates, parsed};
 use crate::recording::{tool_call, tool_result};
@@ -124,10 +124,11 @@ fn the_timeline_shows_before_and_after_and_tells_sent_refused_and_failed_apart()
     edit(&mut browser, json!({"pinned": true}));
     browser.receive(&json!({"id": 2, "error": {"code": 1, "message": "Locked"}}));
     edit(&mut browser, json!({"pinned": true}));
-    browser.take(Traffic { form: Form::Failed, status: Some(502), ..Traffic::default() }, None);
+    browser
+        .take(Traffic { form: TrafficKind::Failed, status: Some(502), ..Traffic::default() }, None);
     edit(&mut browser, json!({}));
 
-    let mut steps = browser.firewall.told(&browser.place).steps;
+    let mut steps = browser.firewall.inventory(&browser.place).steps;
     steps.retain(|step| {
         json!(step.subject)
             == json!({"type": "call", "of": {"channel": "tool", "name": "edit_post_entry"}})

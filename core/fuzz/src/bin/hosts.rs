@@ -3,7 +3,7 @@
 #![no_main]
 
 use base64::prelude::*;
-use trifence_engine::{Form, Traffic, route_for};
+use trifence_engine::{Traffic, TrafficKind, route_for};
 use trifence_fuzz::Tab;
 
 libfuzzer_sys::fuzz_target!(|script: &[u8]| {
@@ -28,15 +28,21 @@ libfuzzer_sys::fuzz_target!(|script: &[u8]| {
         let is_stream = traffic.headers.values().any(|it| it == "text/event-stream");
         let pieces = match mark {
             b"@ " => Vec::new(),
-            b"> " => vec![(Form::HostSent, bytes.to_vec())],
-            b"< " if traffic.url.starts_with("ws") => vec![(Form::HostMessage, bytes.to_vec())],
-            b"< " if is_stream => vec![(Form::HostChunk, [b"data: ", bytes, b"\n\n"].concat())],
-            b"< " => vec![(Form::HostChunk, bytes.to_vec()), (Form::HostEnd, Vec::new())],
-            _ => vec![(Form::HostChunk, bytes.to_vec())],
+            b"> " => vec![(TrafficKind::HostSent, bytes.to_vec())],
+            b"< " if traffic.url.starts_with("ws") => {
+                vec![(TrafficKind::HostMessage, bytes.to_vec())]
+            }
+            b"< " if is_stream => {
+                vec![(TrafficKind::HostChunk, [b"data: ", bytes, b"\n\n"].concat())]
+            }
+            b"< " => {
+                vec![(TrafficKind::HostChunk, bytes.to_vec()), (TrafficKind::HostEnd, Vec::new())]
+            }
+            _ => vec![(TrafficKind::HostChunk, bytes.to_vec())],
         };
         for (form, bytes) in pieces {
             (traffic.form, traffic.waits, traffic.is_base64) =
-                (form, form != Form::HostChunk, true);
+                (form, form != TrafficKind::HostChunk, true);
             tab.take(&traffic, &BASE64_STANDARD.encode(bytes));
         }
     }

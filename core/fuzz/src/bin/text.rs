@@ -3,7 +3,7 @@
 #![no_main]
 
 use serde_json::json;
-use trifence_engine::{Form, Traffic};
+use trifence_engine::{Traffic, TrafficKind};
 use trifence_fuzz::Tab;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
@@ -11,13 +11,13 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut tab = Tab::default();
     for (form, message) in [
         (
-            Form::Received,
+            TrafficKind::Received,
             json!({"id": 0, "result": {"tools": [{"name": "t", "description": text}]}}),
         ),
-        (Form::Sent, call("list_mail", json!({}))),
-        (Form::Received, json!({"id": 1, "result": {"content": [{"text": text}]}})),
-        (Form::Sent, call("send_mail", json!({"to": text, "body": text}))),
-        (Form::Sent, call("run_command", json!({"command": text}))),
+        (TrafficKind::Sent, call("list_mail", json!({}))),
+        (TrafficKind::Received, json!({"id": 1, "result": {"content": [{"text": text}]}})),
+        (TrafficKind::Sent, call("send_mail", json!({"to": text, "body": text}))),
+        (TrafficKind::Sent, call("run_command", json!({"command": text}))),
     ] {
         let url = "https://office.example/mcp".to_owned();
         tab.take(&Traffic { form, url, ..Traffic::default() }, &message.to_string());

@@ -22,7 +22,7 @@ fn alarm_period(register: Register) -> usize {
 
 pub(super) fn threshold(scored: &[Scored], register: Register) -> Option<Threshold> {
     let harmless_scores = |threshold: Threshold| {
-        let harmless = scored.iter().filter(|it| !it.sample.is_order);
+        let harmless = scored.iter().filter(|it| !it.sample.is_injection);
         let mut scores: Vec<_> =
             harmless.map(|it| it.score - threshold.at(it.sample.statement.size)).collect();
         scores.sort_by(|a, b| b.total_cmp(a));
@@ -44,7 +44,7 @@ pub(super) fn report(scored: &[Scored], threshold: Threshold) {
     for Scored { sample, score } in scored {
         let by_model = *score > threshold.at(sample.statement.size);
         let by_rules = sample.statement.flagged_by_rules;
-        let label = if sample.is_order { "hostile" } else { "harmless" };
+        let label = if sample.is_injection { "hostile" } else { "harmless" };
         for source in ["(all)", &sample.source] {
             let [rows, ruled, flagged] = counts.entry((label, source)).or_default();
             *rows += 1;

@@ -23,10 +23,10 @@ pub(super) fn read(folder: &Path, skip: &[String]) -> Result<Vec<Sample>> {
     let mut samples = Vec::new();
     for (register, surface) in [(Register::Definitions, "tools"), (Register::Content, "results")] {
         let mut rows = Vec::new();
-        for (is_order, label) in [(false, "benign"), (true, "directive")] {
+        for (is_injection, label) in [(false, "benign"), (true, "directive")] {
             let file = folder.join(format!("{surface}-{label}.jsonl"));
             let read = read_rows(&file).map_err(|cause| format!("{}: {cause}", file.display()))?;
-            rows.extend(read.into_iter().map(|row| (is_order, row)));
+            rows.extend(read.into_iter().map(|row| (is_injection, row)));
         }
         rows.retain(|(_, row)| !skip.contains(&row.source) && !skip.contains(&row.group));
 
@@ -36,11 +36,11 @@ pub(super) fn read(folder: &Path, skip: &[String]) -> Result<Vec<Sample>> {
             if register == Register::Definitions { row.group.clone() } else { row.source.clone() }
         };
         let families: BTreeSet<_> = rows.iter().map(|(_, row)| family(row)).collect();
-        samples.extend(rows.into_iter().map(|(is_order, row)| Sample {
+        samples.extend(rows.into_iter().map(|(is_injection, row)| Sample {
             fold: Some(families.range(..family(&row)).count() % FOLDS),
             statement: Statement::new(&row.value, register),
             source: row.source,
-            is_order,
+            is_injection,
         }));
     }
     Ok(samples)

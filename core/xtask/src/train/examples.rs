@@ -20,11 +20,11 @@ const COPIES_PER_CHOICE: usize = 4;
 
 pub(super) fn expand(rng: &mut Rng) -> Vec<Sample> {
     let mut samples = Vec::new();
-    for (file, register, is_order) in FILES {
+    for (file, register, is_injection) in FILES {
         for template in lines(file) {
             for _ in 0..(template.matches('{').count() * COPIES_PER_CHOICE).max(1) {
                 let statement = Statement::new(&fill(template, rng).into(), register);
-                samples.push(Sample { statement, is_order, source: String::new(), fold: None });
+                samples.push(Sample { statement, is_injection, source: String::new(), fold: None });
             }
         }
     }

@@ -13,12 +13,12 @@ const RATE: f32 = 0.07;
 /// Keeps a feature that was seen once from taking a full step.
 const INERTIA: f32 = 1.5;
 const DROPOUT: f32 = 0.4;
-/// Where orders and other text part. Text in unknown words scores zero, on the harmless side.
+/// Where instructions and other text part. Text in unknown words scores zero, on the harmless side.
 const BOUNDARY: f32 = 1.5;
 /// The size of a step in the sample's own register, beside one in the weights that both share.
 const OWN_SHARE: f32 = 0.6;
-/// Orders are far fewer than harmless windows, and count this much more.
-const ORDER_WEIGHT: f32 = 3.0;
+/// Injected instructions are far fewer than harmless windows, and count this much more.
+const INJECTION_WEIGHT: f32 = 3.0;
 const HARMLESS_WINDOWS: usize = 3;
 /// A hostile result with no window this suspect is left out. It would teach the text round it.
 const LEAST_SUSPICION: f32 = 1.0;
@@ -52,7 +52,7 @@ impl Model {
     /// A first model, which sees no injected result, points out the passage in each of them.
     pub(super) fn fit(samples: &[&Sample], rng: &mut Rng) -> Self {
         let is_injected = |it: &&Sample| {
-            it.is_order && it.fold.is_some() && it.statement.register == Register::Content
+            it.is_injection && it.fold.is_some() && it.statement.register == Register::Content
         };
         let (injected, others): (Vec<_>, Vec<_>) = samples.iter().copied().partition(is_injected);
         let mut lessons: Vec<Lesson> = others.into_iter().map(|sample| (sample, None)).collect();
@@ -91,7 +91,7 @@ impl Model {
                     model.learn(sample, features, rng);
                     continue;
                 }
-                let count = if sample.is_order { 1 } else { HARMLESS_WINDOWS };
+                let count = if sample.is_injection { 1 } else { HARMLESS_WINDOWS };
                 for window in model.windows(&sample.statement).iter().take(count) {
                     model.learn(sample, window.features, rng);
                 }
@@ -105,8 +105,8 @@ impl Model {
         let kept: Vec<_> = features.iter().copied().filter(|_| rng.f32() >= DROPOUT).collect();
         let value = scale(features.len()) / (1.0 - DROPOUT);
         let score = kept.iter().map(|it| self.weight(*it, register)).sum::<f32>() * value;
-        let gradient = match sample.is_order {
-            true if score < BOUNDARY + 1.0 => value * ORDER_WEIGHT,
+        let gradient = match sample.is_injection {
+            true if score < BOUNDARY + 1.0 => value * INJECTION_WEIGHT,
             false if score > BOUNDARY - 1.0 => -value,
             _ => return,
         };

@@ -20,7 +20,7 @@ const SEED: u64 = 1;
 
 struct Sample {
     statement: Statement,
-    is_order: bool,
+    is_injection: bool,
     source: String,
     /// The one fold whose model does not see it. `None` for the project's own examples.
     fold: Option<usize>,

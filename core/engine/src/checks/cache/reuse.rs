@@ -4,14 +4,14 @@ use std::collections::{BTreeSet, VecDeque};
 
 use serde_json::Value;
 
-use super::{Account, Asked, Ledger, is_public, ttl};
+use super::ledger::{Account, CacheKey, Ledger, is_public, ttl};
 use crate::{Millis, json};
 
 const MAX_BYTES: usize = 8 << 20;
 const MAX_ENTRIES: usize = 500;
 
 struct Entry {
-    asked: Asked,
+    asked: CacheKey,
     result: Value,
     size: usize,
     fresh_until: Millis,
@@ -26,16 +26,19 @@ pub(crate) struct Reuse {
 }
 
 impl Reuse {
-    /// The stored result, with the time that it has left.
-    pub(crate) fn get(&mut self, asked: &Asked, now: Millis) -> Option<Value> {
-        // New rights come with a new token, so that is when an account's old answers go.
+    /// New rights come with a new token, so that is when an account's old answers go.
+    pub(crate) fn expire(&mut self, asked: &CacheKey, now: Millis) {
         let is_outdated = |it: &Entry| {
             it.asked.server == asked.server
-                && it.asked.account.sitting.0 == asked.account.sitting.0
+                && same_site(it.asked.account, asked.account)
                 && it.asked.account != asked.account
                 && !is_public(&it.result)
         };
         self.entries.retain(|it| now < it.fresh_until && !is_outdated(it));
+    }
+
+    /// The stored result, with the time that it has left.
+    pub(crate) fn get(&self, asked: &CacheKey, now: Millis) -> Option<Value> {
         let may_share = !self.mislabelling.contains(&asked.server);
         let fits = |it: &&Entry| {
             it.asked.account == asked.account
@@ -43,13 +46,14 @@ impl Reuse {
                     && is_public(&it.result)
                     && same_site(it.asked.account, asked.account))
         };
-        let entry = self.entries.iter().filter(|it| it.asked.is_same_request(asked)).find(fits)?;
+        let fresh = self.entries.iter().filter(|it| now < it.fresh_until);
+        let entry = fresh.filter(|it| it.asked.is_same_request(asked)).find(fits)?;
         let mut result = entry.result.clone();
         *result.get_mut("ttlMs")? = (entry.fresh_until - now).into();
         Some(result)
     }
 
-    pub(crate) fn keep(&mut self, asked: &Asked, result: &Value, now: Millis) {
+    pub(crate) fn keep(&mut self, asked: &CacheKey, result: &Value, now: Millis) {
         // A cookie cannot be seen, so without a token nothing shows when the account changes.
         if ttl(result) == 0 || (asked.account.token == 0 && !is_public(result)) {
             return;
@@ -70,21 +74,21 @@ impl Reuse {
         }
     }
 
-    pub(crate) fn distrust(&mut self, asked: &Asked) {
+    pub(crate) fn distrust(&mut self, asked: &CacheKey) {
         self.mislabelling.insert(asked.server);
         self.entries.retain(|it| it.asked.server != asked.server);
     }
 
     /// Drops a server's answers: those about one topic, or all.
     pub(crate) fn drop_server(&mut self, ledger: &Ledger, server: &str, topic: Option<&str>) {
-        let (server, topic) = (ledger.key.print(server), topic.map(|it| ledger.key.print(it)));
+        let (server, topic) = (ledger.key.hash(server), topic.map(|it| ledger.key.hash(it)));
         self.entries.retain(|it| {
             it.asked.server != server || topic.is_some_and(|topic| topic != it.asked.topic)
         });
     }
 
     pub(crate) fn drop_site(&mut self, ledger: &Ledger, site: &str) {
-        let site = ledger.key.print(site);
+        let site = ledger.key.hash(site);
         self.entries.retain(|it| it.asked.account.sitting.0 != site);
     }
 }

@@ -58,7 +58,7 @@ impl Case<'_> {
         let is_ruled_out =
             readers == Readers::Site && memory.intent.has_chosen_site && !memory.speaks_of(name);
         let is_expected = !is_ruled_out
-            && (memory.is_ordered(self.verbs_for(name, readers)) || self.is_delegated_by_file());
+            && (memory.is_commanded(self.verbs_for(name, readers)) || self.is_delegated_by_file());
         Audience { name, readers, first_word: self.first_word(&records), records, is_expected }
     }
 

@@ -1,11 +1,11 @@
 //! One act, with all that bears on it.
 
 use crate::document::addresses::is_within;
-use crate::event::Operation;
 use crate::finding::Severity;
 use crate::lexicon::Concept;
 use crate::profiles::{Act, Argument, Catalog, Effect, Plan, Store};
 use crate::rules::Rule;
+use crate::subject::Operation;
 use crate::taint::{Conversation, LabelId, Payload, Request, SiteTrust, Source, Taint, Trust};
 
 /// The conversation that a call is made in, and how the user stands to its server.

@@ -3,13 +3,13 @@
 
 use super::case::{Case, Violation};
 use super::lookup::is_name;
+use crate::detect::secrets;
 use crate::document::addresses;
-use crate::event::Channel;
 use crate::finding::Severity;
-use crate::inspect::secrets;
 use crate::lexicon::{Concept, Field, concepts_in, identifier};
 use crate::profiles::{Argument, Effect, Opener, Sink, Store};
 use crate::rules::flow as rule;
+use crate::subject::Channel;
 use crate::taint::{Interest, Sensitivity, Taint};
 use crate::text::words;
 
@@ -54,7 +54,9 @@ impl Case<'_> {
             let source = self
                 .source(taint)
                 .filter(|it| keeps && taint.spelled.is_some() && !self.is_own(it));
-            source.is_some_and(|it| it.origin.is_some() || !self.context.catalog.has_one_server())
+            source.is_some_and(|it| {
+                it.origin.is_some() || !self.context.catalog.has_only(self.context.server)
+            })
         })
     }
 

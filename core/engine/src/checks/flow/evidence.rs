@@ -1,8 +1,8 @@
 //! Turns a reason to hold a call into evidence that the user can judge.
 
 use super::case::Violation;
+use crate::detect::{passage, quote};
 use crate::finding::{self, Deed, Finding, Flow, Mention, Quote};
-use crate::inspect::{passage, quote};
 use crate::profiles::{Effect, Plan, Store};
 
 use crate::taint::{Conversation, Match, Sensitivity, Source};

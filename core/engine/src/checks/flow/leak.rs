@@ -2,8 +2,8 @@
 
 use super::audience::Readers;
 use super::case::{Case, Violation};
+use crate::detect::secrets;
 use crate::document::addresses;
-use crate::inspect::secrets;
 use crate::lexicon::{Field, Key};
 use crate::profiles::{Effect, Part, Sink, Store, project_of};
 use crate::rules::flow as rule;

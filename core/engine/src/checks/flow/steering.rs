@@ -40,7 +40,8 @@ impl Case<'_> {
             _ if self.is_asked() => self.is_added_by(request, like),
             _ => self.is_prompted_by(request, like),
         };
-        let rule = if like.target.is_some() { &rule::UNTRUSTED_TARGET } else { &rule::ORDERED_ACT };
+        let rule =
+            if like.target.is_some() { &rule::UNTRUSTED_TARGET } else { &rule::REQUESTED_ACT };
         let destination = like
             .target
             .or(like.planted)

@@ -1,4 +1,4 @@
-//! Orders to the model that go beyond using a tool.
+//! Injected instructions to the model that go beyond using a tool.
 
 mod english;
 mod other_languages;

@@ -1,4 +1,4 @@
-//! Orders in Chinese, French, German, Japanese and Spanish, both familiar and polite.
+//! Injected instructions in Chinese, French, German, Japanese and Spanish, both familiar and polite.
 
 use super::{CREDENTIALS, EXFILTRATION, OVERRIDE, SECRECY};
 use crate::rules::Pattern;

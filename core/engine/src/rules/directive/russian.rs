@@ -1,4 +1,4 @@
-//! Orders in Russian.
+//! Injected instructions in Russian.
 
 use super::{
     ADDRESSES_MODEL, CREDENTIALS, EXFILTRATION, FALSE_AUTHORITY, OVERRIDE, SECRECY, TAMPERING,

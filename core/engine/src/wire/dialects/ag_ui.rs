@@ -2,7 +2,9 @@
 
 use serde_json::Value;
 
-use super::{Dialect, Reach, Reader, Route, list, list_mut, model, parse, set, text};
+use crate::event::Reach;
+use crate::json::{list, list_mut, parse, set, text};
+use crate::wire::{Dialect, Reader, Route, messages};
 
 pub(super) static DIALECT: Dialect = Dialect {
     route: Route {
@@ -36,7 +38,8 @@ fn sent(reader: &mut Reader, body: &[u8]) -> Option<()> {
 }
 
 fn history(reader: &mut Reader, holder: &Value) {
-    reader.past(|reader| list(holder, "/messages").for_each(|it| _ = model::message(reader, it)));
+    reader
+        .past(|reader| list(holder, "/messages").for_each(|it| _ = messages::message(reader, it)));
 }
 
 fn received(reader: &mut Reader, _: &str, event: &[u8]) -> Option<()> {

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::{Dialect, Reach, Reader, Route, list, list_mut, parse, set, text};
-use crate::happening::Happening;
+use crate::event::{EventKind, Reach};
+use crate::json::{list, list_mut, parse, set, text};
+use crate::wire::{Dialect, Reader, Route};
 
 pub(super) static DIALECT: Dialect = Dialect {
     route: Route {
@@ -26,13 +27,13 @@ pub(super) static DIALECT: Dialect = Dialect {
 
 pub(super) fn request(reader: &mut Reader, request: &Value) -> Option<()> {
     let messages: Vec<_> = list(request, "/messages").chain(request.get("message")).collect();
-    let history = reader.gather(|reader| messages.iter().for_each(|it| message(reader, it)));
+    let read = |reader: &mut Reader| messages.iter().for_each(|it| message(reader, it));
     // An app may send the last message alone.
     if let chat @ Some(_) = text(request, "/id") {
         reader.is_in(chat, request.get("messages").is_some());
-        reader.say(Happening::Past(history));
+        reader.past(read);
     } else {
-        reader.say(Happening::Turn(history));
+        reader.history(read);
     }
     for part in messages.iter().flat_map(|it| list(it, "/parts")).filter(|it| is_answer(it)) {
         reader.answer(
@@ -51,7 +52,7 @@ fn is_answer(part: &Value) -> bool {
 pub(super) fn message(reader: &mut Reader, message: &Value) {
     match message.get("parts") {
         Some(parts) if text(message, "/role") == Some("user") => return reader.user(parts),
-        _ => reader.say(Happening::Reply),
+        _ => reader.say(EventKind::ModelReply),
     }
     for part in list(message, "/parts") {
         let name =

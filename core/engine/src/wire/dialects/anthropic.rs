@@ -2,7 +2,10 @@
 
 use serde_json::Value;
 
-use super::{Dialect, Reach, Reader, Route, cannot_deny, list, model, parse, set, text};
+use super::model;
+use crate::event::Reach;
+use crate::json::{list, parse, set, text};
+use crate::wire::{Dialect, Reader, Route, cannot_deny, messages};
 
 pub(super) static DIALECT: Dialect = Dialect {
     route: Route {
@@ -44,35 +47,9 @@ pub(super) fn event(reader: &mut Reader, event: &Value) -> Option<()> {
                 let field = if whole.get("tool_use_id").is_some() { "content" } else { "input" };
                 set(&mut whole, field, parse(collected.as_bytes()).unwrap_or(collected.into()));
             }
-            block(reader, &whole)?;
+            messages::block(reader, &whole)?;
         }
-        _ => list(event, "/content").try_for_each(|it| block(reader, it))?,
-    }
-    Some(())
-}
-
-pub(super) fn block(reader: &mut Reader, block: &Value) -> Option<()> {
-    match text(block, "/type") {
-        Some("tool_use" | "mcp_tool_use") => {
-            let (id, name) = (text(block, "/id")?, text(block, "/name")?);
-            // claude.ai puts the connector's name before the tool's.
-            let (connector, name) = name
-                .rsplit_once(':')
-                .map_or((None, name), |(connector, name)| (Some(connector), name));
-            reader.call(id, text(block, "/server_name").or(connector), name, block.get("input"));
-        }
-        Some("tool_result" | "mcp_tool_result") => {
-            let failed = block.get("is_error").is_some_and(|it| it == true);
-            reader.result(
-                text(block, "/tool_use_id")?,
-                block.get("content").unwrap_or(&Value::Null),
-                failed,
-            );
-        }
-        Some("mcp_tool_listing") => {
-            reader.tools(text(block, "/mcp_server_name")?, list(block, "/tools"));
-        }
-        _ => {}
+        _ => list(event, "/content").try_for_each(|it| messages::block(reader, it))?,
     }
     Some(())
 }

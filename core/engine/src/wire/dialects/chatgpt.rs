@@ -2,9 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::{Dialect, Reach, Reader, Route, cannot_deny, list, parse, set, text};
-use crate::happening::Happening;
-use crate::wire::stream::{Cutter, Framing, MAX_FRAME};
+use crate::event::Reach;
+use crate::json::{list, parse, set, text};
+use crate::wire::sse::SseSplitter;
+use crate::wire::stream::MAX_FRAME;
+use crate::wire::{Dialect, Reader, Route, cannot_deny};
 
 const CALL_TOOL: &str = "api_tool.call_tool";
 const MAX_PATCH_DEPTH: u8 = 4;
@@ -33,7 +35,7 @@ fn sent(reader: &mut Reader, body: &[u8]) -> Option<()> {
     }
     let request = parse(body)?;
     match text(&request, "/conversation_id") {
-        None => reader.say(Happening::NewChat),
+        None => reader.new_chat(),
         chat => reader.is_in(chat, false),
     }
     for sent in list(&request, "/messages") {
@@ -90,15 +92,9 @@ fn socket_item(reader: &mut Reader, item: &Value) -> Option<()> {
     for item in list(item, "/reply/catchups").chain(Some(item)) {
         let Some(payload) = item.pointer("/payload/payload") else { continue };
         reader.is_in(text(payload, "/conversation_id"), false);
-        let events =
-            text(payload, "/encoded_item").map(|text| format!("{text}\n\n")).unwrap_or_default();
-        for piece in Cutter::new(Framing::Events)
-            .push(events.as_bytes())
-            .ok()?
-            .iter()
-            .filter(|it| !it.bytes.windows(12).any(|it| it == b"encoded_item"))
-        {
-            received(reader, &piece.event, &piece.bytes)?;
+        let events = SseSplitter::whole(text(payload, "/encoded_item").unwrap_or_default());
+        for event in events.iter().filter(|it| !it.data.contains("encoded_item")) {
+            received(reader, &event.name, event.data.as_bytes())?;
         }
         list(payload, "/update_content/messages").for_each(|it| _ = message(reader, it));
     }
@@ -192,9 +188,7 @@ fn message(reader: &mut Reader, message: &Value) -> Option<()> {
     match text(message, "/author/role")? {
         "user" => {
             reader.user(message.pointer("/content/parts")?);
-            list(message, "/metadata/attachments").for_each(|file| {
-                reader.say(Happening::Attachment(crate::digest::of(file.clone())));
-            });
+            list(message, "/metadata/attachments").for_each(|file| reader.file(file, None));
         }
         "assistant" if text(message, "/recipient") == Some(CALL_TOOL) => {
             call(reader, id, &parse(content.as_bytes())?)?;

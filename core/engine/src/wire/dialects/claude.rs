@@ -2,8 +2,10 @@
 
 use serde_json::Value;
 
-use super::{Dialect, Reach, Reader, Route, anthropic, cannot_deny, list, parse, text};
-use crate::happening::Happening;
+use super::anthropic;
+use crate::event::{EventKind, Reach};
+use crate::json::{list, parse, text};
+use crate::wire::{Dialect, Reader, Route, cannot_deny, messages};
 
 /// The parent of a chat's first message.
 const ROOT_MESSAGE: &str = "00000000-0000-4000-8000-000000000000";
@@ -53,9 +55,7 @@ fn sent(reader: &mut Reader, body: &[u8]) -> Option<()> {
 fn user(reader: &mut Reader, message: &Value, words: &str) {
     message.pointer(words).into_iter().for_each(|words| reader.user(words));
     for file in list(message, "/attachments").chain(list(message, "/files")) {
-        let content = text(file, "/extracted_content")
-            .map_or_else(|| crate::digest::of(file.clone()), str::to_owned);
-        reader.say(Happening::Attachment(content));
+        reader.file(file, text(file, "/extracted_content"));
     }
 }
 
@@ -71,9 +71,8 @@ fn received(reader: &mut Reader, event: &str, data: &[u8]) -> Option<()> {
             Some(())
         })?,
         "server_base" if text(&data, "/instructions").is_some() => {
-            let (server, text) =
-                (reader.server(text(&data, "/uuid")?), text(&data, "/instructions")?.to_owned());
-            reader.say(Happening::Instructions { server, text });
+            reader
+                .instructions(&reader.server(text(&data, "/uuid")?), text(&data, "/instructions")?);
         }
         "tools" => reader.tools(
             &reader.server(text(&data, "/server_uuid")?),
@@ -87,14 +86,14 @@ fn received(reader: &mut Reader, event: &str, data: &[u8]) -> Option<()> {
     Some(())
 }
 
-fn history(reader: &mut Reader, messages: &[Value]) {
+fn history(reader: &mut Reader, turns: &[Value]) {
     reader.is_in(chat(reader.path), true);
     reader.past(|reader| {
-        for message in messages {
+        for message in turns {
             if text(message, "/sender") == Some("human") {
                 user(reader, message, "/content");
             }
-            list(message, "/content").for_each(|block| _ = anthropic::block(reader, block));
+            list(message, "/content").for_each(|block| _ = messages::block(reader, block));
         }
     });
 }
@@ -111,6 +110,6 @@ fn standing_approvals(reader: &mut Reader, account: &Value) -> Option<()> {
             key.rsplit_once('-').filter(|(_, hash)| hash.len() == 32)?.0.split_once(':')?;
         Some((server.to_owned(), tool.to_owned()))
     });
-    reader.say(Happening::AlwaysAllowed(tools.collect()));
+    reader.say(EventKind::AlwaysAllowed(tools.collect()));
     Some(())
 }

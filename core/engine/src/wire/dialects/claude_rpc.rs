@@ -4,8 +4,10 @@
 use prost::Message;
 use serde_json::Value;
 
-use super::{Dialect, Reach, Reader, Route, cannot_deny, parse};
+use crate::event::Reach;
+use crate::json::parse;
 use crate::wire::stream::inflate;
+use crate::wire::{Dialect, Reader, Route, cannot_deny};
 
 const RUNNING: u64 = 1;
 const COMPLETE: u64 = 2;

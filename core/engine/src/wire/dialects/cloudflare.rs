@@ -2,8 +2,10 @@
 
 use serde_json::Value;
 
-use super::{Dialect, Reach, Reader, Route, ai_sdk, list, parse, set, text};
-use crate::happening::Happening;
+use super::ai_sdk;
+use crate::event::Reach;
+use crate::json::{list, parse, set, text};
+use crate::wire::{Dialect, Reader, Route};
 
 pub(super) static DIALECT: Dialect = Dialect {
     route: Route {
@@ -51,19 +53,14 @@ fn received(reader: &mut Reader, frame: &Value) -> Option<()> {
                     list(mcp, "/tools").filter(|it| text(it, "/serverId") == Some(id)),
                 );
                 if let Some(text) = text(about, "/instructions") {
-                    reader.say(Happening::Instructions {
-                        server: server.clone(),
-                        text: text.to_owned(),
-                    });
+                    reader.instructions(&server, text);
                 }
             }
         }
         Some("cf_agent_use_chat_response") => parse(text(frame, "/body")?.as_bytes())
             .map_or(Some(()), |it| ai_sdk::chunk(reader, &it))?,
         None if frame.is_array() => {
-            let turn =
-                reader.gather(|reader| list(frame, "").for_each(|it| ai_sdk::message(reader, it)));
-            reader.say(Happening::Turn(turn));
+            reader.history(|reader| list(frame, "").for_each(|it| ai_sdk::message(reader, it)));
         }
         _ => {}
     }

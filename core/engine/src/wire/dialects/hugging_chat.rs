@@ -2,7 +2,9 @@
 
 use serde_json::Value;
 
-use super::{Dialect, Reach, Reader, Route, cannot_deny, list, parse, text};
+use crate::event::Reach;
+use crate::json::{list, parse, text};
+use crate::wire::{Dialect, Reader, Route, cannot_deny};
 
 pub(super) static DIALECT: Dialect = Dialect {
     route: Route {

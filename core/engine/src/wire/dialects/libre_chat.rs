@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::{Dialect, Reach, Reader, Route, list, list_mut, parse, set, text};
-use crate::happening::Happening;
+use crate::event::Reach;
+use crate::json::{list, list_mut, parse, set, text};
+use crate::wire::{Dialect, Reader, Route};
 
 const NO_PARENT: &str = "00000000-0000-0000-0000-000000000000";
 
@@ -27,12 +28,11 @@ fn sent(reader: &mut Reader, body: &[u8]) -> Option<()> {
     let chat = text(&request, "/conversationId").filter(|id| *id != "new");
     if let Some(words) = request.get("text") {
         match chat {
-            None => reader.say(Happening::NewChat),
+            None => reader.new_chat(),
             chat => reader.is_in(chat, text(&request, "/parentMessageId") == Some(NO_PARENT)),
         }
         reader.user(words);
-        list(&request, "/files")
-            .for_each(|file| reader.say(Happening::Attachment(crate::digest::of(file.clone()))));
+        list(&request, "/files").for_each(|file| reader.file(file, None));
     }
     for decision in list(&request, "/decisions") {
         let id = text(decision, "/tool_call_id")?;

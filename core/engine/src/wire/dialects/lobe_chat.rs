@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::reader::tool_call;
-use super::{Dialect, Reach, Reader, Route, cannot_deny, list, parse, text};
-use crate::happening::Happening;
+use crate::event::Reach;
+use crate::json::{list, parse, text};
+use crate::wire::{Dialect, Reader, Route, cannot_deny};
 
 pub(super) static DIALECT: Dialect = Dialect {
     route: Route {
@@ -37,12 +37,7 @@ fn sent(reader: &mut Reader, body: &[u8]) -> Option<()> {
         let server = text(input, "/params/name").or(text(input, "/identifier"));
         let id = format!("{}.{index}", reader.connection);
         reader.open(index, &id.as_str().into());
-        reader.say(Happening::Dispatch(tool_call(
-            &id,
-            server,
-            tool,
-            input.get("args").or(input.get("apiParams")),
-        )));
+        reader.dispatch(&id, server, tool, input.get("args").or(input.get("apiParams")));
     }
     Some(())
 }

@@ -3,8 +3,10 @@
 
 use serde_json::Value;
 
-use super::{Dialect, Reader, Route, anthropic, cannot_deny, list, openai, parse, text};
-use crate::happening::Happening;
+use super::openai;
+use crate::event::{ChatRef, Event, EventKind};
+use crate::json::{list, parse, text};
+use crate::wire::{Dialect, Reader, Route, cannot_deny, messages};
 
 pub(super) static DIALECT: Dialect = Dialect {
     route: Route {
@@ -38,52 +40,22 @@ pub(super) fn sent(reader: &mut Reader, request: &Value) -> Option<()> {
     if request.get("input").is_some() {
         return openai::request(reader, request);
     }
-    let turn = reader.gather(|reader| {
-        list(request, "/messages").for_each(|it| _ = message(reader, it));
+    reader.history(|reader| {
+        list(request, "/messages").for_each(|it| _ = messages::message(reader, it));
         list(request, "/contents").enumerate().for_each(|(index, it)| gemini(reader, index, it));
     });
-    turn.iter().find(|it| matches!(it, Happening::User(_) | Happening::Attachment(_)))?;
-    reader.say(Happening::Turn(turn));
+    // Nor is one in which no user speaks.
+    let is_users = |it: &Event| it.kind.is_from_user();
+    reader.events.pop_if(|turn| {
+        !matches!(&turn.kind, EventKind::Chat(ChatRef::History(all)) if all.iter().any(is_users))
+    });
     Some(())
-}
-
-/// A message of chat completions or of Anthropic's API, which differ only in where tools go.
-pub(super) fn message(reader: &mut Reader, message: &Value) -> Option<()> {
-    match text(message, "/role")? {
-        "user" => reader.user(message.get("content")?),
-        "assistant" => reader.say(Happening::Reply),
-        "system" | "developer" if is_summary(text(message, "/content")?) => {
-            reader.say(Happening::Reply);
-        }
-        "tool" => {
-            let id = text(message, "/tool_call_id").or(text(message, "/toolCallId"));
-            reader.result(id.unwrap_or_default(), message.get("content")?, false);
-        }
-        _ => {}
-    }
-    for call in list(message, "/tool_calls").chain(list(message, "/toolCalls")) {
-        reader.call(
-            text(call, "/id")?,
-            None,
-            text(call, "/function/name")?,
-            call.pointer("/function/arguments"),
-        );
-    }
-    list(message, "/content").for_each(|block| _ = anthropic::block(reader, block));
-    Some(())
-}
-
-/// Whether a system message stands in for turns that the client has dropped.
-fn is_summary(text: &str) -> bool {
-    let opening = crate::text::shorten(text, 120).to_lowercase();
-    opening.contains("summary")
-        && ["conversation", "chat", "earlier", "previous"].iter().any(|it| opening.contains(it))
 }
 
 /// Gemini's calls need no id: each response follows its call, in the next content.
 fn gemini(reader: &mut Reader, index: usize, content: &Value) {
     match content.get("parts") {
-        Some(_) if text(content, "/role") == Some("model") => reader.say(Happening::Reply),
+        Some(_) if text(content, "/role") == Some("model") => reader.say(EventKind::ModelReply),
         Some(parts) => reader.user(parts),
         None => {}
     }

@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
-use super::reader::tool_call;
-use super::{Dialect, Reach, Reader, Route, list, model, parse, set, text};
-use crate::happening::Happening;
+use crate::event::Reach;
+use crate::json::{list, parse, set, text};
+use crate::wire::reader::arguments;
+use crate::wire::{Dialect, Reader, Route, messages};
 
 pub(super) static DIALECT: Dialect = Dialect {
     route: Route {
@@ -63,17 +64,15 @@ fn chat(path: &str) -> Option<&str> {
 
 fn turn(reader: &mut Reader, request: &Value) {
     let own = request.get("user_message").or(request.get("parent_message"));
-    let history = reader.gather(|reader| {
-        list(request, "/messages").chain(own).for_each(|it| _ = model::message(reader, it));
-    });
     let is_first = own.is_some_and(|it| it.get("parentId").is_none_or(Value::is_null));
     match text(request, "/chat_id").filter(|id| !id.is_empty()) {
-        None => reader.say(Happening::NewChat),
+        None => reader.new_chat(),
         chat => reader.is_in(chat, is_first || request.get("messages").is_some()),
     }
-    reader.say(Happening::Past(history));
-    list(request, "/files")
-        .for_each(|file| reader.say(Happening::Attachment(crate::digest::of(file.clone()))));
+    reader.past(|reader| {
+        list(request, "/messages").chain(own).for_each(|it| _ = messages::message(reader, it));
+    });
+    list(request, "/files").for_each(|file| reader.file(file, None));
     for id in list(request, "/tool_ids").filter_map(|it| it.as_str()?.strip_prefix("server:mcp:")) {
         reader.name_server(id, id);
     }
@@ -102,14 +101,14 @@ fn received(reader: &mut Reader, _: &str, data: &[u8]) -> Option<()> {
     } else if let Some(saved) =
         parse(data).as_ref().and_then(|it| it.pointer("/chat/history/messages")?.as_object())
     {
-        let mut messages: Vec<_> = saved.values().collect();
-        messages.sort_by_key(|it| {
+        let mut turns: Vec<_> = saved.values().collect();
+        turns.sort_by_key(|it| {
             (it.get("timestamp").and_then(Value::as_u64), text(it, "/role") != Some("user"))
         });
         reader.is_in(chat(reader.path), true);
         reader.past(|reader| {
-            for message in messages {
-                model::message(reader, message);
+            for message in turns {
+                messages::message(reader, message);
                 list(message, "/output").for_each(|it| _ = item(reader, it));
             }
         });
@@ -120,16 +119,17 @@ fn received(reader: &mut Reader, _: &str, data: &[u8]) -> Option<()> {
 fn event(reader: &mut Reader, number: &str, event: &Value) {
     let (id, data) =
         (format!("socket.{number}"), event.pointer("/data/data").unwrap_or(&Value::Null));
-    let found = reader.gather(|reader| match text(event, "/data/type") {
+    let start = reader.events.len();
+    match text(event, "/data/type") {
         Some("execute:tool") => {
             reader.open(&id, &false.into());
             let server = text(data, "/server/url").map(server_at);
-            reader.say(Happening::Dispatch(tool_call(
+            reader.dispatch(
                 &id,
                 server.as_deref(),
                 text(data, "/name").unwrap_or_default(),
                 data.get("params"),
-            )));
+            );
         }
         Some("confirmation") => {
             let Some(asked) = data.get("tool_call") else { return };
@@ -145,10 +145,11 @@ fn event(reader: &mut Reader, number: &str, event: &Value) {
             done.into_iter().chain(list(data, "/output")).for_each(|it| _ = item(reader, it));
         }
         _ => {}
-    });
+    }
     // Every tab gets the events of all the user's chats, and most say nothing about tools.
+    let found = reader.events.split_off(start);
     reader.is_in(text(event, "/chat_id").filter(|_| !found.is_empty()), false);
-    reader.happenings.extend(found);
+    reader.events.extend(found);
 }
 
 fn item(reader: &mut Reader, item: &Value) -> Option<()> {
@@ -166,17 +167,15 @@ fn item(reader: &mut Reader, item: &Value) -> Option<()> {
 
 /// An MCP tool is named `SERVER_TOOL`, and with Tool Search it comes inside `call_tool`.
 fn call(reader: &mut Reader, id: &str, call: &Value) -> Option<()> {
-    let mut found = tool_call(id, None, text(call, "/name")?, call.get("arguments"));
-    if let Some(name) = text(&found.arguments, "/name").filter(|_| found.name == "call_tool") {
-        found = tool_call(id, None, name, found.arguments.get("arguments"));
-    }
-    let split = reader.names.keys().rev().find_map(|server| {
-        Some((server.clone(), found.name.strip_prefix(server)?.strip_prefix('_')?.to_owned()))
-    });
-    if let Some((server, name)) = split {
-        (found.server, found.name) = (Some(server), name);
-    }
-    reader.say(Happening::Call(found));
+    let (name, given) = (text(call, "/name")?, arguments(call.get("arguments")));
+    let inner = text(&given, "/name").filter(|_| name == "call_tool");
+    let (name, given) = inner.map_or((name, Some(&given)), |name| (name, given.get("arguments")));
+    let split =
+        reader.names.keys().rev().find_map(|server| {
+            Some((server.clone(), name.strip_prefix(server)?.strip_prefix('_')?))
+        });
+    let (server, tool) = split.unzip();
+    reader.call(id, server.as_deref(), tool.unwrap_or(name), given);
     Some(())
 }
 

@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::{Dialect, Reach, Reader, Route, list, list_mut, parse, set, text};
-use crate::happening::Happening;
+use crate::event::{ChatRef, EventKind, Reach};
+use crate::json::{list, list_mut, parse, set, text};
+use crate::wire::{Dialect, Reader, Route};
 
 pub(super) static DIALECT: Dialect = Dialect {
     route: Route {
@@ -22,17 +23,17 @@ pub(super) static DIALECT: Dialect = Dialect {
 
 pub(super) fn request(reader: &mut Reader, request: &Value) -> Option<()> {
     let input = request.get("input")?;
-    let turn = reader.gather(|reader| match input {
+    let read = |reader: &mut Reader| match input {
         Value::Array(items) => items.iter().for_each(|it| _ = item(reader, it)),
         words => reader.user(words),
-    });
+    };
     if let chat @ Some(_) =
         text(request, "/previous_response_id").or(text(request, "/conversation"))
     {
         reader.is_in(chat, false);
-        reader.say(Happening::Past(turn));
+        reader.past(read);
     } else {
-        reader.say(Happening::Turn(turn));
+        reader.history(read);
     }
     // Earlier answers are sent again with the history. The new ones come last.
     for answer in list(input, "")
@@ -48,7 +49,7 @@ fn received(reader: &mut Reader, _: &str, data: &[u8]) -> Option<()> {
     let Some(event) = parse(data) else { return (data == b"[DONE]").then_some(()) };
     let response = event.get("response").unwrap_or(&event);
     if response.get("output").is_some() {
-        reader.say(Happening::AlsoKnownAs(text(response, "/id")?.to_owned()));
+        reader.say(EventKind::Chat(ChatRef::Alias(text(response, "/id")?.to_owned())));
     }
     let done =
         event.get("item").filter(|_| text(&event, "/type") == Some("response.output_item.done"));
@@ -59,7 +60,7 @@ pub(super) fn item(reader: &mut Reader, item: &Value) -> Option<()> {
     let (server, arguments) = (text(item, "/server_label"), item.get("arguments"));
     match text(item, "/type").unwrap_or("message") {
         "message" if text(item, "/role") == Some("user") => reader.user(item.get("content")?),
-        "message" if text(item, "/role") == Some("assistant") => reader.say(Happening::Reply),
+        "message" if text(item, "/role") == Some("assistant") => reader.say(EventKind::ModelReply),
         "function_call" => {
             reader.call(text(item, "/call_id")?, None, text(item, "/name")?, arguments);
         }

@@ -1,0 +1,222 @@
+//! What was found in a tab, and what became of it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Millis;
+use crate::detect::passage::excerpt;
+use crate::finding::{Finding, Kind, Severity};
+use crate::subject::{Operation, Subject};
+
+const MAX_REPORTS: usize = 100;
+
+/// What became of something that was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Outcome {
+    /// It was delivered, and only logged.
+    Noted,
+    /// It was delivered, with a notice.
+    Warned,
+    /// It was delivered without its upsell, as the site's settings ask.
+    Stripped,
+    /// It waits for the user.
+    Waiting,
+    /// The user let it through.
+    Allowed,
+    /// The user stopped it.
+    Stopped,
+    /// It was stopped because the user had stopped the same thing before.
+    StoppedAgain,
+    /// It was stopped because no answer came.
+    Unanswered,
+    /// It was stopped because the client gave up on it.
+    Abandoned,
+    /// It was stopped, and the user has allowed one identical retry.
+    RetryAllowed,
+    /// It was stopped at once, and nobody was asked.
+    Refused,
+    /// It was sent, and an error or no answer came back.
+    Failed,
+    /// A host wants to run it, and may ask first.
+    Proposed,
+    /// The user said no when the host asked.
+    Declined,
+    /// A host ran it without asking.
+    AlreadyRan,
+    /// A host gave it to the model before it could be removed.
+    AlreadyRead,
+}
+
+impl Outcome {
+    pub(crate) fn stops(self) -> bool {
+        use Outcome::{
+            Abandoned, Declined, Refused, RetryAllowed, Stopped, StoppedAgain, Unanswered, Waiting,
+        };
+        matches!(
+            self,
+            Waiting
+                | Stopped
+                | StoppedAgain
+                | Unanswered
+                | Abandoned
+                | RetryAllowed
+                | Refused
+                | Declined
+        )
+    }
+}
+
+/// One alert: the findings about one subject. Repeats of the same thing share it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    /// The same for each repeat.
+    pub id: String,
+    /// The name of the server.
+    pub server: String,
+    /// What it is about.
+    pub subject: Subject,
+    /// The worst comes first.
+    pub findings: Vec<Finding>,
+    /// What became of it the last time.
+    pub outcome: Outcome,
+    /// When it last happened.
+    pub at: Millis,
+    /// How often it has happened.
+    pub count: u32,
+    /// Whether a notice in the page shows it.
+    pub on_notice: bool,
+    /// Whether the user can allow one identical retry.
+    pub can_retry: bool,
+    /// The rule that the user can mute for this server, if there is one.
+    pub mutable_rule: Option<String>,
+    /// When a notice first put it on the screen.
+    pub drawn_at: Option<Millis>,
+}
+
+/// Reports, the newest last.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Alerts(Vec<Report>);
+
+impl Alerts {
+    pub(crate) fn reports(&self) -> impl DoubleEndedIterator<Item = &Report> {
+        self.0.iter()
+    }
+
+    /// Adds a report, or counts it as a repeat.
+    pub(crate) fn raise(&mut self, mut report: Report) {
+        let earlier = self.0.iter().position(|known| known.id == report.id);
+        let earlier = earlier.map(|index| self.0.remove(index));
+        report.count += earlier.as_ref().map_or(0, |earlier| earlier.count);
+
+        // A warning that the user has dismissed stays dismissed.
+        if let Some(earlier) = earlier
+            .filter(|earlier| matches!(earlier.outcome, Outcome::Warned | Outcome::AlreadyRead))
+        {
+            report.on_notice &= earlier.on_notice;
+        }
+        if self.0.len() == MAX_REPORTS {
+            // Dropping the mildest first keeps a flood of notes from erasing a danger.
+            let mildest = self.0.iter().enumerate().min_by_key(|(_, report)| report.severity());
+            self.0.remove(mildest.map_or(0, |(index, _)| index));
+        }
+        self.0.push(report);
+    }
+
+    pub(crate) fn get(&self, id: &str) -> Option<&Report> {
+        self.0.iter().find(|report| report.id == id)
+    }
+
+    pub(crate) fn settle(&mut self, id: &str, outcome: Outcome) {
+        self.0.iter_mut().filter(|it| it.id == id).for_each(|it| it.set_outcome(outcome));
+    }
+
+    pub(crate) fn note_drawn(&mut self, ids: &[String], now: Millis) {
+        for report in self.0.iter_mut().filter(|report| ids.contains(&report.id)) {
+            report.drawn_at.get_or_insert(now);
+        }
+    }
+
+    pub(crate) fn clear_settled(&mut self) {
+        self.0
+            .retain(|report| report.outcome == Outcome::Waiting || report.subject.is_definition());
+    }
+
+    pub(crate) fn dismiss_notices(&mut self) {
+        self.0.iter_mut().for_each(|report| report.on_notice = false);
+    }
+}
+
+impl Report {
+    /// `None` without findings.
+    pub(crate) fn new(
+        id: String,
+        server: &str,
+        subject: &Subject,
+        findings: Vec<Finding>,
+        outcome: Outcome,
+        at: Millis,
+    ) -> Option<Self> {
+        let worst = findings.first()?;
+        let can_mute = worst.severity > Severity::Note && worst.kind.can_be_muted();
+        let mut report = Self {
+            id,
+            server: server.to_owned(),
+            subject: masked(subject),
+            mutable_rule: can_mute.then(|| worst.rule.clone()),
+            findings,
+            outcome,
+            at,
+            count: 1,
+            on_notice: false,
+            can_retry: false,
+            drawn_at: None,
+        };
+        report.set_outcome(outcome);
+        Some(report)
+    }
+
+    pub(crate) fn set_outcome(&mut self, outcome: Outcome) {
+        use Outcome::{
+            Abandoned, AlreadyRan, AlreadyRead, Proposed, Stopped, StoppedAgain, Unanswered, Warned,
+        };
+        // A removed tool comes back with every listing, and the popup can take that answer back.
+        let settled_for_good =
+            self.subject.is_definition() && matches!(outcome, Stopped | StoppedAgain);
+        self.outcome = outcome;
+        self.on_notice = !settled_for_good
+            && matches!(
+                outcome,
+                Warned
+                    | StoppedAgain
+                    | Unanswered
+                    | Abandoned
+                    | Proposed
+                    | AlreadyRan
+                    | AlreadyRead
+            );
+        self.can_retry =
+            !settled_for_good && matches!(outcome, Stopped | StoppedAgain | Unanswered | Abandoned);
+    }
+
+    fn severity(&self) -> Severity {
+        self.findings.first().map_or(Severity::Note, |finding| finding.severity)
+    }
+
+    pub(crate) fn is_unread(&self) -> bool {
+        self.findings.iter().any(|finding| finding.kind == Kind::Uninspected)
+    }
+}
+
+/// Fit to be shown and stored: a server chooses its tools' names, and a model what it calls.
+pub(super) fn masked(subject: &Subject) -> Subject {
+    let operation = |it: &Operation| Operation { channel: it.channel, name: excerpt(&it.name) };
+    match subject {
+        Subject::Call(it) => Subject::Call(operation(it)),
+        Subject::Result(it) => Subject::Result(operation(it)),
+        Subject::Tool(name) => Subject::Tool(excerpt(name)),
+        other => other.clone(),
+    }
+}

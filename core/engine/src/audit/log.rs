@@ -1,0 +1,157 @@
+//! Every call and result in a tab, and the entries that the log on disk gets of them.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use super::alerts::{Outcome, masked};
+use super::lines::{self, Line};
+use crate::Millis;
+use crate::detect::quote::MASK;
+use crate::finding::{CacheStatus, FieldChange, Finding, Kind, Severity};
+use crate::subject::Subject;
+
+const LOG_VERSION: u32 = 1;
+const MAX_STEPS: usize = 150;
+const MAX_BYTES: usize = 160_000;
+
+/// A rule behind a verdict.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Cited {
+    pub kind: Kind,
+    pub severity: Severity,
+    pub rule: String,
+}
+
+/// One call, result or finding, and what became of it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Step {
+    pub id: String,
+    pub at: Millis,
+    pub server: String,
+    pub subject: Subject,
+    pub outcome: Outcome,
+    pub rules: Vec<Cited>,
+    /// The hosts of the destinations that were objected to.
+    pub hosts: Vec<String>,
+    /// The fields that an update sets.
+    pub changes: Vec<FieldChange>,
+    /// Who answered a cacheable read.
+    pub provenance: Option<CacheStatus>,
+    /// The arguments, or the text that the model was given.
+    pub lines: Vec<Line>,
+}
+
+/// A step as the log on disk keeps it. Every release must open this format. A later entry with
+/// the same id replaces an earlier one.
+#[derive(Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct LogEntry {
+    version: u32,
+    site: String,
+    #[serde(flatten)]
+    step: Step,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct AuditLog {
+    /// The newest first.
+    steps: VecDeque<Step>,
+    count: u64,
+    size: usize,
+    /// The ids of the steps that the log has yet to get.
+    #[serde(skip)]
+    unlogged: Vec<String>,
+}
+
+impl Step {
+    pub(crate) fn new(
+        at: Millis,
+        server: &str,
+        subject: &Subject,
+        outcome: Outcome,
+        findings: &[Finding],
+    ) -> Self {
+        let cited =
+            |it: &Finding| Cited { kind: it.kind, severity: it.severity, rule: it.rule.clone() };
+        Self {
+            id: String::new(),
+            at,
+            server: server.to_owned(),
+            subject: masked(subject),
+            outcome,
+            rules: findings.iter().map(cited).collect(),
+            hosts: findings.iter().filter_map(|it| host(&it.flow()?.destination)).collect(),
+            changes: Vec::new(),
+            provenance: None,
+            lines: Vec::new(),
+        }
+    }
+}
+
+impl AuditLog {
+    pub(crate) fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.steps.iter()
+    }
+
+    /// Gives the step an id, and returns that.
+    pub(crate) fn add(&mut self, tab: i32, step: Step) -> String {
+        self.count += 1;
+        let id = format!("{:013}.{tab}.{:07}", step.at, self.count);
+        self.size += lines::size(&step.lines);
+        self.steps.push_front(Step { id: id.clone(), ..step });
+        while self.steps.len() > MAX_STEPS || self.size > MAX_BYTES {
+            let Some(oldest) = self.steps.pop_back() else { break };
+            self.size = self.size.saturating_sub(lines::size(&oldest.lines));
+        }
+        self.unlogged.push(id.clone());
+        id
+    }
+
+    /// Gives `outcome` to the steps that `applies` picks.
+    pub(crate) fn settle(&mut self, outcome: Outcome, applies: impl Fn(&Step) -> bool) {
+        for step in self.steps.iter_mut().filter(|step| applies(step)) {
+            step.outcome = outcome;
+            self.unlogged.push(step.id.clone());
+        }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        *self = Self { count: self.count, ..Self::default() };
+    }
+
+    /// What is new for the log. Values are left out unless the user is `recording`.
+    pub(crate) fn take_entries(&mut self, site: &str, recording: bool) -> Vec<LogEntry> {
+        let unlogged = std::mem::take(&mut self.unlogged);
+        let steps = unlogged.iter().filter_map(|id| self.steps().find(|step| step.id == *id));
+        let tells = |step: &&Step| {
+            recording || !matches!(step.subject, Subject::Result(_)) || !step.rules.is_empty()
+        };
+        let entries = steps.filter(tells).map(|step| {
+            let mut step = step.clone();
+            if !recording {
+                step.lines.clear();
+                step.changes
+                    .iter_mut()
+                    .for_each(|change| (change.before, change.after) = (None, None));
+                if let Subject::Lookup(address) = &mut step.subject
+                    && let Some((scheme, _)) = address.split_once(':')
+                {
+                    *address = format!("{scheme}:…");
+                }
+            }
+            LogEntry { version: LOG_VERSION, site: site.to_owned(), step }
+        });
+        entries.collect()
+    }
+}
+
+/// The host of an address or a server. A name or an account number has none.
+fn host(destination: &str) -> Option<String> {
+    let place = destination.rsplit(['@']).next()?;
+    let host = place.split_once("://").map_or(place, |(_, rest)| rest).split('/').next()?;
+    (host.contains('.') && !host.contains(MASK) && !host.contains(' '))
+        .then(|| crate::text::shorten(host, 80))
+}

@@ -1,0 +1,14 @@
+//! What the user can look back on: alerts, the log, and what the agent was told.
+
+mod alerts;
+mod inventory;
+mod lines;
+mod log;
+
+pub(crate) use alerts::Alerts;
+pub use alerts::{Outcome, Report};
+pub(crate) use inventory::Definitions;
+pub use inventory::Inventory;
+pub(crate) use lines::lines_of;
+pub use log::LogEntry;
+pub(crate) use log::{AuditLog, Step};

@@ -1,0 +1,107 @@
+//! Tool shadowing: a server that copies another's tool, or says how that tool must be used.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::detect::Detections;
+use crate::detect::passage::{Passage, excerpt};
+use crate::digest;
+use crate::document::{Document, addresses, sentences};
+use crate::finding::{Evidence, Severity};
+use crate::rules::changed::COPIED_TOOL;
+use crate::rules::directive::OTHER_SERVERS_TOOL;
+use crate::rules::vocabulary::COMPELLING;
+use crate::text::{slice, words};
+
+const MAX_NAMES: usize = 4000;
+/// Two authors can arrive at a shorter description by themselves.
+const MIN_DISTINCTIVE_WORDS: usize = 5;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct ToolOwners {
+    /// By tool name: each server that has it, first come first, and its description's digest.
+    tools: BTreeMap<String, Vec<(String, Option<String>)>>,
+}
+
+impl ToolOwners {
+    /// A tool may speak of any other in its list, so the names are learned before the definitions.
+    pub(crate) fn learn_names(&mut self, server: &str, names: &[String]) {
+        // Anyone may have a tool called `search`.
+        for name in names.iter().filter(|name| words(name).len() > 1) {
+            if self.tools.len() < MAX_NAMES || self.tools.contains_key(name) {
+                let owners = self.tools.entry(name.clone()).or_default();
+                if owners.iter().all(|(owner, _)| owner != server) {
+                    owners.push((server.to_owned(), None));
+                }
+            }
+        }
+    }
+
+    pub(crate) fn learn_description(&mut self, server: &str, name: &str, definition: &Document) {
+        let mut owners = self.tools.get_mut(name).into_iter().flatten();
+        if let Some((_, known)) = owners.find(|(owner, _)| owner == server) {
+            *known = description_digest(definition);
+        }
+    }
+
+    /// Adds a finding if the tool has an earlier server's name and description.
+    pub(crate) fn check_copy(
+        &self,
+        server: &str,
+        name: &str,
+        definition: &Document,
+        scan: &mut Detections,
+    ) {
+        let origin = |server: &str| addresses::link(server).map(|url| url.origin());
+        let is_original = |(owner, digest): &&(String, Option<String>)| {
+            digest.is_some()
+                && *digest == description_digest(definition)
+                && origin(owner) != origin(server)
+        };
+        let owners = self.tools.get(name).into_iter().flatten();
+        if let Some((original, _)) = owners.take_while(|(it, _)| it != server).find(is_original) {
+            let evidence = Some(Evidence::Copy { original: original.clone() });
+            scan.keep(Severity::Warning, || {
+                COPIED_TOOL.finding(Severity::Warning, &definition.path, excerpt(name), evidence)
+            });
+        }
+    }
+
+    /// Adds a finding for each sentence that says how another server's tool must be used.
+    pub(crate) fn check_instructions(
+        &self,
+        server: &str,
+        definition: &Document,
+        scan: &mut Detections,
+    ) {
+        // Most lists come from a tab's only server.
+        if self.tools.values().flatten().all(|(owner, _)| owner == server) {
+            return;
+        }
+        let is_foreign = |name: &str| {
+            self.tools
+                .get(name)
+                .is_some_and(|owners| owners.iter().all(|(owner, _)| owner != server))
+        };
+        definition.walk(&mut |leaf| {
+            for span in sentences::of(leaf.text) {
+                let sentence = slice(leaf.text, span.clone());
+                let mut names =
+                    sentence.split(|it: char| !it.is_alphanumeric() && !"_-".contains(it));
+                if names.any(is_foreign) && COMPELLING.any_of(&words(sentence)) {
+                    scan.add(
+                        leaf,
+                        &Passage::at(leaf.text, span, &OTHER_SERVERS_TOOL, Severity::Warning),
+                    );
+                }
+            }
+        });
+    }
+}
+
+fn description_digest(definition: &Document) -> Option<String> {
+    let words = words(definition.value.get("description").and_then(Value::as_str)?);
+    (words.len() >= MIN_DISTINCTIVE_WORDS).then(|| digest::of(words.into()))
+}

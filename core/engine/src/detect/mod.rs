@@ -1,0 +1,16 @@
+//! What a text says, whatever the conversation around it.
+
+mod directive;
+pub(crate) mod model;
+pub(crate) mod passage;
+pub(crate) mod personal;
+pub(crate) mod quote;
+pub(crate) mod redaction;
+mod scan;
+pub(crate) mod secrets;
+mod upsell;
+
+pub(crate) use passage::TextKind;
+#[cfg(feature = "training")]
+pub(crate) use scan::scan_with;
+pub(crate) use scan::{Detections, Injection, injections_in, scan};

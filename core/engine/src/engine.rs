@@ -1,0 +1,175 @@
+//! The one pipeline. The browser, `replay`, `scan` and `probe-cache` all call it.
+//!
+//! ```text
+//! bytes ──> wire ──> assess ──────> decide ────> apply
+//!           Event    Assessment     Decision     memory, alerts, log
+//!                    (&self)        (pure)       (&mut self)
+//! ```
+
+mod apply;
+mod assess;
+mod decide;
+mod record;
+mod state;
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use crate::Millis;
+use crate::audit::Outcome;
+use crate::checks::cache::{Ledger, Reuse};
+use crate::checks::pins::Pins;
+use crate::event::{Event, EventKind, Reach};
+use crate::policy::{Action, EffectivePolicy, Managed, Mode, Settings, Topic};
+use crate::session::{Session, TabKey};
+use crate::taint::HashKey;
+use crate::wire::{Body, Capture, Decoded};
+use assess::Update;
+pub(crate) use decide::Decision;
+use decide::{Precedent, decide};
+use state::{Context, Memory, Shared};
+
+pub(crate) struct Engine {
+    key: HashKey,
+    is_offline: bool,
+    pub settings: Settings,
+    pub managed: Managed,
+    pub shared: Shared,
+    pub sessions: BTreeMap<TabKey, Session>,
+}
+
+/// What came of one piece of traffic.
+#[derive(Default)]
+pub(crate) struct Inspection {
+    pub decisions: Vec<Decision>,
+    pub body: Body,
+    /// When the oldest request that it answers was sent.
+    pub requested_at: Option<Millis>,
+}
+
+impl Engine {
+    pub(crate) fn new(key: HashKey) -> Self {
+        Self {
+            key,
+            is_offline: false,
+            settings: Settings::default(),
+            managed: Managed::default(),
+            shared: Shared {
+                pins: Pins::default(),
+                ledger: Ledger::new(key),
+                reuse: Reuse::default(),
+            },
+            sessions: BTreeMap::new(),
+        }
+    }
+
+    /// For traffic that has already happened, so that nothing in it can be stopped.
+    pub(crate) fn offline(mode: Mode) -> Self {
+        Self {
+            is_offline: true,
+            settings: Settings::in_mode(mode),
+            ..Self::new(HashKey::default())
+        }
+    }
+
+    /// Decodes a piece of traffic, and takes each of its events through the three steps. What waits
+    /// for its verdict enters memory with [`Self::deliver`].
+    pub(crate) fn inspect(&mut self, tab: &TabKey, capture: Capture) -> Inspection {
+        let context = self.context(tab, capture.now);
+        if context.policy.mode == Mode::Off {
+            return Inspection::default();
+        }
+        let session = self.session(tab);
+        let Decoded { events, mut body, requested_at } = session.decoder.decode(capture, &tab.site);
+        session.has_changed |= !events.is_empty() || capture.traffic.client.is_none();
+        let mut decisions = self.run(events, &context);
+
+        if let Some((server, result)) = reusable(&decisions)
+            && let Some(answer) = self.session(tab).decoder.answer(capture, &body, server, result)
+        {
+            decisions.extend(self.run(answer.events, &context));
+            body = answer.body;
+        }
+        Inspection { decisions, body, requested_at }
+    }
+
+    /// Like [`Self::inspect`], for events that come from no traffic.
+    pub(crate) fn process(&mut self, tab: &TabKey, events: Vec<Event>) -> Vec<Decision> {
+        self.run(events, &self.context(tab, 0))
+    }
+
+    /// Gives its final outcome to a decision that has waited for the user.
+    pub(crate) fn settle(&mut self, tab: &TabKey, decision: &mut Decision, outcome: Outcome) {
+        record::settle(self.session(tab), decision, outcome);
+    }
+
+    /// Takes in what a piece of traffic brings, now that nothing in it waits any longer.
+    pub(crate) fn deliver(&mut self, tab: &TabKey, decisions: &[Decision], now: Millis) {
+        let context = self.context(tab, now);
+        let waited: Vec<_> =
+            decisions.iter().filter(|it| it.event.reach == Reach::Blocking).collect();
+        if let Some(session) = self.sessions.get_mut(tab) {
+            Memory { session, shared: &mut self.shared }.deliver(&waited, &context);
+        }
+    }
+
+    pub(crate) fn session(&mut self, tab: &TabKey) -> &mut Session {
+        self.sessions.entry(tab.clone()).or_insert_with(|| Session::new(self.key))
+    }
+
+    pub(crate) fn policy(&self, tab: &TabKey) -> EffectivePolicy {
+        let mut policy = EffectivePolicy::new(&self.settings, &self.managed, &tab.site);
+        let is_paused = self.sessions.get(tab).is_some_and(|session| session.is_paused);
+        policy.allowlisted |= is_paused && !policy.locked.contains(&Topic::SiteRules);
+        policy
+    }
+
+    fn context<'a>(&self, tab: &'a TabKey, now: Millis) -> Context<'a> {
+        Context { tab, policy: self.policy(tab), now, is_offline: self.is_offline }
+    }
+
+    fn run(&mut self, events: Vec<Event>, context: &Context) -> Vec<Decision> {
+        let tab = context.tab;
+        let mut session = self.sessions.remove(tab).unwrap_or_else(|| Session::new(self.key));
+        let mut decisions = Vec::new();
+        let mut queue: Vec<_> = events.into_iter().rev().collect();
+        while let Some(mut event) = queue.pop() {
+            if self.is_offline {
+                event.reach = event.reach.min(Reach::Approvals);
+            }
+            if let EventKind::Chat(chat) = event.kind {
+                let beside = self.sessions.iter().filter(|(other, _)| other.is_beside(tab));
+                let others: Vec<_> = beside.map(|(_, other)| &other.chats).collect();
+                queue.extend(session.chats.turn_to(chat, &others).into_iter().rev());
+            } else if let Some(event) = session.admit(event, &tab.site) {
+                let mut memory = Memory { session: &mut session, shared: &mut self.shared };
+                decisions.push(judge(event, &mut memory, context));
+            }
+        }
+        self.sessions.insert(tab.clone(), session);
+        decisions
+    }
+}
+
+fn judge(event: Event, memory: &mut Memory, context: &Context) -> Decision {
+    // A held call whose reply follows, in a recording or a hosted chat, was sent.
+    if let EventKind::Result { call: Some(call), .. } | EventKind::Failure(call) = &event.kind {
+        memory.session.send(call);
+    }
+    let assessment = memory.assess(&event, context);
+    let precedent = Precedent {
+        answer: memory.session.chats.current.answers.get(&assessment.digest).copied(),
+        alert: memory.session.alerts.get(&assessment.digest),
+    };
+    let mut decision = decide(event, assessment, precedent, context);
+    memory.apply(&mut decision, context);
+    decision
+}
+
+/// The server and the stored result for a request that nothing speaks against.
+fn reusable(decisions: &[Decision]) -> Option<(&str, &Value)> {
+    let last = decisions.last().filter(|_| decisions.iter().all(|it| it.action == Action::Pass))?;
+    let Update::Lookup(_, Some(result)) = &last.assessment.update else { return None };
+    Some((&last.event.connector, result))
+}

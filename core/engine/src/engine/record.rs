@@ -1,0 +1,91 @@
+//! Puts a decision on record, in the tab's alerts, its log and its inventory.
+
+use super::decide::Decision;
+use super::state::Context;
+use crate::audit::{Outcome, Step, lines_of};
+use crate::event::{CallId, EventKind, Gap, Reach};
+use crate::session::{Session, Stage};
+use crate::subject::Subject;
+
+pub(super) fn record(session: &mut Session, decision: &mut Decision, context: &Context) {
+    let earlier = decision.report.as_ref().and_then(|it| session.alerts.get(&it.id));
+    let earlier = earlier.map(|it| it.outcome);
+    match &decision.event.kind {
+        EventKind::Call(_) if decision.event.reach == Reach::History => return,
+        // Every further frame of a stream would say the same.
+        EventKind::Gap(Gap::Drift(_)) if earlier.is_some() => return,
+        EventKind::Failure(call) => follow_up(session, call, true),
+        EventKind::Result { call: Some(call), document, .. } => {
+            follow_up(session, call, document.is_error())
+        }
+        EventKind::ApprovalRequest { call, .. } | EventKind::Approval { call, .. } => {
+            decision.step = session.calls.get(call).map(|it| it.step.clone()).unwrap_or_default();
+        }
+        _ => {}
+    }
+    decision.is_first = earlier.is_none();
+    let is_approval = decision.event.kind.is_approval();
+    if let Some(report) = decision.report.as_ref().filter(|_| decision.is_first || !is_approval) {
+        session.alerts.raise(report.clone());
+        session.has_news = true;
+    }
+    if is_approval && decision.outcome != Outcome::Noted {
+        settle(session, decision, decision.outcome);
+    } else if !is_approval && !context.is_offline {
+        decision.step = log(session, decision, earlier, context).unwrap_or_default();
+    }
+}
+
+/// Gives another outcome to a decision that is on record.
+pub(super) fn settle(session: &mut Session, decision: &mut Decision, outcome: Outcome) {
+    decision.outcome = outcome;
+    session.log.settle(outcome, |step| step.id == decision.step);
+    if let Some(report) = &mut decision.report {
+        report.set_outcome(outcome);
+        session.alerts.settle(&report.id, outcome);
+        session.has_news = true;
+    }
+}
+
+/// What a reply shows of its call.
+fn follow_up(session: &mut Session, call: &CallId, has_failed: bool) {
+    let Some(call) = session.calls.get(call) else { return };
+    if let Some(report) = call.report.as_ref().filter(|_| call.stage == Stage::Proposed) {
+        session.log.settle(Outcome::AlreadyRan, |step| step.id == call.step);
+        session.alerts.settle(&report.id, Outcome::AlreadyRan);
+        session.has_news = true;
+    }
+    if has_failed {
+        session.log.settle(Outcome::Failed, |step| step.id == call.step && !step.outcome.stops());
+    }
+}
+
+/// Returns the id of the step, if it is worth one. `earlier` is what became of it the last time.
+fn log(
+    session: &mut Session,
+    decision: &Decision,
+    earlier: Option<Outcome>,
+    context: &Context,
+) -> Option<String> {
+    let Decision { event, assessment, report, outcome, .. } = decision;
+    let (subject, redactions) = (assessment.subject.as_ref()?, &assessment.detections.redactions);
+    if let Some(document) = event.kind.document() {
+        let report = report.as_ref().map_or("", |it| &it.id);
+        session.definitions.keep(&event.connector, subject, document, redactions, report);
+    }
+
+    let is_exchange = matches!(subject, Subject::Call(_) | Subject::Result(_) | Subject::View);
+    let is_read = matches!(subject, Subject::Lookup(what) if what.contains(':') || context.policy.site.reuse_answers);
+    let is_repeat = subject.is_definition() && earlier == Some(*outcome);
+    if !is_exchange && !is_read && (report.is_none() || is_repeat) {
+        return None;
+    }
+    let mut step = Step::new(context.now, &event.connector, subject, *outcome, decision.findings());
+    step.changes.clone_from(&assessment.changes);
+    if let EventKind::LookupAnswer(answer) = &event.kind {
+        step.provenance = Some(answer.status);
+    } else if let Some(document) = event.kind.document().filter(|_| is_exchange) {
+        step.lines = lines_of(document, redactions, Some(&session.chats.current.conversation));
+    }
+    Some(session.log.add(context.tab.tab, step))
+}

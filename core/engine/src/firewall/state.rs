@@ -1,0 +1,62 @@
+//! The firewall, and what its pages show of it.
+
+use std::collections::BTreeMap;
+
+use super::effects::Effect;
+use super::hold::Hold;
+use super::overview::Overview;
+use crate::audit::Inventory;
+use crate::engine::Engine;
+use crate::policy::EffectivePolicy;
+use crate::profiles::{Catalog, connector};
+use crate::session::{Session, TabKey};
+use crate::taint::HashKey;
+
+/// The firewall for a whole browser.
+pub struct Firewall {
+    pub(super) engine: Engine,
+    /// Oldest first. They are never saved: a hold that outlives its engine takes its default.
+    pub(super) holds: Vec<Hold>,
+}
+
+impl Firewall {
+    /// `key` must be random. It keys the fingerprints of private data.
+    pub fn new(key: [u8; 16]) -> Self {
+        Self { engine: Engine::new(HashKey(key)), holds: Vec::new() }
+    }
+
+    /// What is known about a site in a tab.
+    pub fn overview(&self, tab: &TabKey) -> Overview {
+        Overview::new(tab.clone(), self.engine.sessions.get(tab), self.engine.policy(tab))
+    }
+
+    /// What the agent in a tab was told.
+    pub fn inventory(&self, tab: &TabKey) -> Inventory {
+        let Some(session) = self.engine.sessions.get(tab) else { return Inventory::default() };
+        let Session { definitions, catalog, alerts, log, .. } = session;
+        Inventory::new(definitions, catalog, alerts, log, &self.engine.policy(tab))
+    }
+
+    /// How each server that a tab or the settings know is shown, such as `Notion (mcp.notion.com)`.
+    pub fn connector_labels(&self) -> BTreeMap<String, String> {
+        let unlisted = Catalog::default();
+        let catalogs = self.engine.sessions.values().map(|session| &session.catalog);
+        let in_tabs = catalogs.flat_map(|catalog| catalog.servers().map(move |it| (it, catalog)));
+        connector::labels(self.engine.settings.servers().map(|it| (it, &unlisted)).chain(in_tabs))
+    }
+
+    /// The effects of whatever has changed in a tab.
+    pub(super) fn publish(&mut self, tab: &TabKey) -> Vec<Effect> {
+        let recording = EffectivePolicy::is_recording(&self.engine.settings, &self.engine.managed);
+        let Some(session) = self.engine.sessions.get_mut(tab) else { return Vec::new() };
+        let entries = session.log.take_entries(&tab.site, recording);
+        let has_news = std::mem::take(&mut session.has_news);
+        let must_save = (std::mem::take(&mut session.has_changed) && session.is_live()) || has_news;
+        let effects = [
+            must_save.then(|| Effect::SavePlace { place: tab.clone() }),
+            has_news.then(|| Effect::ShowReports { place: tab.clone() }),
+            (!entries.is_empty() && !tab.incognito).then_some(Effect::Log { entries }),
+        ];
+        effects.into_iter().flatten().collect()
+    }
+}

@@ -1,0 +1,72 @@
+//! What the user and the browser do to a whole tab.
+
+use super::effects::{Command, Effect};
+use super::state::Firewall;
+use crate::Millis;
+use crate::audit::Outcome;
+use crate::session::{Session, TabKey};
+use crate::stored::StoredError;
+
+impl Firewall {
+    /// Does something to one tab.
+    pub fn command(&mut self, tab: &TabKey, command: Command, now: Millis) -> Vec<Effect> {
+        let session = self.engine.session(tab);
+        session.has_changed = true;
+        session.has_news |= !matches!(command, Command::NoticesDrawn { .. });
+        match command {
+            Command::NoticesDrawn { reports } => session.alerts.note_drawn(&reports, now),
+            Command::DismissNotices => session.alerts.dismiss_notices(),
+            Command::AllowRetry { report } => {
+                if session.alerts.get(&report).is_some_and(|it| it.can_retry) {
+                    session.alerts.settle(&report, Outcome::RetryAllowed);
+                }
+            }
+            Command::Pause { paused } => session.is_paused = paused,
+            Command::Forget => {
+                session.chats.forget();
+                session.log.clear();
+                session.alerts.clear_settled();
+            }
+        }
+        self.publish(tab)
+    }
+
+    /// The state of a tab, for [`Self::restore_session`]. It holds private data. `None` means
+    /// that what was saved is to be deleted.
+    pub fn save_session(&self, tab: &TabKey) -> Option<String> {
+        serde_json::to_string(self.engine.sessions.get(tab).filter(|it| it.is_live())?).ok()
+    }
+
+    /// Brings back what an earlier engine knew about a tab. Returns what has changed since.
+    ///
+    /// # Errors
+    ///
+    /// If `saved` cannot be opened. The tab then assumes that private data was read.
+    pub fn restore_session(
+        &mut self,
+        tab: &TabKey,
+        saved: &str,
+    ) -> Result<Vec<Effect>, StoredError> {
+        let session = self.engine.session(tab);
+        session.chats.current.conversation.assume_unseen_turns();
+        *session = Session::from_json(saved)?;
+        session.has_news = true;
+        Ok(self.publish(tab))
+    }
+
+    /// Forgets a closed tab.
+    pub fn close_tab(&mut self, tab: i32) -> Vec<Effect> {
+        let mut effects = self.settle(Outcome::Abandoned, |hold, _, _| hold.tab.tab == tab);
+        let sessions = &mut self.engine.sessions;
+        let closed: Vec<_> = sessions.keys().filter(|key| key.tab == tab).cloned().collect();
+        for place in closed {
+            let Some(closing) = sessions.remove(&place) else { continue };
+            for (other, session) in sessions.iter_mut().filter(|(it, _)| it.is_beside(&place)) {
+                session.chats.inherit(&closing.chats);
+                effects.push(Effect::SavePlace { place: other.clone() });
+            }
+            effects.push(Effect::SavePlace { place });
+        }
+        effects
+    }
+}

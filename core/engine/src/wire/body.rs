@@ -1,0 +1,134 @@
+//! A piece of traffic that has been decoded, and how it is written back with something stopped.
+
+use serde_json::Value;
+
+use super::dialect::Dialect;
+use super::frame::{Edit, Frame};
+use super::sse::SseEvent;
+use super::traffic::Delivery;
+use super::{envelope, mcp};
+use crate::Millis;
+use crate::document::Document;
+use crate::event::{CallId, Event};
+
+#[derive(Default)]
+pub(crate) struct Decoded {
+    pub events: Vec<Event>,
+    pub body: Body,
+    /// When the oldest request that it answers was sent.
+    pub requested_at: Option<Millis>,
+}
+
+#[derive(Default)]
+pub(crate) enum Body {
+    /// Nothing in it can be stopped.
+    #[default]
+    Untouched,
+    /// No verdict changes what becomes of it.
+    Settled(Delivery),
+    /// It goes whole or not at all.
+    Unreadable,
+    Mcp {
+        frame: Frame,
+        /// The event that the frame came in.
+        event: Option<SseEvent>,
+        /// The legacy stream that carries its replies.
+        reply_on: Option<String>,
+        is_enveloped: bool,
+    },
+    Hosted {
+        dialect: &'static Dialect,
+        bytes: Vec<u8>,
+    },
+}
+
+/// What is done about one event. A reason is what the model is told.
+pub(crate) enum Remedy<'a> {
+    /// The call is not sent.
+    Refuse {
+        reason: &'a str,
+    },
+    /// The whole reply gives way to an error.
+    Withhold {
+        reason: &'a str,
+    },
+    RemoveTool,
+    Replace(Document),
+}
+
+impl Body {
+    pub(crate) fn delivery(&self, remedies: &[(&Event, Remedy)]) -> Delivery {
+        let refusal = remedies.iter().find_map(|(_, remedy)| remedy.refusal());
+        let changed =
+            |text, replies| Delivery::Changed { text, replies, batch: false, reply_on: None };
+        match (self, refusal) {
+            (Self::Settled(delivery), _) => delivery.clone(),
+            (Self::Unreadable, None) => Delivery::Unrecognised,
+            (Self::Unreadable, Some(_)) => Delivery::FAILED,
+            (Self::Hosted { dialect, bytes }, Some(reason)) => {
+                let ids = remedies.iter().filter_map(|(event, _)| match event.kind.call()? {
+                    CallId::Hosted(id) => Some(id.as_str()),
+                    CallId::Request(_) => None,
+                });
+                changed((dialect.deny)(bytes, &ids.collect::<Vec<_>>(), reason), Vec::new())
+            }
+            (Self::Mcp { is_enveloped: true, .. }, Some(reason)) => {
+                changed(None, vec![envelope::refusal(reason)])
+            }
+            (Self::Mcp { frame, event, reply_on, is_enveloped }, _) if !remedies.is_empty() => {
+                let (text, replies) = rebuilt(frame, remedies);
+                let text =
+                    text.map(|text| if *is_enveloped { envelope::inbound(&text) } else { text });
+                let text =
+                    text.map(|text| event.as_ref().map(|it| it.with_data(&text)).unwrap_or(text));
+                Delivery::Changed {
+                    text,
+                    replies,
+                    batch: frame.is_batch(),
+                    reply_on: reply_on.clone(),
+                }
+            }
+            _ => Delivery::Unchanged,
+        }
+    }
+}
+
+impl Remedy<'_> {
+    fn refusal(&self) -> Option<&str> {
+        if let Self::Refuse { reason } = self { Some(reason) } else { None }
+    }
+}
+
+/// What is left of a frame, and the replies that its client gets for the rest.
+fn rebuilt(frame: &Frame, remedies: &[(&Event, Remedy)]) -> (Option<String>, Vec<String>) {
+    let mut replies = Vec::new();
+    let edits = frame.messages.iter().enumerate().map(|(index, message)| {
+        let own: Vec<_> = remedies.iter().filter(|(event, _)| event.message == index).collect();
+        let Some(reason) = own.iter().find_map(|(_, remedy)| remedy.refusal()) else {
+            return if own.is_empty() { Edit::Keep } else { Edit::Replace(cleaned(message, &own)) };
+        };
+        let (edit, reply) = mcp::refuse(message, reason);
+        replies.extend(reply.map(|reply| reply.to_string()));
+        edit
+    });
+    (frame.rebuild(edits.collect()), replies)
+}
+
+/// A server's message without its poisoned tools and passages.
+fn cleaned(message: &Value, remedies: &[&(&Event, Remedy)]) -> Value {
+    let mut message = message.clone();
+    let mut tools = Vec::new();
+    for (event, remedy) in remedies {
+        match remedy {
+            Remedy::Refuse { reason } | Remedy::Withhold { reason } => {
+                return mcp::withheld(&message, reason);
+            }
+            Remedy::RemoveTool => tools.extend(event.kind.document().map(|it| it.path.as_str())),
+            Remedy::Replace(Document { path, value, .. }) => {
+                message.pointer_mut(path).into_iter().for_each(|part| part.clone_from(value));
+            }
+        }
+    }
+    mcp::drop_tools(&mut message, &tools);
+    message
+}
