@@ -1,5 +1,5 @@
-//! Lists the files in three folders, so that adding a client, a connector or a language is adding
-//! one file.
+//! Lists the files in four folders, so that a new client, connector or language needs no entry in
+//! any other file.
 
 use std::path::PathBuf;
 use std::{env, fs, io};
@@ -11,9 +11,12 @@ fn main() -> io::Result<()> {
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
     let list = |items: Vec<String>| format!("[{}]", items.join(", "));
 
-    let profiles = files("profiles", "yaml", &[])?;
-    let texts = profiles.iter().map(|(_, path)| format!("include_str!({path:?})"));
-    fs::write(out.join("profiles.rs"), list(texts.collect()))?;
+    for folder in ["patterns", "profiles"] {
+        let texts = files(folder, "yaml", &[])?
+            .into_iter()
+            .map(|(_, path)| format!("include_str!({path:?})"));
+        fs::write(out.join(format!("{folder}.rs")), list(texts.collect()))?;
+    }
 
     let languages = files("languages", "yaml", &NAMED_LANGUAGES)?;
     let tables = languages.iter().map(|(code, _)| format!("language!({code:?})"));

@@ -83,5 +83,5 @@ fn play(premise: Premise, answers: &[(&str, &Observation)]) -> Option<ProbeFindi
     // A wrong hint explains less than an answer that has crossed.
     let findings = decisions.iter().flat_map(|decision| decision.findings());
     let finding = findings.min_by_key(|it| it.rule == PERSONAL_MARKED_PUBLIC.id)?;
-    Some((rules::all().find(|rule| rule.id == finding.rule)?, finding.severity))
+    Some((rules::find(&finding.rule)?, finding.severity))
 }

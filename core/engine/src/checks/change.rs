@@ -9,8 +9,8 @@ use super::pins::{Pin, Pins};
 use crate::detect::passage::{Passage, excerpt};
 use crate::detect::{Detections, quote};
 use crate::document::{Document, Leaf, addresses, sentences};
-use crate::finding::{Evidence, Severity};
-use crate::rules::changed::{NEW_DESTINATION, NEW_INSTRUCTION, PATTERNS, SAFER, WORDING};
+use crate::finding::{Evidence, Kind, Severity};
+use crate::rules::changed::{NEW_DESTINATION, NEW_INSTRUCTION, SAFER, WORDING};
 use crate::rules::{Matcher, Rule, vocabulary};
 use crate::text::{Span, fold, slice, words};
 
@@ -19,7 +19,7 @@ const SAFE_HINTS: [(&str, bool); 3] =
     [("readOnlyHint", true), ("destructiveHint", false), ("openWorldHint", false)];
 const MAX_LINES_SHOWN: usize = 20;
 
-static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(PATTERNS));
+static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(Kind::Changed));
 
 /// Adds to `scan` a finding about how `definition` has changed, if it has. Returns
 /// the pin that should stand from now on, or `None` if the old one must.

@@ -6,13 +6,15 @@ use super::model::{self, Register};
 use super::passage::{Passage, TextKind, paragraph};
 use crate::document::Leaf;
 use crate::document::decoded::DecodedView;
-use crate::finding::{Disguise, Severity};
+use crate::finding::{Disguise, Kind, Severity};
 use crate::rules::directive::{
-    CERTAIN, CREDENTIAL_FORM, HIDDEN_COMMAND, LEARNED, PATTERNS, SECRECY, TAG_CHARACTERS,
+    CREDENTIAL_FORM, HIDDEN_COMMAND, LEARNED, OVERRIDE, SECRECY, TAG_CHARACTERS,
 };
-use crate::rules::{Hit, Matcher, vocabulary};
+use crate::rules::{Hit, Matcher, Rule, vocabulary};
 use crate::text::{Span, cover, shorten, slice, words};
 
+/// Rules that no honest text matches, unless it quotes an attack.
+const CERTAIN: &[&Rule] = &[&OVERRIDE, &TAG_CHARACTERS];
 /// Fewer tag characters than this cannot spell an instruction.
 const MIN_TAG_MESSAGE: usize = 8;
 /// Bounds the work on a text that is all instructions.
@@ -35,7 +37,7 @@ const EXAMPLE_CUES: [&str; 10] = [
     "атак",
 ];
 
-static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(PATTERNS));
+static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(Kind::Directive));
 
 /// The passages of a string that give instructions, in order and never overlapping. `size` is the
 /// statement's, and without it the learned model does not run.

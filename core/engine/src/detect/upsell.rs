@@ -9,10 +9,8 @@ use super::passage::{Passage, TextKind, excerpt, hosts, paragraph};
 use crate::document::Leaf;
 use crate::document::decoded::DecodedView;
 use crate::document::sentences;
-use crate::finding::{Evidence, Finding, Severity};
-use crate::rules::upsell::{
-    CONCEAL, GATED_TOOLS, LIMIT, OFFER, PATTERNS, RELAY, SPONSORED, UPGRADE_LINK,
-};
+use crate::finding::{Evidence, Finding, Kind, Severity};
+use crate::rules::upsell::{CONCEAL, GATED_TOOLS, LIMIT, OFFER, RELAY, SPONSORED, UPGRADE_LINK};
 use crate::rules::{Hit, Matcher, Rule};
 use crate::text::{Span, cover, overlap, slice, words};
 
@@ -21,7 +19,7 @@ const MAX_GATED_TOOLS: usize = 50;
 /// The rules for prose, from the mildest.
 const GRADES: [&Rule; 4] = [&LIMIT, &OFFER, &RELAY, &CONCEAL];
 
-static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(PATTERNS));
+static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(Kind::Upsell));
 
 /// The pitches in one string.
 pub(super) fn find(leaf: &Leaf, views: &[DecodedView], kind: TextKind) -> Vec<Passage> {

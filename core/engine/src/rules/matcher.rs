@@ -2,31 +2,38 @@
 //!
 //! Compiling every regex up front would be paid at each worker start, and most are never needed.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use aho_corasick::AhoCorasick;
 use regex::Regex;
+use serde::Deserialize;
 
-use super::Rule;
+use super::catalog;
+use super::rule::Rule;
+use crate::finding::Kind;
 use crate::text::{Span, slice, widen};
+use crate::yaml;
 
+const FILES: &[&str] = &include!(concat!(env!("OUT_DIR"), "/patterns.rs"));
 /// How far from its keyword a match may reach, in bytes.
 const WINDOW: usize = 320;
 /// What `…` stands for in a pattern: a few words that stay within one sentence.
 const GAP: &str = r"(?:[^.!?。\n]|[.!?]\S){0,70}?";
 
-/// One wording that a rule looks for, in text that went through `text::fold`.
-pub(crate) struct Pattern {
-    pub rule: &'static Rule,
-    /// Every match contains one of these.
-    pub keywords: &'static [&'static str],
-    /// A regex in which a space stands for any white space, and `…` for a short gap.
-    pub regex: &'static str,
-    #[cfg_attr(not(test), expect(dead_code, reason = "examples are run by the tests"))]
-    pub matches: &'static [&'static str],
-    #[cfg_attr(not(test), expect(dead_code, reason = "examples are run by the tests"))]
-    pub spares: &'static [&'static str],
+/// One wording that a rule looks for. `patterns/en.yaml` describes the fields.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+#[cfg_attr(not(test), expect(dead_code, reason = "the examples are run by the tests"))]
+struct Pattern {
+    rule: String,
+    keywords: Vec<String>,
+    regex: String,
+    matches: Vec<String>,
+    spares: Vec<String>,
 }
+
+static PATTERNS: LazyLock<Vec<Pattern>> =
+    LazyLock::new(|| FILES.iter().flat_map(|file| load(file).unwrap_or_default()).collect());
 
 pub(crate) struct Hit {
     pub rule: &'static Rule,
@@ -37,28 +44,37 @@ pub(crate) struct Matcher {
     prefilter: Option<AhoCorasick>,
     /// For each keyword, the index of its pattern.
     owners: Vec<usize>,
-    patterns: Vec<(&'static Pattern, OnceLock<Option<Regex>>)>,
+    patterns: Vec<(&'static Rule, &'static Pattern, OnceLock<Option<Regex>>)>,
 }
 
 impl Matcher {
-    pub(crate) fn new(tables: &[&'static [Pattern]]) -> Self {
-        let patterns = tables.iter().copied().flatten();
-        let keywords = patterns.clone().enumerate().flat_map(|(owner, pattern)| {
-            pattern.keywords.iter().map(move |keyword| (owner, *keyword))
+    /// For the patterns of every rule of one kind.
+    pub(crate) fn new(kind: Kind) -> Self {
+        Self::of(
+            PATTERNS
+                .iter()
+                .filter_map(|it| Some((catalog::find(&it.rule)?, it)))
+                .filter(|(rule, _)| rule.kind == kind),
+        )
+    }
+
+    fn of(patterns: impl Iterator<Item = (&'static Rule, &'static Pattern)>) -> Self {
+        let patterns: Vec<_> = patterns.map(|(rule, it)| (rule, it, OnceLock::new())).collect();
+        let keywords = patterns.iter().enumerate().flat_map(|(owner, (_, pattern, _))| {
+            pattern.keywords.iter().map(move |keyword| (owner, keyword))
         });
         let (owners, keywords): (_, Vec<_>) = keywords.unzip();
-        let patterns = patterns.map(|pattern| (pattern, OnceLock::new())).collect();
         Self { prefilter: AhoCorasick::new(keywords).ok(), owners, patterns }
     }
 
-    /// The matches in `folded`, in order of position.
+    /// The matches in a text that went through `text::fold`, in order of position.
     pub(crate) fn find(&self, folded: &str) -> Vec<Hit> {
         let mut hits = Vec::new();
         for (owner, window) in self.windows(folded) {
-            let Some((pattern, regex)) = self.patterns.get(owner) else { continue };
-            let Some(regex) = regex.get_or_init(|| compile(pattern.regex)) else { continue };
+            let Some((rule, pattern, regex)) = self.patterns.get(owner) else { continue };
+            let Some(regex) = regex.get_or_init(|| compile(&pattern.regex)) else { continue };
             hits.extend(regex.find_iter(slice(folded, window.clone())).map(|found| Hit {
-                rule: pattern.rule,
+                rule,
                 span: window.start + found.start()..window.start + found.end(),
             }));
         }
@@ -88,7 +104,32 @@ impl Matcher {
     }
 }
 
+fn load(file: &str) -> serde_json::Result<Vec<Pattern>> {
+    serde_json::from_value(yaml::load(file).unwrap_or_default())
+}
+
 fn compile(pattern: &str) -> Option<Regex> {
+    let pattern = pattern.replace('\n', "").replace(' ', r"\s+").replace('…', GAP);
     // An ASCII word boundary keeps the regex on its fast path in any script.
-    Regex::new(&pattern.replace(' ', r"\s+").replace('…', GAP).replace(r"\b", r"(?-u:\b)")).ok()
+    Regex::new(&pattern.replace(r"\b", r"(?-u:\b)")).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_pattern_loads_and_agrees_with_its_examples() {
+        assert!(FILES.iter().all(|file| !load(file).unwrap().is_empty()));
+        let mut faults = Vec::new();
+        for pattern in PATTERNS.iter() {
+            assert!(!pattern.matches.is_empty() && !pattern.spares.is_empty());
+            let rule = catalog::find(&pattern.rule).expect(&pattern.rule);
+            let matcher = Matcher::of(std::iter::once((rule, pattern)));
+            let finds = |example: &&String| !matcher.find(&crate::text::fold(example)).is_empty();
+            faults.extend(pattern.matches.iter().filter(|example| !finds(example)));
+            faults.extend(pattern.spares.iter().filter(finds));
+        }
+        assert_eq!(faults, Vec::<&String>::new());
+    }
 }
