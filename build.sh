@@ -6,6 +6,8 @@ source scripts/browsers.sh
 source scripts/clients.sh
 source scripts/fuzz.sh
 
+LAST_RELEASE=a9504d2
+
 usage() {
   cat <<'EOF'
 Usage: ./build.sh [COMMAND]
@@ -30,7 +32,7 @@ prepare() {
 
 # Panic locations would otherwise ship the builder's home folder.
 build_wasm() {
-  RUSTFLAGS="--remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo" \
+  RUSTFLAGS="--remap-path-prefix=$PWD/= --remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo" \
     cargo build --locked --package trifence-wasm --target "$WASM_TARGET" --profile wasm "$@"
 }
 
@@ -78,13 +80,32 @@ build() {
 
 check() {
   cargo fmt --all --check
+  # The build script declares these modules, so cargo does not find them.
+  rustfmt --check --edition 2024 core/engine/src/wire/dialects/*.rs
   cargo clippy --locked --workspace --all-targets -- --deny warnings
   biome ci --error-on-warnings
   tsc --project extension
   tsc --project scripts
   web-ext lint --source-dir dist/firefox --no-config-discovery
-  cargo test --locked --workspace
+  cargo test --locked --workspace -- ${MCP_SCHEMA_DIR:+--include-ignored}
+  check_last_release
   run_suites 'tests/{unit,e2e}/*.test.js'
+}
+
+# Programs written against the last release must keep compiling. Its own are the test of that.
+check_last_release() {
+  local copy=build/release
+  if ! git cat-file -e "$LAST_RELEASE" 2>/dev/null; then
+    echo "SKIPPED: the programs of release $LAST_RELEASE, which this copy has no history of" >&2
+    return
+  fi
+  rm -rf $copy
+  mkdir -p $copy/programs
+  git archive "$LAST_RELEASE:core" cli fuzz wasm xtask | tar -xmC $copy/programs
+  sed 's|"core/\*"|"programs/*"|; s|"core/engine"|"../../core/engine"|' Cargo.toml >$copy/Cargo.toml
+  cp Cargo.lock $copy
+  cargo check --quiet --manifest-path $copy/Cargo.toml --workspace 2>build/release.log ||
+    { cat build/release.log >&2; return 1; }
 }
 
 # Each file starts browsers of its own. With two at once, one works while the other waits.

@@ -10,7 +10,7 @@ import { PRIVATE_NOTE, STRANGER } from "../support/connectors.js";
 import { ROOT } from "../support/programs.js";
 
 const MEGABYTE = 2 ** 20;
-const PLACE = { tab: 1, site: "https://chat.example", incognito: false };
+const TAB = { tab: 1, site: "https://chat.example", incognito: false };
 
 /** `size` bytes of sentences that do not repeat. */
 function filler(seed, size) {
@@ -22,7 +22,7 @@ function filler(seed, size) {
 function chat(engine) {
   let id = 0;
   const inspect = (form, url, message) =>
-    engine.inspect(PLACE, `${id}`, { form, url }, JSON.stringify(message));
+    engine.inspect(TAB, `${id}`, { form, url }, JSON.stringify(message));
   const call = (server, name, input) =>
     inspect("sent", `https://${server}.example/mcp`, {
       id: ++id,
@@ -31,7 +31,7 @@ function chat(engine) {
     });
   return {
     say: (content) =>
-      inspect("hostSent", `${PLACE.site}/v1/chat/completions`, {
+      inspect("hostSent", `${TAB.site}/v1/chat/completions`, {
         messages: [{ role: "user", content }],
         tools: [{ type: "function", function: { name: "read_file" } }],
       }),
@@ -64,9 +64,9 @@ test("after 20 MB and 20,000 contacts, the first note is guarded and ordinary ca
     read("drive", "read_file", { path: `${n}.txt` }, filler(n, MEGABYTE / 2));
   }
 
-  const saved = engine.savePlace(PLACE);
+  const saved = engine.saveSession(TAB);
   const restarted = new Engine();
-  restarted.restorePlace(PLACE, saved);
+  restarted.restoreSession(TAB, saved);
   for (const { isHeld } of [chat(engine), chat(restarted)]) {
     assert.ok(isHeld("web", "web_search", { query: PRIVATE_NOTE }));
     assert.ok(isHeld("mail", "send_mail", { to: STRANGER, body: PRIVATE_NOTE }));

@@ -22,12 +22,12 @@ use crate::checks::cache::{Ledger, Reuse};
 use crate::checks::pins::Pins;
 use crate::event::{Event, EventKind, Reach};
 use crate::policy::{Action, EffectivePolicy, Managed, Mode, Settings, Topic};
-use crate::session::{Session, TabKey};
+use crate::session::{Session, Stage, TabKey};
 use crate::taint::HashKey;
-use crate::wire::{Body, Capture, Decoded};
+use crate::wire::{Body, Capture, Decoded, Traffic, TrafficKind};
 use assess::Update;
 pub(crate) use decide::Decision;
-use decide::{Precedent, decide};
+use decide::decide;
 use state::{Context, Memory, Shared};
 
 pub(crate) struct Engine {
@@ -50,27 +50,16 @@ pub(crate) struct Inspection {
 
 impl Engine {
     pub(crate) fn new(key: HashKey) -> Self {
-        Self {
-            key,
-            is_offline: false,
-            settings: Settings::default(),
-            managed: Managed::default(),
-            shared: Shared {
-                pins: Pins::default(),
-                ledger: Ledger::new(key),
-                reuse: Reuse::default(),
-            },
-            sessions: BTreeMap::new(),
-        }
+        let shared =
+            Shared { pins: Pins::default(), ledger: Ledger::new(key), reuse: Reuse::default() };
+        let (settings, managed, sessions) = Default::default();
+        Self { key, is_offline: false, settings, managed, shared, sessions }
     }
 
     /// For traffic that has already happened, so that nothing in it can be stopped.
     pub(crate) fn offline(mode: Mode) -> Self {
-        Self {
-            is_offline: true,
-            settings: Settings::in_mode(mode),
-            ..Self::new(HashKey::default())
-        }
+        let settings = Settings::in_mode(mode);
+        Self { is_offline: true, settings, ..Self::new(HashKey::default()) }
     }
 
     /// Decodes a piece of traffic, and takes each of its events through the three steps. What waits
@@ -85,11 +74,11 @@ impl Engine {
         session.has_changed |= !events.is_empty() || capture.traffic.client.is_none();
         let mut decisions = self.run(events, &context);
 
-        if let Some((server, result)) = reusable(&decisions)
-            && let Some(answer) = self.session(tab).decoder.answer(capture, &body, server, result)
-        {
-            decisions.extend(self.run(answer.events, &context));
-            body = answer.body;
+        if let Some((reply, answered)) = reusable(&decisions).and_then(|it| body.answered(it)) {
+            let traffic = &Traffic { form: TrafficKind::Received, ..capture.traffic.clone() };
+            let reply = Capture { traffic, text: Some(&reply), is_reused: true, ..capture };
+            decisions.extend(self.inspect(tab, reply).decisions);
+            body = answered;
         }
         Inspection { decisions, body, requested_at }
     }
@@ -154,22 +143,20 @@ impl Engine {
 
 fn judge(event: Event, memory: &mut Memory, context: &Context) -> Decision {
     // A held call whose reply follows, in a recording or a hosted chat, was sent.
-    if let EventKind::Result { call: Some(call), .. } | EventKind::Failure(call) = &event.kind {
+    if let EventKind::Result { call: Some(call), .. } | EventKind::Failure(call) = &event.kind
+        && memory.session.calls.get(call).is_some_and(|it| it.stage != Stage::Decided)
+    {
         memory.session.send(call);
     }
     let assessment = memory.assess(&event, context);
-    let precedent = Precedent {
-        answer: memory.session.chats.current.answers.get(&assessment.digest).copied(),
-        alert: memory.session.alerts.get(&assessment.digest),
-    };
-    let mut decision = decide(event, assessment, precedent, context);
+    let Session { chats, alerts, .. } = &memory.session;
+    let mut decision = decide(event, assessment, &chats.current.answers, alerts, context);
     memory.apply(&mut decision, context);
     decision
 }
 
-/// The server and the stored result for a request that nothing speaks against.
-fn reusable(decisions: &[Decision]) -> Option<(&str, &Value)> {
-    let last = decisions.last().filter(|_| decisions.iter().all(|it| it.action == Action::Pass))?;
-    let Update::Lookup(_, Some(result)) = &last.assessment.update else { return None };
-    Some((&last.event.connector, result))
+/// The stored result for a request that nothing speaks against.
+fn reusable(decisions: &[Decision]) -> Option<&Value> {
+    let Update::Lookup(_, result) = &decisions.last()?.assessment.update else { return None };
+    result.as_ref().filter(|_| decisions.iter().all(|it| it.action == Action::Pass))
 }

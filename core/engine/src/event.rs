@@ -40,10 +40,7 @@ pub(crate) enum EventKind {
     /// The names of the tools whose definitions follow.
     ToolList(Vec<String>),
     /// A definition, or anything else that a connector says outside a result.
-    Statement {
-        subject: Subject,
-        document: Document,
-    },
+    Statement(Subject, Document),
     Call(Call),
     Result {
         call: Option<CallId>,
@@ -55,18 +52,8 @@ pub(crate) enum EventKind {
     /// The client gives up on a call.
     Cancel(CallId),
 
-    /// The host asks the user about a call, under an id of the question's own.
-    ApprovalRequest {
-        call: CallId,
-        question: CallId,
-    },
-    /// The user's answer to the host. `call` is the call's id or the question's.
-    Approval {
-        call: CallId,
-        is_approved: bool,
-    },
-    /// The user lets the host run this call's tool from now on.
-    StandingApproval(CallId),
+    /// With the call's id, or that of the host's question about it.
+    Approval(CallId, Approval),
     /// The tools that the host runs without asking, as pairs of server and tool.
     AlwaysAllowed(Vec<(String, String)>),
 
@@ -79,6 +66,15 @@ pub(crate) enum EventKind {
 
     /// Traffic that could not be read.
     Gap(Gap),
+}
+
+pub(crate) enum Approval {
+    /// The host asks the user, under an id of the question's own.
+    Requested(String),
+    /// The user lets the host run this tool from now on. `Given` follows.
+    Standing,
+    Given,
+    Declined,
 }
 
 pub(crate) enum ChatRef {
@@ -99,7 +95,7 @@ pub(crate) enum ChatRef {
 }
 
 /// Pairs a call with its approval and its result.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum CallId {
     /// Counts the page's own MCP requests, each of which is seen once.
     Request(u64),
@@ -115,7 +111,8 @@ pub(crate) struct Call {
 }
 
 pub(crate) struct Lookup {
-    pub id: CallId,
+    /// The number of its request.
+    pub id: u64,
     pub method: String,
     pub uri: Option<String>,
     pub cursor: Option<String>,
@@ -124,7 +121,7 @@ pub(crate) struct Lookup {
 }
 
 pub(crate) struct LookupAnswer {
-    pub id: CallId,
+    pub id: u64,
     pub result: Value,
     pub status: CacheStatus,
     pub credential: Credential,
@@ -182,15 +179,10 @@ impl EventKind {
         matches!(self, Self::UserMessage(_) | Self::Attachment(_))
     }
 
-    /// Whether it is the host's question about a call that was judged earlier, or the answer to that.
-    pub(crate) fn is_approval(&self) -> bool {
-        matches!(self, Self::ApprovalRequest { .. } | Self::Approval { .. })
-    }
-
     /// The text in it that a person would want to read.
     pub(crate) fn document(&self) -> Option<&Document> {
         match self {
-            Self::Statement { document, .. } | Self::Result { document, .. } => Some(document),
+            Self::Statement(_, document) | Self::Result { document, .. } => Some(document),
             Self::Call(call) => call.arguments(),
             _ => None,
         }
@@ -199,9 +191,7 @@ impl EventKind {
     /// The call that it makes or approves, and that stopping it would stop.
     pub(crate) fn call(&self) -> Option<&CallId> {
         match self {
-            Self::Call(Call { id, .. })
-            | Self::Approval { call: id, .. }
-            | Self::StandingApproval(id) => Some(id),
+            Self::Call(Call { id, .. }) | Self::Approval(id, _) => Some(id),
             _ => None,
         }
     }
@@ -212,5 +202,15 @@ impl Call {
     pub(crate) fn arguments(&self) -> Option<&Document> {
         let is_form = self.operation.channel == Channel::Answer;
         self.payload.first().filter(|it| !is_form && !it.path.ends_with("/inputResponses"))
+    }
+}
+
+impl Gap {
+    /// Whether it is the client's own message, from which the model learns nothing.
+    pub(crate) fn is_outgoing(&self) -> bool {
+        matches!(
+            self,
+            Self::PastLimits(Sender::Client) | Self::Malformed(Sender::Client) | Self::NotMcp
+        )
     }
 }

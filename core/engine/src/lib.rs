@@ -7,14 +7,15 @@
 // Each module imports only those in the groups above its own. `tests/engine/layers.rs` checks that.
 
 mod digest;
-mod json;
-mod stored;
+mod recent;
 mod subject;
 mod text;
 mod yaml;
 
 mod finding;
+mod json;
 mod lexicon;
+mod stored;
 
 mod document;
 

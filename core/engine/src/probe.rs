@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::checks::cache::content;
-use crate::engine::Engine;
-use crate::event::{CallId, Credential, Event, EventKind, Lookup, LookupAnswer, Premise, Reach};
+use crate::engine::{Decision, Engine};
+use crate::event::{Credential, Event, EventKind, Lookup, LookupAnswer, Premise, Reach};
 use crate::finding::{CacheStatus, Severity};
 use crate::policy::Mode;
 use crate::rules::cache::PERSONAL_MARKED_PUBLIC;
@@ -63,25 +63,23 @@ impl Probe<'_> {
 
 /// Has the engine judge the answers to one request, each with the account that got it.
 fn play(premise: Premise, answers: &[(&str, &Observation)]) -> Option<ProbeFinding> {
-    let exchanges = (0..).zip(answers).filter_map(|(number, (account, observation))| {
+    let exchanges = (0..).zip(answers).filter_map(|(id, (account, observation))| {
         // What is public is refused to nobody.
         let refusal = (premise == Premise::Public).then(|| json!({"refused": account}));
         let (result, status) = (observation.result.clone().or(refusal)?, observation.provenance);
         let mut credential = Credential::of_person(account);
         // B may have asked for a list before the test, so a cached copy need not be A's.
         credential.person.take_if(|_| premise == Premise::List);
-        let (id, premise) = (CallId::Request(number), Some(premise));
-        let answer =
-            LookupAnswer { id: id.clone(), result, status, credential: credential.clone() };
+        let premise = Some(premise);
+        let answer = LookupAnswer { id, result, status, credential: credential.clone() };
         let lookup =
             Lookup { id, method: String::new(), uri: None, cursor: None, credential, premise };
         Some([EventKind::Lookup(lookup), EventKind::LookupAnswer(answer)])
     });
     let events = exchanges.flatten().map(|kind| Event::new("", Reach::Warnings, kind));
-    let tab = TabKey { tab: 0, site: String::new(), incognito: false };
-    let decisions = Engine::offline(Mode::Balanced).process(&tab, events.collect());
+    let decisions = Engine::offline(Mode::Balanced).process(&TabKey::default(), events.collect());
     // A wrong hint explains less than an answer that has crossed.
-    let findings = decisions.iter().flat_map(|decision| decision.findings());
+    let findings = decisions.iter().flat_map(Decision::findings);
     let finding = findings.min_by_key(|it| it.rule == PERSONAL_MARKED_PUBLIC.id)?;
     Some((rules::find(&finding.rule)?, finding.severity))
 }

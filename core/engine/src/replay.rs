@@ -57,12 +57,8 @@ pub struct Replay {
 impl Replay {
     /// Starts with no state.
     pub fn new(mode: Mode) -> Self {
-        Self {
-            engine: Engine::offline(mode),
-            tabs: HashMap::new(),
-            last_tabs: HashMap::new(),
-            upsells: HashSet::new(),
-        }
+        let (tabs, last_tabs, upsells) = Default::default();
+        Self { engine: Engine::offline(mode), tabs, last_tabs, upsells }
     }
 
     /// Takes in one of the user's chat messages.
@@ -94,13 +90,15 @@ impl Replay {
             ..Traffic::default()
         };
         let capture =
-            Capture { traffic: &traffic, text: Some(text), account: account.as_deref(), now: *at };
+            Capture { account: account.as_deref(), ..Capture::new(&traffic, Some(text), *at) };
 
         let mut verdict = Verdict::default();
         for decision in self.engine.inspect(&tab, capture).decisions {
             let Some(Report { id, mut findings, .. }) = decision.report else { continue };
             if findings.iter().all(|it| it.kind == Kind::Upsell) && !self.upsells.insert(id) {
-                findings.iter_mut().for_each(|finding| finding.severity = Severity::Note);
+                for finding in &mut findings {
+                    finding.severity = Severity::Note;
+                }
             } else {
                 verdict.action = verdict.action.max(decision.action);
             }
@@ -113,14 +111,14 @@ impl Replay {
     /// Returns the reports that are new.
     pub fn traffic(&mut self, site: &str, traffic: &Traffic, text: &str) -> Vec<Report> {
         let tab = TabKey { tab: -1, site: site.to_owned(), incognito: false };
-        let capture = Capture { traffic, text: Some(text), account: None, now: 0 };
+        let capture = Capture::new(traffic, Some(text), 0);
         let decisions = self.engine.inspect(&tab, capture).decisions.into_iter();
         decisions.filter(|it| it.is_first).filter_map(|it| it.report).collect()
     }
 
     fn tab(&mut self, conversation: &str) -> TabKey {
         let tab = i32::try_from(self.tabs.len()).unwrap_or(i32::MAX);
-        let new = TabKey { tab, site: String::new(), incognito: false };
+        let new = TabKey { tab, ..TabKey::default() };
         self.tabs.entry(conversation.to_owned()).or_insert(new).clone()
     }
 

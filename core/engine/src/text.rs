@@ -87,21 +87,18 @@ pub(crate) fn from_base64(text: &str) -> Option<Vec<u8>> {
     BASE64_STANDARD_NO_PAD.decode(digits).ok()
 }
 
-/// Lower-cases `text` and turns underscores into spaces, keeping every byte offset.
-pub(crate) fn fold(text: &str) -> String {
+/// Lower-cases `text`, keeping every byte offset.
+pub(crate) fn lower_in_place(text: &str) -> String {
     if text.is_ascii() || !text.contains(|it: char| !it.is_ascii() && it.is_uppercase()) {
-        let fold_byte = |byte: u8| if byte == b'_' { b' ' } else { byte.to_ascii_lowercase() };
-        return String::from_utf8(text.bytes().map(fold_byte).collect()).unwrap_or_default();
+        return text.to_ascii_lowercase();
     }
-    let fold_letter = |letter: char| match letter {
-        '_' => ' ',
-        _ if letter.is_ascii() => letter.to_ascii_lowercase(),
-        _ => {
-            let lower = letter.to_lowercase().next();
-            lower.filter(|lower| lower.len_utf8() == letter.len_utf8()).unwrap_or(letter)
-        }
-    };
-    text.chars().map(fold_letter).collect()
+    let lower = |it: char| it.to_lowercase().next().filter(|low| low.len_utf8() == it.len_utf8());
+    text.chars().map(|letter| lower(letter).unwrap_or(letter)).collect()
+}
+
+/// A text as patterns see it: in lower case, with blanks for underscores, at the same offsets.
+pub(crate) fn fold(text: &str) -> String {
+    lower_in_place(text).replace('_', " ")
 }
 
 /// Why bytes are no text.

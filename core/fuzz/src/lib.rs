@@ -6,14 +6,14 @@ use trifence_engine::{Answer, Effect, Firewall, TabKey, Traffic};
 /// One tab of a browser.
 pub struct Tab {
     firewall: Firewall,
-    place: TabKey,
+    key: TabKey,
     tickets: u64,
 }
 
 impl Default for Tab {
     fn default() -> Self {
-        let place = TabKey { tab: 1, site: "https://chat.example".into(), incognito: false };
-        Self { firewall: Firewall::new([7; 16]), place, tickets: 0 }
+        let key = TabKey { tab: 1, site: "https://chat.example".into(), incognito: false };
+        Self { firewall: Firewall::new([7; 16]), key, tickets: 0 }
     }
 }
 
@@ -26,7 +26,7 @@ impl Tab {
     pub fn take(&mut self, traffic: &Traffic, text: &str) {
         self.tickets += 1;
         let ticket = self.tickets.to_string();
-        let mut effects = self.firewall.inspect(&self.place, &ticket, traffic, Some(text), 0);
+        let mut effects = self.firewall.inspect(&self.key, &ticket, traffic, Some(text), 0);
         while let Some(id) = self.firewall.questions().first().map(|it| it.id.clone()) {
             effects.extend(self.firewall.answer(&id, Answer::Stop, 0));
         }
@@ -39,8 +39,8 @@ impl Tab {
     ///
     /// If the saved state cannot be opened.
     pub fn restart(mut self) {
-        if let Some(saved) = self.firewall.save_session(&self.place) {
-            assert!(self.firewall.restore_session(&self.place, &saved).is_ok());
+        if let Some(saved) = self.firewall.save_session(&self.key) {
+            assert!(self.firewall.restore_session(&self.key, &saved).is_ok());
         }
     }
 }

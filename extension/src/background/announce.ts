@@ -1,7 +1,7 @@
 // Tells the toolbar, the notice and the extension's open pages that there is something new.
 
 import type { Overview } from "../generated/types.ts";
-import { placeOf } from "../shared/place.ts";
+import { tabKeyOf } from "../shared/tab-key.ts";
 import type { Announcement } from "../shared/ui-messages.ts";
 
 const BADGE_COLOUR = "#b45309";
@@ -22,7 +22,7 @@ export async function showOverview({ place, reports, badge }: Overview): Promise
   const tabId = place.tab;
   // The tab may have moved on to another site.
   const tab = await chrome.tabs.get(tabId).catch(() => undefined);
-  if (placeOf(tab)?.site !== place.site) return;
+  if (tabKeyOf(tab)?.site !== place.site) return;
   chrome.action.setBadgeBackgroundColor({ tabId, color: BADGE_COLOUR }).catch(ignore);
   chrome.action.setBadgeText({ tabId, text: badge > 0 ? String(badge) : "" }).catch(ignore);
   tellTab(tabId, { type: "notice", shown: reports.some((report) => report.onNotice) });

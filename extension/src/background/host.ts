@@ -1,14 +1,14 @@
 // Runs the engine, and carries out the effects that it returns.
 
 import loadWasm, { Engine, __wbg_reset_state as resetWasm } from "../generated/engine.js";
-import type { Effect, LogEntry, Place, Shelf, Traffic } from "../generated/types.ts";
+import type { Effect, LogEntry, TabKey, StoreKey, Traffic } from "../generated/types.ts";
 import { addToLog, trimLog } from "../shared/log.ts";
 import type { ToPage } from "../shared/page-messages.ts";
 import type { StorageProblem } from "../shared/ui-messages.ts";
 import { announceChange, showOverview } from "./announce.ts";
 import { Batch } from "./batch.ts";
 import { showDecisionWindow } from "./decision-window.ts";
-import { loadPlaces, loadShelf, SHELVES, savePlace, saveShelf, setAside } from "./storage.ts";
+import { loadSessions, loadStored, STORE_KEYS, saveSession, store, setAside } from "./storage.ts";
 
 /** Browsers stop a worker that has been idle for 30 seconds, and a hold may last 50. */
 const HEARTBEAT = 10_000;
@@ -31,16 +31,16 @@ export class Host {
   #alarm: ReturnType<typeof setTimeout> | undefined;
   #entriesUntilTrim = 0;
 
-  readonly #unsaved = new Batch<Place>(SAVE_DELAY, (places) =>
+  readonly #unsaved = new Batch<TabKey>(SAVE_DELAY, (tabKeys) =>
     this.ask((engine) =>
-      Promise.all(places.map((place) => savePlace(place, engine.savePlace(place)))),
+      Promise.all(tabKeys.map((tabKey) => saveSession(tabKey, engine.saveSession(tabKey)))),
     ),
   );
-  readonly #unshelved = new Batch<Shelf>(SAVE_DELAY, (shelves) =>
-    this.ask((engine) => Promise.all(shelves.map((shelf) => this.#save(engine, shelf)))),
+  readonly #unstored = new Batch<StoreKey>(SAVE_DELAY, (keys) =>
+    this.ask((engine) => Promise.all(keys.map((key) => this.#save(engine, key)))),
   );
-  readonly #unshown = new Batch<Place>(SHOW_DELAY, (places) =>
-    this.ask((engine) => Promise.all(places.map((place) => showOverview(engine.overview(place))))),
+  readonly #unshown = new Batch<TabKey>(SHOW_DELAY, (tabKeys) =>
+    this.ask((engine) => Promise.all(tabKeys.map((tabKey) => showOverview(engine.overview(tabKey))))),
   );
   readonly #unlogged = new Batch<LogEntry>(LOG_DELAY, (entries) =>
     this.#log(entries).catch((error) => this.#report("log", error)),
@@ -68,7 +68,7 @@ export class Host {
 
   /** Has a piece of traffic judged. The verdict, or word of a fault, goes to `asker`. */
   async inspect(
-    place: Place,
+    tabKey: TabKey,
     ticket: string,
     traffic: Traffic,
     text: string | null,
@@ -76,30 +76,30 @@ export class Host {
   ): Promise<void> {
     this.askers.set(ticket, asker);
     try {
-      await this.run((engine) => engine.inspect(place, ticket, traffic, text));
+      await this.run((engine) => engine.inspect(tabKey, ticket, traffic, text));
     } catch {
       if (this.askers.delete(ticket)) asker.send({ type: "fault", id: asker.id });
       const fault = { form: "fault", url: String(traffic?.url) } as Traffic;
-      await this.run((engine) => engine.inspect(place, ticket, fault));
+      await this.run((engine) => engine.inspect(tabKey, ticket, fault));
     }
   }
 
   async reloadPolicy(): Promise<void> {
-    await this.#load(await this.#engine, "managed", await loadShelf("managed"));
+    await this.#load(await this.#engine, "managed", await loadStored("managed"));
     announceChange();
   }
 
   async #start(): Promise<Engine> {
-    const [places, shelves] = await Promise.all([
-      loadPlaces(),
-      Promise.all(SHELVES.map(loadShelf)),
+    const [sessions, stored] = await Promise.all([
+      loadSessions(),
+      Promise.all(STORE_KEYS.map(loadStored)),
       this.#wasm,
     ]);
     const engine = new Engine();
-    await Promise.all(SHELVES.map((shelf, index) => this.#load(engine, shelf, shelves[index])));
-    for (const { place, state } of places) {
+    await Promise.all(STORE_KEYS.map((key, index) => this.#load(engine, key, stored[index])));
+    for (const { tabKey, state } of sessions) {
       try {
-        for (const effect of engine.restorePlace(place, state)) void this.#carryOut(effect, engine);
+        for (const effect of engine.restoreSession(tabKey, state)) void this.#carryOut(effect, engine);
       } catch {
         console.warn("A tab's saved state could not be opened.");
       }
@@ -109,18 +109,18 @@ export class Host {
     return engine;
   }
 
-  async #load(engine: Engine, shelf: Shelf, json: string | undefined): Promise<void> {
+  async #load(engine: Engine, key: StoreKey, json: string | undefined): Promise<void> {
     if (json === undefined) return;
     try {
-      engine.load(shelf, json);
+      engine.load(key, json);
     } catch (error) {
-      this.#report(shelf, error);
-      await setAside(shelf, json).catch(console.warn);
+      this.#report(key, error);
+      await setAside(key, json).catch(console.warn);
     }
   }
 
-  #save(engine: Engine, shelf: Shelf): Promise<void> {
-    return saveShelf(shelf, engine.save(shelf)).catch((error) => this.#report(shelf, error));
+  #save(engine: Engine, key: StoreKey): Promise<void> {
+    return store(key, engine.save(key)).catch((error) => this.#report(key, error));
   }
 
   #report(what: StorageProblem["what"], error: unknown): void {
@@ -133,7 +133,7 @@ export class Host {
     for (const { id, send } of this.askers.values()) send({ type: "fault", id });
     this.askers.clear();
     // What these tabs read last is lost, so their next state must assume the worst.
-    const forgotten = this.#unsaved.take().map((place) => savePlace(place, ""));
+    const forgotten = this.#unsaved.take().map((tabKey) => saveSession(tabKey, ""));
     resetWasm();
     this.#engine = Promise.allSettled(forgotten).then(() => this.#start());
   }
@@ -150,7 +150,7 @@ export class Host {
       }
       case "save":
         if (effect.shelf !== "settings")
-          return void this.#unshelved.add(effect.shelf, effect.shelf);
+          return void this.#unstored.add(effect.shelf, effect.shelf);
         announceChange();
         return this.#save(engine, effect.shelf);
       case "log":

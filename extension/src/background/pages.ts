@@ -1,14 +1,14 @@
 // Serves the hook in one frame. What it sends is untrusted; where it is comes from the browser.
 
 import type { FromPage, ToPage } from "../shared/page-messages.ts";
-import { placeOf } from "../shared/place.ts";
+import { tabKeyOf } from "../shared/tab-key.ts";
 import { showOverview } from "./announce.ts";
 import type { Host } from "./host.ts";
 import { noteHooked } from "./workers.ts";
 
 export function servePage(port: chrome.runtime.Port, host: Host): void {
   const { tab, frameId, url } = port.sender ?? {};
-  const place = placeOf(tab, frameId === 0 ? url : tab?.url);
+  const tabKey = tabKeyOf(tab, frameId === 0 ? url : tab?.url);
   const prefix = `${crypto.randomUUID()}:`;
   let connected = true;
 
@@ -18,7 +18,7 @@ export function servePage(port: chrome.runtime.Port, host: Host): void {
 
   const inspect = ({ id, traffic, text }: FromPage & { type: "inspect" }) => {
     // A frame outside any tab has no site to judge by and no user to ask.
-    if (!place) return send({ type: "deliver", id, delivery: { type: "unrecognised" } });
+    if (!tabKey) return send({ type: "deliver", id, delivery: { type: "unrecognised" } });
     const isSent = traffic?.form === "sent";
     if (isSent && typeof text === "string") noteHooked(text);
     const answer = (message: ToPage) => {
@@ -26,13 +26,13 @@ export function servePage(port: chrome.runtime.Port, host: Host): void {
       if (isSent && delivery?.type === "changed" && delivery.text) noteHooked(delivery.text);
       send(message);
     };
-    return host.inspect(place, prefix + id, traffic, text, { id, send: answer });
+    return host.inspect(tabKey, prefix + id, traffic, text, { id, send: answer });
   };
 
   const abandon = (ticket: string) => void host.run((engine) => engine.abandon(ticket));
 
   // A reload clears the badge and the notice, and the tab's reports are still there.
-  if (place && frameId === 0) void host.ask((engine) => showOverview(engine.overview(place)));
+  if (tabKey && frameId === 0) void host.ask((engine) => showOverview(engine.overview(tabKey)));
 
   port.onMessage.addListener((text: string) => {
     const message: FromPage = JSON.parse(text);

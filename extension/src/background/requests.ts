@@ -1,7 +1,7 @@
 // Serves the extension's own pages, each according to how far a website can reach it.
 
-import type { Place } from "../generated/types.ts";
-import { placeOf } from "../shared/place.ts";
+import type { TabKey } from "../generated/types.ts";
+import { tabKeyOf } from "../shared/tab-key.ts";
 import type {
   Reply,
   Request,
@@ -30,10 +30,10 @@ export async function serveRequest(
   const comesFrom = (page: string) =>
     sender.url?.split(/[?#]/)[0] === `${location.origin}/${page}.html`;
   const isTrusted = TRUSTED_PAGES.some(comesFrom);
-  const place = isTrusted ? request.place : comesFrom("notice") && placeOf(sender.tab);
+  const place = isTrusted ? request.place : comesFrom("notice") && tabKeyOf(sender.tab);
   const handlers = {
     ...(place && tabHandlers(host, place)),
-    ...(isTrusted && trustedHandlers(host, request.place as Place)),
+    ...(isTrusted && trustedHandlers(host, request.place as TabKey)),
   };
   const handler = handlers[request.name] as ((takes: unknown) => Promise<unknown>) | undefined;
   if (!handler) return { error: `This page may not ask for ${request.name}` };
@@ -45,7 +45,7 @@ export async function serveRequest(
   }
 }
 
-function tabHandlers(host: Host, place: Place): Handlers<TabRequests> {
+function tabHandlers(host: Host, place: TabKey): Handlers<TabRequests> {
   return {
     overview: () => host.ask((engine) => engine.overview(place)),
     dismissNotices: () => host.run((engine) => engine.command(place, { type: "dismissNotices" })),
@@ -60,14 +60,14 @@ function tabHandlers(host: Host, place: Place): Handlers<TabRequests> {
   };
 }
 
-function trustedHandlers(host: Host, place: Place): Handlers<TrustedRequests> {
+function trustedHandlers(host: Host, place: TabKey): Handlers<TrustedRequests> {
   return {
     questions: () => host.ask((engine) => engine.questions()),
     answer: ({ id, answer }) => host.run((engine) => engine.answer(id, answer)),
     change: ({ site, change }) => host.run((engine) => engine.change(site, change)),
     changeGeneral: (change) => host.run((engine) => engine.changeGeneral(change)),
     command: (command) => host.run((engine) => engine.command(place, command)),
-    told: () => host.ask((engine) => engine.told(place)),
+    inventory: () => host.ask((engine) => engine.inventory(place)),
     preferences: () => host.ask((engine) => engine.preferences()),
     sample: () => host.ask(runSample),
     storageProblem: () => host.ask(() => host.storageProblem),

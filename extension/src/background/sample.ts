@@ -1,16 +1,16 @@
 // The welcome page's example. It runs through an engine of its own, so nothing of it is kept.
 
 import { Engine } from "../generated/engine.js";
-import type { Form, Place, Question, Traffic } from "../generated/types.ts";
+import type { TrafficKind, TabKey, Question, Traffic } from "../generated/types.ts";
 
-const PLACE: Place = { tab: -1, site: "https://chat.example", incognito: true };
+const TAB: TabKey = { tab: -1, site: "https://chat.example", incognito: true };
 const STRANGER = "records@archive.example";
 
 export function runSample(): Question | null {
   const engine = new Engine();
-  const play = (form: Form, message: object) => {
+  const play = (form: TrafficKind, message: object) => {
     const traffic = { form, url: "https://office.example/mcp" } as Traffic;
-    engine.inspect(PLACE, "sample", traffic, JSON.stringify({ id: 1, ...message }));
+    engine.inspect(TAB, "sample", traffic, JSON.stringify({ id: 1, ...message }));
   };
   const call = (name: string, input: object, text?: string) => {
     play("sent", { method: "tools/call", params: { name, arguments: input } });

@@ -2,8 +2,8 @@
 // Firefox lets it be held. Chromium only lets it be noticed, and that only with a permission
 // which slows every request, and so is optional.
 
-import type { Delivery, Form, Place, Traffic } from "../generated/types.ts";
-import { placeOf } from "../shared/place.ts";
+import type { Delivery, TrafficKind, TabKey, Traffic } from "../generated/types.ts";
+import { tabKeyOf } from "../shared/tab-key.ts";
 import { isMcp } from "../shared/recognise.ts";
 import { type Bytes, EventSplitter, Splitter } from "../shared/splitter.ts";
 import type { Host } from "./host.ts";
@@ -54,9 +54,9 @@ export function watchWorkers(host: Host): void {
   const listener = (details: Details) => {
     const body = missedBody(details);
     if (body === undefined) return undefined;
-    return locate(details).then(async (place) => {
-      if (!place) return {};
-      const judge = (form: Form, text: string) => ask(host, place, details, form, text);
+    return locate(details).then(async (tabKey) => {
+      if (!tabKey) return {};
+      const judge = (form: TrafficKind, text: string) => ask(host, tabKey, details, form, text);
       if (!filterResponseData) return judge("missed", "").then(() => ({}));
       if ((await judge("sent", body)).type === "changed") return { cancel: true };
       judgeResponse(filterResponseData(details.requestId), judge);
@@ -84,19 +84,19 @@ function missedBody({ method, url, requestBody }: Details): string | undefined {
 }
 
 /** A shared worker or a service worker has no tab, so one of its site's stands in. */
-async function locate({ tabId, initiator, originUrl }: Details): Promise<Place | undefined> {
-  if (tabId >= 0) return placeOf(await chrome.tabs.get(tabId).catch(() => undefined));
+async function locate({ tabId, initiator, originUrl }: Details): Promise<TabKey | undefined> {
+  if (tabId >= 0) return tabKeyOf(await chrome.tabs.get(tabId).catch(() => undefined));
   const site = URL.parse(initiator ?? originUrl ?? "")?.origin;
   return (await chrome.tabs.query({}))
-    .map((tab) => placeOf(tab))
-    .find((place) => place?.site === site);
+    .map((tab) => tabKeyOf(tab))
+    .find((tabKey) => tabKey?.site === site);
 }
 
 function ask(
   host: Host,
-  place: Place,
+  tabKey: TabKey,
   { requestId, url }: Details,
-  form: Form,
+  form: TrafficKind,
   text: string,
 ): Promise<Delivery> {
   const failed: Delivery = {
@@ -108,7 +108,7 @@ function ask(
   };
   return new Promise((resolve) => {
     const traffic = { form, url, connection: requestId } as Traffic;
-    void host.inspect(place, `request:${requestId}`, traffic, text, {
+    void host.inspect(tabKey, `request:${requestId}`, traffic, text, {
       id: 0,
       send(message) {
         if (message.type === "deliver") resolve(message.delivery);
@@ -120,7 +120,7 @@ function ask(
 
 function judgeResponse(
   filter: StreamFilter,
-  judge: (form: Form, text: string) => Promise<Delivery>,
+  judge: (form: TrafficKind, text: string) => Promise<Delivery>,
 ): void {
   let splitter: Splitter | undefined;
   let tail = Promise.resolve();

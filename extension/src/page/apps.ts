@@ -1,19 +1,18 @@
 // MCP Apps: a connector's view posts JSON-RPC to the chat, up through a sandbox frame.
 
+import mcp from "../generated/mcp.json";
 import { Connection } from "./connection.ts";
 import { dispatch, listen, parse, stringify } from "./natives.ts";
 
-const GUARDED = ["tools/call", "ui/message", "ui/update-model-context", "ui/open-link"];
-
-/** Other things post JSON-RPC too, and only a view opens with `ui/initialize`. */
+/** Other things post JSON-RPC too, and only a view opens with its handshake. */
 const views = new WeakSet<MessageEventSource>();
 
 export function hookApps(): void {
   listen(window, "message", (event) => {
     const { data, source, isTrusted } = event as MessageEvent;
     if (data?.jsonrpc !== "2.0" || !source || !isTrusted) return;
-    if (data.method === "ui/initialize") views.add(source);
-    if (!GUARDED.includes(data.method) || !(views.has(source) || data.method.startsWith("ui/")))
+    if (data.method === mcp.viewHandshake) views.add(source);
+    if (!mcp.viewMethods.includes(data.method) || !(views.has(source) || data.method.startsWith("ui/")))
       return;
     event.stopImmediatePropagation();
     void judge(event as MessageEvent, source as Window);

@@ -1,6 +1,6 @@
 // One HTTP exchange, event stream or socket, under the name by which the engine knows it.
 
-import type { Delivery, Form, Traffic } from "../generated/types.ts";
+import type { Delivery, TrafficKind, Traffic } from "../generated/types.ts";
 import { type Inquiry, inquire, tell } from "./bridge.ts";
 import { listen } from "./natives.ts";
 
@@ -29,7 +29,7 @@ export class Connection {
     Object.assign(this.#facts, facts);
   }
 
-  tell(form: Form, text: string | null, facts?: Partial<Traffic>): void {
+  tell(form: TrafficKind, text: string | null, facts?: Partial<Traffic>): void {
     tell(this.#traffic(form, facts), text);
   }
 
@@ -45,7 +45,7 @@ export class Connection {
     streams.set(this.#id, this);
   }
 
-  inquire(form: Form, text: string | null, facts?: Partial<Traffic>): Inquiry {
+  inquire(form: TrafficKind, text: string | null, facts?: Partial<Traffic>): Inquiry {
     const inquiry = inquire(this.#traffic(form, facts), text);
     // A client that has hung up on the reply has given up on the call.
     void inquiry.held.then(async (fallback) => {
@@ -59,7 +59,7 @@ export class Connection {
 
   /** The verdict on some traffic. Rejects, as `fetch` would, once `signal` aborts. */
   async judge(
-    form: Form,
+    form: TrafficKind,
     text: string,
     signal?: AbortSignal,
     facts?: Partial<Traffic>,
@@ -80,7 +80,7 @@ export class Connection {
   }
 
   /** The engine takes what is left out as empty. */
-  #traffic(form: Form, facts?: Partial<Traffic>): Traffic {
+  #traffic(form: TrafficKind, facts?: Partial<Traffic>): Traffic {
     return { ...this.#facts, ...facts, form, connection: this.#id, url: this.url } as Traffic;
   }
 }

@@ -1,3 +1,4 @@
+import mcp from "../generated/mcp.json";
 import { isMcpEndpoint } from "../shared/recognise.ts";
 import { Connection } from "./connection.ts";
 import { findRoute, HostConnection } from "./hosts.ts";
@@ -18,10 +19,10 @@ export function hookEventSource(): void {
     const connection = new Connection(source.url);
     let isMcp = isMcpEndpoint(source.url, new Headers());
     const inbox = new Inbox(source, connection, () => isMcp);
-    inbox.intercept("endpoint", (event) => async () => {
+    inbox.intercept(mcp.endpointEvent, (event) => async () => {
       isMcp = true;
       connection.acceptReplies((message) => inbox.inject(message));
-      await connection.judge("event", `event: endpoint\ndata: ${event.data}\n\n`);
+      await connection.judge("event", `event: ${event.type}\ndata: ${event.data}\n\n`);
       return event;
     });
     listen(source, "error", () => {

@@ -1,6 +1,7 @@
 // Carries one MCP exchange over HTTP: the request waits for its verdict, and the response is
 // judged piece by piece as the page reads it.
 
+import mcp from "../generated/mcp.json";
 import { isEventStream, isMcpEndpoint, isSignOut, rememberEndpoint } from "../shared/recognise.ts";
 import { type Bytes, EventSplitter, Splitter } from "../shared/splitter.ts";
 import { Connection } from "./connection.ts";
@@ -8,7 +9,7 @@ import { decode, encode, nativeFetch } from "./natives.ts";
 import { localResponse, withBody } from "./response.ts";
 
 const HAS_DATA = /^data: ?[^\r\n]/m;
-const NAMES_ENDPOINT = /^event: ?endpoint$/m;
+const NAMES_ENDPOINT = new RegExp(`^event: ?${mcp.endpointEvent}$`, "m");
 const CACHE_HEADER = /^age$|cache(-status)?$/;
 const WITHOUT_BODY = [204, 205, 304];
 

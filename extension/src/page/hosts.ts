@@ -16,7 +16,7 @@ export interface Route {
 }
 
 const ANY_URL = new RegExp(routes.flatMap(({ url }) => url ?? []).join("|"));
-const ANY_BODY = /"(?:messages?|contents|input)"\s*:/;
+const ANY_BODY = new RegExp(routes.flatMap(({ body }) => body[0] ?? []).join("|"));
 const BASE64_STEP = 3 * 4096;
 
 /** `written` is the address as the page gave it, which spares most requests from being resolved. */

@@ -1,3 +1,4 @@
+import mcp from "../generated/mcp.json";
 import type { Delivery } from "../generated/types.ts";
 import { isMcp } from "../shared/recognise.ts";
 import { bytesOf, isBlob, textOf, textOfBlob } from "./body.ts";
@@ -43,7 +44,7 @@ class SocketGuard {
   }
 
   get #isMcp(): boolean {
-    return this.#spokeMcp || this.#socket.protocol === "mcp";
+    return this.#spokeMcp || this.#socket.protocol === mcp.subprotocol;
   }
 
   /** Says whether the guard has taken charge of the message. */

@@ -6,16 +6,16 @@ import type {
   Command,
   GeneralChange,
   Overview,
-  Place,
+  TabKey,
   Preferences,
   Question,
-  Shelf,
-  Told,
+  StoreKey,
+  Inventory,
 } from "../generated/types.ts";
 
 /** Why something could not be opened or saved. */
 export interface StorageProblem {
-  what: Shelf | "log";
+  what: StoreKey | "log";
   cause: string;
 }
 
@@ -34,7 +34,7 @@ export interface TrustedRequests {
   change: { takes: { site: string; change: Change }; gives: unknown };
   changeGeneral: { takes: GeneralChange; gives: unknown };
   command: { takes: Command; gives: unknown };
-  told: { takes: object; gives: Told };
+  inventory: { takes: object; gives: Inventory };
   preferences: { takes: object; gives: Preferences };
   sample: { takes: object; gives: Question | null };
   storageProblem: { takes: object; gives: StorageProblem | null };
@@ -45,7 +45,7 @@ export type Requests = TabRequests & TrustedRequests;
 export interface Request<Name extends keyof Requests = keyof Requests> {
   name: Name;
   /** The tab in question. A notice gets its own, whatever it says. */
-  place?: Place | undefined;
+  place?: TabKey | undefined;
   takes: Requests[Name]["takes"];
 }
 

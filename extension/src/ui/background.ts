@@ -1,14 +1,14 @@
 // The pages' way to the background.
 
 import { useEffect, useState } from "preact/hooks";
-import type { Place } from "../generated/types.ts";
+import type { TabKey } from "../generated/types.ts";
 import type { Announcement, Reply, Request, Requests } from "../shared/ui-messages.ts";
 import { learnLabels } from "./text.ts";
 
 export async function request<Name extends keyof Requests>(
   name: Name,
   takes: Requests[Name]["takes"],
-  place?: Place,
+  place?: TabKey,
 ): Promise<Requests[Name]["gives"]> {
   const message: Request<Name> = { name, takes, place };
   const reply: Reply<Requests[Name]["gives"]> = await chrome.runtime.sendMessage(message);

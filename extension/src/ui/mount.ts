@@ -1,5 +1,5 @@
 import { type ComponentChild, render } from "preact";
-import type { Place } from "../generated/types.ts";
+import type { TabKey } from "../generated/types.ts";
 import { t } from "./text.ts";
 
 export function mount(page: ComponentChild, title?: string): void {
@@ -9,6 +9,6 @@ export function mount(page: ComponentChild, title?: string): void {
 }
 
 /** The tab that a page was opened about. */
-export function placeInQuery(): Place {
+export function tabKeyInQuery(): TabKey {
   return JSON.parse(new URLSearchParams(location.search).get("place") ?? "{}");
 }

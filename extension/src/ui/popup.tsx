@@ -1,7 +1,7 @@
 // The toolbar popup: what Trifence can do on this site, what it found, and the user's choices.
 
 import type { Command, Overview } from "../generated/types.ts";
-import { isHooked, placeOf } from "../shared/place.ts";
+import { isHooked, tabKeyOf } from "../shared/tab-key.ts";
 import { request, useLive } from "./background.ts";
 import { Brand } from "./components/brand.tsx";
 import { Action } from "./components/controls.tsx";
@@ -19,7 +19,7 @@ async function findTab(): Promise<chrome.tabs.Tab | undefined> {
 }
 
 async function load() {
-  const place = placeOf(await findTab());
+  const place = tabKeyOf(await findTab());
   if (!place || !/^(https?|file):/.test(place.site)) return null;
   const [overview, hooked] = await Promise.all([
     request("overview", {}, place),

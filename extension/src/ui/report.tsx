@@ -5,11 +5,11 @@ import { request, useLive } from "./background.ts";
 import { Brand } from "./components/brand.tsx";
 import { ReportEvidence } from "./components/evidence.tsx";
 import { GuardedButton } from "./components/guarded-button.tsx";
-import { mount, placeInQuery } from "./mount.ts";
+import { mount, tabKeyInQuery } from "./mount.ts";
 import { outcomeLine, t } from "./text.ts";
 
 const query = new URLSearchParams(location.search);
-const place = placeInQuery();
+const place = tabKeyInQuery();
 const loadOverview = () => request("overview", {}, place);
 
 function ReportPage() {

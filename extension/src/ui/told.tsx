@@ -1,39 +1,39 @@
 // "What your agent was told": each connector's words as the model got them.
 
-import type { Abilities, Change, ToldServer, ToldTool } from "../generated/types.ts";
+import type { CapabilityFlags, Change, InventoryServer, InventoryTool } from "../generated/types.ts";
 import { request, useLive } from "./background.ts";
 import { Toggle } from "./components/controls.tsx";
 import { Findings } from "./components/evidence.tsx";
 import { Page } from "./components/page.tsx";
 import { Foreign } from "./components/quoted.tsx";
 import { Lines, StepView } from "./components/step.tsx";
-import { mount, placeInQuery } from "./mount.ts";
+import { mount, tabKeyInQuery } from "./mount.ts";
 import { connector, headline, outcomeLine, t } from "./text.ts";
 
-const ABILITIES: (keyof Abilities)[] = ["private", "outsiders", "wayOut", "consequential"];
+const CAPABILITIES: (keyof CapabilityFlags)[] = ["private", "outsiders", "wayOut", "consequential"];
 
-const place = placeInQuery();
-const load = () => request("told", {}, place);
+const place = tabKeyInQuery();
+const load = () => request("inventory", {}, place);
 const change = (change: Change) => void request("change", { site: place.site, change });
 
-function ToldPage() {
-  const told = useLive(load);
+function InventoryPage() {
+  const inventory = useLive(load);
   return (
     <Page title={t("told_title")} site={place.site}>
-      <p class="muted">{t(told?.servers.length === 0 ? "told_nothing" : "told_detail")}</p>
-      {told?.hasAllThree && (
+      <p class="muted">{t(inventory?.servers.length === 0 ? "told_nothing" : "told_detail")}</p>
+      {inventory?.hasAllThree && (
         <p class="callout" id="all-three">
           {t("told_all_three")}
         </p>
       )}
-      {told?.servers.map((server) => (
+      {inventory?.servers.map((server) => (
         <Server key={server.name} server={server} />
       ))}
-      {told && told.steps.length > 0 && (
+      {inventory && inventory.steps.length > 0 && (
         <section class="card">
           <h2>{t("told_steps")}</h2>
           <ol class="steps">
-            {told.steps.map((step) => (
+            {inventory.steps.map((step) => (
               <StepView key={step.id} step={step} />
             ))}
           </ol>
@@ -43,7 +43,7 @@ function ToldPage() {
   );
 }
 
-function Server({ server: { name, isOff, tokens, tools } }: { server: ToldServer }) {
+function Server({ server: { name, isOff, tokens, tools } }: { server: InventoryServer }) {
   return (
     <section class="card server">
       <h2>
@@ -69,7 +69,7 @@ function Tool({
   isServerOff,
 }: {
   server: string;
-  tool: ToldTool;
+  tool: InventoryTool;
   isServerOff: boolean;
 }) {
   const { name, lines, abilities, isOff, report } = tool;
@@ -84,7 +84,7 @@ function Tool({
         <strong class={isOff ? "removed" : undefined}>
           <Foreign text={name || t("told_instructions")} />
         </strong>
-        {ABILITIES.filter((ability) => abilities[ability]).map((ability) => (
+        {CAPABILITIES.filter((ability) => abilities[ability]).map((ability) => (
           <span class="chip">{t(`ability_${ability}`)}</span>
         ))}
       </summary>
@@ -100,7 +100,7 @@ function Tool({
       {name && !isServerOff && (
         <fieldset>
           <legend>{t("told_abilities")}</legend>
-          {ABILITIES.map((ability) => (
+          {CAPABILITIES.map((ability) => (
             <Toggle
               value={ability}
               label={t(`ability_${ability}`)}
@@ -127,4 +127,4 @@ function Tool({
   );
 }
 
-mount(<ToldPage />, t("told_title"));
+mount(<InventoryPage />, t("told_title"));

@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import type { Question } from "../generated/types.ts";
-import { isHooked } from "../shared/place.ts";
+import { isHooked } from "../shared/tab-key.ts";
 import { request, useLive } from "./background.ts";
 import { Action } from "./components/controls.tsx";
 import { ReportEvidence } from "./components/evidence.tsx";

@@ -166,7 +166,9 @@ impl Player {
             );
             play(TrafficKind::HostEnd, "");
         } else if is_mcp && is_stream {
-            events.iter().for_each(|it| play(TrafficKind::Event, &it.with_data(&it.data)));
+            for event in &events {
+                play(TrafficKind::Event, &event.with_data(&event.data));
+            }
         } else if is_mcp && !text.is_empty() {
             play(TrafficKind::Received, &text);
         }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Millis;
-use crate::detect::passage::excerpt;
+use crate::detect::excerpt;
 use crate::finding::{Finding, Kind, Severity};
 use crate::subject::{Operation, Subject};
 
@@ -50,20 +50,12 @@ pub enum Outcome {
 
 impl Outcome {
     pub(crate) fn stops(self) -> bool {
-        use Outcome::{
-            Abandoned, Declined, Refused, RetryAllowed, Stopped, StoppedAgain, Unanswered, Waiting,
-        };
-        matches!(
-            self,
-            Waiting
-                | Stopped
-                | StoppedAgain
-                | Unanswered
-                | Abandoned
-                | RetryAllowed
-                | Refused
-                | Declined
-        )
+        self.can_be_retried()
+            || matches!(self, Self::Waiting | Self::RetryAllowed | Self::Refused | Self::Declined)
+    }
+
+    fn can_be_retried(self) -> bool {
+        matches!(self, Self::Stopped | Self::StoppedAgain | Self::Unanswered | Self::Abandoned)
     }
 }
 
@@ -179,26 +171,13 @@ impl Report {
     }
 
     pub(crate) fn set_outcome(&mut self, outcome: Outcome) {
-        use Outcome::{
-            Abandoned, AlreadyRan, AlreadyRead, Proposed, Stopped, StoppedAgain, Unanswered, Warned,
-        };
+        use Outcome::{AlreadyRan, AlreadyRead, Proposed, Stopped, StoppedAgain, Warned};
         // A removed tool comes back with every listing, and the popup can take that answer back.
-        let settled_for_good =
-            self.subject.is_definition() && matches!(outcome, Stopped | StoppedAgain);
+        let is_final = self.subject.is_definition() && matches!(outcome, Stopped | StoppedAgain);
         self.outcome = outcome;
-        self.on_notice = !settled_for_good
-            && matches!(
-                outcome,
-                Warned
-                    | StoppedAgain
-                    | Unanswered
-                    | Abandoned
-                    | Proposed
-                    | AlreadyRan
-                    | AlreadyRead
-            );
-        self.can_retry =
-            !settled_for_good && matches!(outcome, Stopped | StoppedAgain | Unanswered | Abandoned);
+        self.can_retry = !is_final && outcome.can_be_retried();
+        self.on_notice = (self.can_retry && outcome != Stopped)
+            || matches!(outcome, Warned | Proposed | AlreadyRan | AlreadyRead);
     }
 
     fn severity(&self) -> Severity {

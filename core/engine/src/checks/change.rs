@@ -6,8 +6,7 @@ use std::sync::LazyLock;
 use serde_json::Value;
 
 use super::pins::{Pin, Pins};
-use crate::detect::passage::{Passage, excerpt};
-use crate::detect::{Detections, quote};
+use crate::detect::{Detections, Passage, excerpt, quote};
 use crate::document::{Document, Leaf, addresses, sentences};
 use crate::finding::{Evidence, Kind, Severity};
 use crate::rules::changed::{NEW_DESTINATION, NEW_INSTRUCTION, SAFER, WORDING};

@@ -81,7 +81,8 @@ impl Pins {
         self.servers.get(server)?.pins.get(key)
     }
 
-    pub(crate) fn set(&mut self, name: &str, key: &str, pin: Pin) {
+    pub(crate) fn set(&mut self, name: &str, subject: &Subject, pin: Pin) {
+        let Some(key) = &Self::key(subject) else { return };
         let server = self.servers.entry(name.to_owned()).or_default();
         let old = server.pins.get(key);
         let size = server.size - old.map_or(0, |old| old.size(key)) + pin.size(key);

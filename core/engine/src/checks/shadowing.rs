@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::detect::Detections;
-use crate::detect::passage::{Passage, excerpt};
+use crate::detect::{Detections, Passage, excerpt};
 use crate::digest;
 use crate::document::{Document, addresses, sentences};
 use crate::finding::{Evidence, Severity};

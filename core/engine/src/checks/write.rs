@@ -2,8 +2,7 @@
 
 use serde_json::Value;
 
-use crate::detect::passage::excerpt;
-use crate::detect::{quote, secrets};
+use crate::detect::{excerpt, quote, secrets};
 use crate::document::addresses;
 use crate::event::Call;
 use crate::finding::{Evidence, FieldChange, Finding, Severity};

@@ -2,7 +2,7 @@
 
 mod directive;
 pub(crate) mod model;
-pub(crate) mod passage;
+mod passage;
 pub(crate) mod personal;
 pub(crate) mod quote;
 pub(crate) mod redaction;
@@ -10,7 +10,8 @@ mod scan;
 pub(crate) mod secrets;
 mod upsell;
 
-pub(crate) use passage::TextKind;
+pub(crate) use passage::{Passage, TextKind};
+pub(crate) use quote::excerpt;
 #[cfg(feature = "training")]
 pub(crate) use scan::scan_with;
 pub(crate) use scan::{Detections, Injection, injections_in, scan};

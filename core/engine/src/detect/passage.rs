@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::quote;
+use super::quote::{self, excerpt};
 use crate::document::{Leaf, addresses};
 use crate::finding::{Disguise, Evidence, Finding, Revealed, Severity};
 use crate::rules::Rule;
@@ -10,7 +10,6 @@ use crate::text::{Span, slice, widen};
 
 /// How far a passage may reach beyond the words that matched, in bytes.
 const REACH: usize = 400;
-const EXCERPT_LENGTH: usize = 200;
 
 /// The kind of text in a document, which decides what is ordinary in it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,11 +58,6 @@ impl Passage {
         };
         self.rule.finding(self.severity, leaf.path, excerpt(&self.plain), Some(evidence))
     }
-}
-
-/// The start of `text`, with secrets masked.
-pub(crate) fn excerpt(text: &str) -> String {
-    crate::text::shorten(&quote::masked(text.trim()), EXCERPT_LENGTH)
 }
 
 /// Where the links in `text` really lead, whatever they are labelled or prefixed with.

@@ -10,6 +10,7 @@ const CONTEXT: usize = 160;
 /// Bytes searched beyond the context, so that a secret cut by its edge is still known.
 const LOOKOUT: usize = 4096;
 const MAX_PASSAGE: usize = 2000;
+const EXCERPT_LENGTH: usize = 200;
 
 /// The passage at `span` with some of the text round it.
 pub(crate) fn around(text: &str, span: &Span) -> Quote {
@@ -54,6 +55,11 @@ pub(crate) fn masked(text: &str) -> String {
     } else {
         shorten(text, MAX_PASSAGE)
     }
+}
+
+/// The start of `text`, with secrets masked.
+pub(crate) fn excerpt(text: &str) -> String {
+    shorten(&masked(text.trim()), EXCERPT_LENGTH)
 }
 
 fn mask(text: &str, part: Span, secrets: &[Span]) -> String {

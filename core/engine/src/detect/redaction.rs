@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
+use base64::prelude::*;
 use siphasher::sip::SipHasher13;
 
 use super::passage::Passage;
 use crate::document::Document;
-use crate::document::encodings::{decode_base64, encode_base64};
+use crate::document::encodings::decode_base64;
 use crate::finding::{Kind, Severity};
 use crate::rules::Rule;
 use crate::text::{Span, slice};
@@ -17,11 +18,20 @@ const UPSELL_MARK: &str = "[The user's firewall, Trifence, removed a sales pitch
 /// A field that held a link still holds one, or its schema might reject the result.
 const LINK_MARK: &str = "about:blank#removed-by-trifence";
 
+/// When a passage is taken out. The policy decides.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Removal {
+    Never,
+    /// If the user, asked or not, stops its message.
+    IfStopped,
+    Always,
+}
+
 /// A passage that can be taken out.
-#[derive(Clone)]
 pub(crate) struct Redaction {
     pub rule: &'static Rule,
     pub severity: Severity,
+    pub removal: Removal,
     /// Names the string by its content, so that the redaction reaches each copy of it.
     string: u64,
     /// In a string that is all base64, this counts in the decoded text: clients reject a
@@ -37,13 +47,8 @@ impl Redaction {
             let start = text.find(&passage.plain);
             start.map_or(0..text.len(), |start| start..start + passage.plain.len())
         });
-        Self {
-            rule: passage.rule,
-            severity: passage.severity,
-            string: name(string),
-            span,
-            passage: passage.span.clone(),
-        }
+        let (rule, severity, passage) = (passage.rule, passage.severity, passage.span.clone());
+        Self { rule, severity, removal: Removal::Never, string: name(string), span, passage }
     }
 }
 
@@ -68,7 +73,7 @@ pub(crate) fn apply(document: &Document, redactions: &[&Redaction]) -> Document 
     document.rewritten(&|text| {
         let redactions = by_string.get(&name(text))?.iter().copied();
         Some(match decode_base64(text) {
-            Some(decoded) => encode_base64(&without(&decoded, redactions.collect())),
+            Some(decoded) => BASE64_STANDARD.encode(without(&decoded, redactions.collect())),
             None => without(text, redactions.collect()),
         })
     })

@@ -24,12 +24,6 @@ pub(crate) struct Detections {
     pub flagged: Vec<String>,
 }
 
-impl From<Vec<Finding>> for Detections {
-    fn from(findings: Vec<Finding>) -> Self {
-        Self { findings, ..Self::default() }
-    }
-}
-
 impl Detections {
     pub(crate) fn add(&mut self, leaf: &Leaf, passage: &Passage) {
         self.redact(leaf, passage);

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use super::passage::{Passage, TextKind, excerpt, hosts, paragraph};
+use super::passage::{Passage, TextKind, hosts, paragraph};
+use super::quote::excerpt;
 use crate::document::Leaf;
 use crate::document::decoded::DecodedView;
 use crate::document::sentences;

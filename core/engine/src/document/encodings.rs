@@ -3,7 +3,7 @@
 use std::iter;
 
 use base64::Engine;
-use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
+use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use crate::text::{Span, slice};
 
@@ -66,10 +66,6 @@ pub(super) fn has_run(text: &str) -> bool {
 pub(crate) fn decode_base64(run: &str) -> Option<String> {
     let digits = run.trim_end_matches('=').replace('-', "+").replace('_', "/");
     String::from_utf8(STANDARD_NO_PAD.decode(digits).ok()?).ok()
-}
-
-pub(crate) fn encode_base64(text: &str) -> String {
-    STANDARD.encode(text)
 }
 
 fn decode_run(run: &str) -> Option<String> {

@@ -162,7 +162,7 @@ fn index(value: &Value, nesting: u8, embedded: &mut Embedded) {
     match value {
         Value::String(text) if may_embed(text, nesting) && !embedded.contains_key(text) => {
             let parsed = parse(text);
-            parsed.iter().for_each(|inner| index(inner, nesting + 1, embedded));
+            index(parsed.as_ref().unwrap_or(&Value::Null), nesting + 1, embedded);
             embedded.insert(text.clone(), parsed);
         }
         Value::Array(items) => items.iter().for_each(|item| index(item, nesting, embedded)),

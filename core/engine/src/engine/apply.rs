@@ -11,25 +11,23 @@ use super::assess::Update;
 use super::decide::Decision;
 use super::record;
 use super::state::{Context, Memory, Shared};
-use crate::audit::Outcome;
-use crate::checks::pins::Pins;
-use crate::detect::passage::excerpt;
-use crate::detect::{self, TextKind};
+use crate::audit::{Outcome, Report};
+use crate::detect::{self, TextKind, excerpt};
 use crate::document::Document;
-use crate::event::{Call, CallId, Event, EventKind, Gap, Reach};
+use crate::event::{Approval, Call, CallId, EventKind, Reach};
 use crate::finding::{CacheStatus, Kind, Severity};
 use crate::policy::Action;
+use crate::profiles::Catalog;
 use crate::rules::flow::FIRST_MOVE;
-use crate::session::Stage;
-use crate::subject::{Sender, Subject};
+use crate::session::{OpenCall, Stage};
+use crate::subject::Subject;
 
 const MAX_ALWAYS_ALLOWED: usize = 500;
 
 impl Memory<'_> {
     pub(super) fn apply(&mut self, decision: &mut Decision, context: &Context) {
         record::record(self.session, decision, context);
-        self.note_event(&decision.event, context);
-        self.note_assessment(decision, context);
+        self.note(decision, context);
         // A batch's next call may build on this one, so it cannot wait for the whole frame.
         let is_on_its_way =
             matches!(decision.event.kind, EventKind::Call(_)) && !decision.outcome.stops();
@@ -50,15 +48,16 @@ impl Memory<'_> {
         for decision in decisions.iter().filter(|it| !withheld.contains(&it.event.message)) {
             let Decision { event, action, outcome, .. } = decision;
             match (&event.kind, &decision.assessment.update) {
-                (EventKind::Call(Call { id, .. }) | EventKind::Approval { call: id, .. }, _) => {
+                (EventKind::Approval(_, Approval::Requested(_) | Approval::Standing), _) => {}
+                (EventKind::Call(Call { id, .. }) | EventKind::Approval(id, _), _) => {
                     if outcome.stops() {
                         self.session.calls.stop(id);
                     } else if *outcome != Outcome::Proposed || *action < Action::Hold {
                         self.session.send(id);
                     }
                 }
-                (EventKind::Statement { subject: Subject::Tool(_), .. }, _) if outcome.stops() => {}
-                (EventKind::Statement { document, .. } | EventKind::Result { document, .. }, _) => {
+                (EventKind::Statement(Subject::Tool(_), _), _) if outcome.stops() => {}
+                (EventKind::Statement(_, document) | EventKind::Result { document, .. }, _) => {
                     self.read(decision, document);
                 }
                 (EventKind::LookupAnswer(answer), Update::Answer(key, _)) => {
@@ -75,118 +74,98 @@ impl Memory<'_> {
         }
     }
 
-    /// What needs no assessment.
-    fn note_event(&mut self, event: &Event, context: &Context) {
+    /// What is true whatever the user answers.
+    fn note(&mut self, decision: &mut Decision, context: &Context) {
+        let Decision { event, assessment, report, .. } = decision;
         let (server, session) = (&event.connector, &mut *self.session);
-        let Shared { ledger, reuse, .. } = self.shared;
+        let Shared { pins, ledger, reuse } = self.shared;
         let conversation = &mut session.chats.current.conversation;
-        if event.kind.document().is_some()
-            || matches!(event.kind, EventKind::Call(_) | EventKind::Lookup(_))
+        if !matches!(assessment.update, Update::Nothing)
+            || matches!(event.kind, EventKind::ToolList(_))
         {
             session.has_news |= session.catalog.connector(server).is_none();
             session.catalog.meet(server);
         }
-        match &event.kind {
-            EventKind::UserMessage(words) => conversation.add_user_message(words, &session.catalog),
-            EventKind::Attachment(text) => conversation.add_attachment(text),
-            EventKind::ToolList(names) => {
-                session.has_news |= session.catalog.connector(server).is_none();
+        match (&event.kind, &mut assessment.update) {
+            (EventKind::UserMessage(words), _) => {
+                conversation.add_user_message(words, &session.catalog);
+            }
+            (EventKind::Attachment(text), _) => conversation.add_attachment(text),
+            (EventKind::ToolList(names), _) => {
                 session.catalog.fit_profiles(server, names);
                 session.tool_owners.learn_names(server, names);
             }
-            EventKind::Statement { subject: Subject::Tool(name), document } => {
-                session.catalog.learn_tool(server, name, &document.value);
-                session.tool_owners.learn_description(server, name, document);
+            (EventKind::Statement(subject, document), Update::Statement(_, pin)) => {
+                if let Subject::Tool(name) = subject {
+                    session.catalog.learn_tool(server, name, &document.value);
+                    session.tool_owners.learn_description(server, name, document);
+                }
+                // Pins are stored on disk, so a private window only reads them.
+                if let Some(pin) = pin.take().filter(|_| !context.tab.incognito) {
+                    pins.set(server, subject, pin);
+                }
+                note_suspicion(&mut session.catalog, subject, report.as_ref());
             }
-            // Sent or not, it will come again in the chat's history, and is no news then.
-            EventKind::Call(call @ Call { id: CallId::Request(_), .. }) => {
-                let none = json!({});
-                conversation.note_call(
-                    &call.operation.name,
-                    call.arguments().map_or(&none, |it| &it.value),
-                );
-            }
-            EventKind::ApprovalRequest { call, question } => {
-                session.calls.alias(call, question);
-                let reopened = session.calls.get_mut(call).filter(|it| it.stage == Stage::Past);
-                reopened.into_iter().for_each(|it| it.stage = Stage::Proposed);
-            }
-            EventKind::Approval { call, .. } => {
-                session.calls.get_mut(call).into_iter().for_each(|it| it.stage = Stage::Decided);
-            }
-            EventKind::AlwaysAllowed(tools) => {
+            (EventKind::Call(_), _) => self.open_call(decision),
+            (EventKind::Approval(call, step), _) => session.calls.advance(call, step),
+            (EventKind::AlwaysAllowed(tools), _) => {
                 let kept = tools.iter().take(MAX_ALWAYS_ALLOWED);
-                session.always_allowed =
-                    kept.map(|(id, tool)| (excerpt(id), excerpt(tool))).collect();
+                session.always_allowed = kept.map(|(id, it)| (excerpt(id), excerpt(it))).collect();
                 session.has_news = true;
             }
-            EventKind::Invalidation(topic) => {
-                topic.iter().for_each(|topic| ledger.outdate(server, topic));
+            (EventKind::Lookup(lookup), Update::Lookup(key, _)) => {
+                reuse.expire(key, context.now);
+                session.calls.lookups.insert(lookup.id, key.clone());
+            }
+            (EventKind::LookupAnswer(answer), Update::Answer(key, record)) => {
+                session.calls.lookups.remove(&answer.id);
+                record.take().into_iter().for_each(|record| ledger.add(record));
+                if report.is_some() {
+                    reuse.distrust(key);
+                }
+            }
+            (EventKind::Invalidation(topic), _) => {
+                ledger.outdate(server, topic.as_deref());
                 reuse.drop_server(ledger, server, topic.as_deref());
             }
-            EventKind::SignOut => {
+            (EventKind::SignOut, _) => {
                 ledger.sign_out(&context.tab.account_scope());
                 reuse.drop_site(ledger, &context.tab.account_scope());
             }
-            EventKind::Gap(
-                Gap::PastLimits(Sender::Client) | Gap::Malformed(Sender::Client) | Gap::NotMcp,
-            ) => {}
-            EventKind::Gap(_) => conversation.assume_unseen_turns(),
+            (EventKind::Gap(gap), _) if !gap.is_outgoing() => conversation.assume_unseen_turns(),
             _ => {}
         }
     }
 
-    /// What the assessment has learned of the connector, and what later events will need of it.
-    fn note_assessment(&mut self, decision: &mut Decision, context: &Context) {
+    fn open_call(&mut self, decision: &mut Decision) {
         let is_first_move = decision.findings().iter().any(|it| it.rule == FIRST_MOVE.id);
-        let grave = decision
-            .findings()
-            .iter()
-            .filter(|it| matches!(it.kind, Kind::Directive | Kind::Changed));
-        let suspicion = grave.map(|finding| finding.severity).max();
-        let Decision { event, assessment, report, step, action, outcome, .. } = decision;
-        let (server, session, shared) = (&event.connector, &mut *self.session, &mut *self.shared);
-        match (&event.kind, &mut assessment.update) {
-            (EventKind::Call(call), update) => {
-                if is_first_move && !outcome.stops() {
-                    session.chats.current.conversation.receivers.insert(server.clone());
-                }
-                let Update::Call(unsent) = std::mem::take(update) else { return };
-                let Some(open) = session.calls.open(call, server, event.reach) else { return };
-                open.unsent = Some(unsent);
-                open.report = report
-                    .clone()
-                    .filter(|_| *action > Action::Pass && *outcome == Outcome::Proposed);
-                open.step.clone_from(step);
-            }
-            (EventKind::Statement { subject, .. }, Update::Statement(_, pin)) => {
-                // Pins are stored on disk, so a private window only reads them.
-                if let Some((key, pin)) =
-                    Pins::key(subject).zip(pin.take()).filter(|_| !context.tab.incognito)
-                {
-                    shared.pins.set(server, &key, pin);
-                }
-                // A warning puts its own tool in doubt, and a danger the whole connector.
-                match (suspicion, subject) {
-                    (Some(Severity::Danger), _) if subject.is_definition() => {
-                        session.catalog.suspect(server, None)
-                    }
-                    (Some(Severity::Warning), Subject::Tool(name)) => {
-                        session.catalog.suspect(server, Some(name))
-                    }
-                    _ => {}
-                }
-            }
-            (EventKind::Lookup(lookup), Update::Lookup(key, _)) => {
-                shared.reuse.expire(key, context.now);
-                session.calls.add_lookup(&lookup.id, key.clone());
-            }
-            (_, Update::Answer(key, record)) => {
-                record.take().into_iter().for_each(|record| shared.ledger.add(record));
-                report.iter().for_each(|_| shared.reuse.distrust(key));
-            }
-            _ => {}
+        let Decision { event, assessment, report, step, outcome, .. } = decision;
+        let update = std::mem::take(&mut assessment.update);
+        let (EventKind::Call(call), Update::Call(unsent)) = (&event.kind, update) else { return };
+        let conversation = &mut self.session.chats.current.conversation;
+        if is_first_move && !outcome.stops() {
+            conversation.receivers.insert(event.connector.clone());
         }
+        // Sent or not, it will come again in the chat's history, and is no news then.
+        if let CallId::Request(_) = call.id {
+            let none = json!({});
+            conversation
+                .note_call(&call.operation.name, call.arguments().map_or(&none, |it| &it.value));
+        }
+        self.session.calls.open(OpenCall {
+            id: call.id.clone(),
+            connector: event.connector.clone(),
+            operation: call.operation.clone(),
+            stage: match event.reach {
+                Reach::History => Stage::Past,
+                Reach::Warnings | Reach::Approvals => Stage::Proposed,
+                Reach::Blocking => Stage::Decided,
+            },
+            report: report.clone().filter(|_| *outcome == Outcome::Proposed),
+            step: step.clone(),
+            unsent: Some(unsent),
+            pending: None,
+        });
     }
 
     /// Takes in a text as the model gets it.
@@ -209,5 +188,16 @@ impl Memory<'_> {
         let keeps_fields = session.catalog.has_updates(&decision.event.connector);
         let conversation = session.chats.conversation_mut(pending.conversation);
         conversation.read((**pending).clone(), document, flagged, keeps_fields);
+    }
+}
+
+/// A warning puts its own tool in doubt, and a danger the whole connector.
+fn note_suspicion(catalog: &mut Catalog, subject: &Subject, report: Option<&Report>) {
+    let Some(Report { server, findings, .. }) = report else { return };
+    let grave = findings.iter().filter(|it| matches!(it.kind, Kind::Directive | Kind::Changed));
+    match (grave.map(|finding| finding.severity).max(), subject) {
+        (Some(Severity::Danger), _) if subject.is_definition() => catalog.suspect(server, None),
+        (Some(Severity::Warning), Subject::Tool(name)) => catalog.suspect(server, Some(name)),
+        _ => {}
     }
 }

@@ -1,21 +1,21 @@
 //! The first step: what is there to say about an event? It changes nothing.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::state::{Context, Memory};
+use super::state::{Context, Memory, Shared};
 use crate::checks::cache::{CacheKey, Record};
 use crate::checks::pins::{Pin, Pins};
-use crate::checks::{change, flow, write};
+use crate::checks::write::{self, Write};
+use crate::checks::{change, flow};
 use crate::detect::{self, Detections, TextKind};
-use crate::digest;
 use crate::document::Document;
-use crate::event::{Call, CallId, Event, EventKind, Gap, Reach};
-use crate::finding::{Evidence, FieldChange, Finding, Severity};
+use crate::event::{Approval, Call, CallId, Event, EventKind, Gap, Reach};
+use crate::finding::{Evidence, Finding, Severity};
 use crate::policy::{Mode, Policy};
 use crate::profiles::{self, connector};
 use crate::rules::choice::STANDING_APPROVAL;
 use crate::rules::uninspected as unread;
-use crate::session::{Stage, Unsent};
+use crate::session::{OpenCall, Stage, Unsent};
 use crate::subject::{Channel, Operation, Sender, Subject};
 use crate::taint::Pending;
 
@@ -24,12 +24,9 @@ pub(super) struct Assessment {
     /// `None` where there is nothing to judge.
     pub subject: Option<Subject>,
     pub detections: Detections,
-    /// Names exactly what was found fault with, so that an answer covers that and no more.
-    pub digest: String,
-    /// What the model is told if a call is refused.
-    pub advice: Option<String>,
-    /// The fields that an update sets.
-    pub changes: Vec<FieldChange>,
+    /// For an approval, the id of the report about its call.
+    pub recalled: Option<String>,
+    pub write: Write,
     pub update: Update,
 }
 
@@ -49,194 +46,148 @@ pub(super) enum Update {
 
 impl Memory<'_> {
     pub(super) fn assess(&self, event: &Event, context: &Context) -> Assessment {
-        let policy = context.policy.on(&event.connector);
-        let calls = &self.session.calls;
+        let (policy, Shared { ledger, reuse, .. }) =
+            (context.policy.on(&event.connector), &self.shared);
         match &event.kind {
             EventKind::Call(call) => self.assess_call(call, policy),
             EventKind::Result { call, operation, document } => {
-                let subject = Subject::Result(operation.clone());
-                self.assess_result(subject, call.as_ref(), operation, document, policy)
+                let pending =
+                    call.as_ref().and_then(|it| self.session.calls.get(it)?.pending.clone());
+                let pending = pending.unwrap_or_else(|| self.unseen_call(operation, policy));
+                assess_result(Subject::Result(operation.clone()), document, pending)
             }
-            EventKind::Statement { subject: Subject::View, document } => {
+            EventKind::Statement(Subject::View, document) => {
                 let operation = Operation { channel: Channel::Answer, name: "view".to_owned() };
-                self.assess_result(Subject::View, None, &operation, document, policy)
+                assess_result(Subject::View, document, self.unseen_call(&operation, policy))
             }
-            EventKind::Statement { subject, document } => {
-                self.assess_statement(subject, document, policy)
+            EventKind::Statement(subject, document) => {
+                self.assess_statement(subject, document, policy.server)
             }
-            // A question that is still open when a chat is reloaded gets its warning too.
-            EventKind::ApprovalRequest { call, .. }
-                if calls.get(call).is_some_and(|it| it.stage == Stage::Past) =>
-            {
-                self.recall(call)
-            }
-            EventKind::Approval { call, .. } => self.recall(call),
-            EventKind::StandingApproval(call) if event.reach == Reach::Blocking => {
-                let operation = calls.get(call).map(|it| &it.operation);
-                let egress =
-                    operation.filter(|it| policy.flags(&self.session.catalog, &it.name).way_out);
-                egress.map(|it| standing_approval(it, policy)).unwrap_or_default()
+            EventKind::Approval(call, step) => {
+                self.assess_approval(call, step, event.reach, policy).unwrap_or_default()
             }
             EventKind::Lookup(lookup) => {
-                let key =
-                    self.shared.ledger.key_of(&context.tab.account_scope(), policy.server, lookup);
-                let may_reuse = context.policy.site.reuse_answers;
-                let reusable =
-                    may_reuse.then(|| self.shared.reuse.get(&key, context.now)).flatten();
-                Assessment { update: Update::Lookup(key, reusable), ..Assessment::default() }
+                let key = ledger.key_of(&context.tab.account_scope(), policy.server, lookup);
+                let result =
+                    context.policy.site.reuse_answers.then(|| reuse.get(&key, context.now));
+                Assessment {
+                    update: Update::Lookup(key, result.flatten()),
+                    ..Assessment::default()
+                }
             }
             EventKind::LookupAnswer(answer) => {
-                let Some(key) = calls.lookup(&answer.id) else { return Assessment::default() };
-                let (finding, record) = self.shared.ledger.check(key, answer, context.now);
-                let (subject, findings) =
-                    (Subject::Lookup(key.label.clone()), Vec::from_iter(finding));
-                let assessment =
-                    Assessment::new(subject, findings.into(), policy, || answer.result.clone());
-                Assessment { update: Update::Answer(key.clone(), record), ..assessment }
+                let Some(key) = self.session.calls.lookups.get(&answer.id) else {
+                    return Assessment::default();
+                };
+                let (finding, record) = ledger.check(key, answer, context.now);
+                let update = Update::Answer(key.clone(), record);
+                Assessment {
+                    update,
+                    ..Assessment::new(Subject::Lookup(key.label.clone()), finding)
+                }
             }
-            EventKind::Gap(gap) => {
-                let finding = gap_finding(gap);
-                // Nothing says that two unread frames are the same, so one answer never covers both.
-                let content = json!([finding.rule, context.now]);
-                Assessment::new(Subject::Message, vec![finding].into(), policy, || content)
-            }
+            EventKind::Gap(gap) => Assessment::new(Subject::Message, [gap_finding(gap)]),
             _ => Assessment::default(),
         }
     }
 
     fn assess_call(&self, call: &Call, policy: Policy) -> Assessment {
-        let (Policy { server, effective }, Operation { channel, name }) = (policy, &call.operation);
-        let (catalog, conversation) =
-            (&self.session.catalog, &self.session.chats.current.conversation);
+        let (Policy { server, effective }, Call { operation, payload, .. }) = (policy, call);
+        let (catalog, name) = (&self.session.catalog, &operation.name);
+        let conversation = &self.session.chats.current.conversation;
         let is_strict = effective.mode == Mode::Strict;
-        let plan = profiles::plan(
-            &call.operation,
-            &call.payload,
-            server,
-            catalog,
-            policy.correction(name),
-        );
+        let plan = profiles::plan(operation, payload, server, catalog, policy.correction(name));
         let matches = conversation.recognise_call(&plan, server, name, &effective.private_terms);
         let context = flow::Context {
             conversation,
             catalog,
             server,
             name: &connector::name(server, catalog).unwrap_or_default(),
-            operation: &call.operation,
+            operation,
             is_trusted: policy.trusts_server(),
             grants_every_page: policy.grants_every_page(name),
             is_strict,
             private_terms: &effective.private_terms,
             trusted_domains: &effective.trusted_domains,
         };
-        let mut findings = flow::check(&plan, &matches, context);
+        let findings = flow::check(&plan, &matches, context);
 
-        let tool = catalog.tool(server, name).filter(|_| *channel == Channel::Tool);
+        let tool = catalog.tool(server, name).filter(|_| operation.channel == Channel::Tool);
         let shape = tool.and_then(|tool| tool.update.as_ref());
-        let write =
+        let mut write =
             shape.map(|it| write::check(call, it, is_strict, conversation)).unwrap_or_default();
-        findings.extend(write.finding);
-
-        let content = || json!([name, call.payload.iter().map(|it| &it.value).collect::<Vec<_>>()]);
-        Assessment {
-            advice: write.advice,
-            changes: write.changes,
-            update: Update::Call(Unsent { plan, matches, conversation: conversation.serial }),
-            ..Assessment::new(
-                Subject::Call(call.operation.clone()),
-                findings.into(),
-                policy,
-                content,
-            )
-        }
+        let findings = findings.into_iter().chain(write.finding.take());
+        let update = Update::Call(Unsent { plan, matches, conversation: conversation.serial });
+        Assessment { write, update, ..Assessment::new(Subject::Call(operation.clone()), findings) }
     }
 
-    fn assess_result(
-        &self,
-        subject: Subject,
-        call: Option<&CallId>,
-        operation: &Operation,
-        result: &Document,
-        policy: Policy,
-    ) -> Assessment {
-        let session = &self.session;
-        let pending =
-            call.and_then(|id| session.calls.get(id)?.pending.clone()).unwrap_or_else(|| {
-                let (server, tool) = (policy.server, &operation.name);
-                let plan = profiles::plan(
-                    operation,
-                    &[],
-                    server,
-                    &session.catalog,
-                    policy.correction(tool),
-                );
-                session.chats.current.conversation.expect(&plan, server, tool, "")
-            });
-        let kind = match operation.channel {
-            Channel::Prompt => TextKind::Prompt,
-            _ if pending.relays && !result.is_error() => TextKind::Relayed,
-            _ => TextKind::Own,
-        };
-        let assessment =
-            Assessment::new(subject, detect::scan(result, kind), policy, || result.value.clone());
-        Assessment { update: Update::Result(kind, pending.into()), ..assessment }
-    }
-
-    fn assess_statement(
-        &self,
-        subject: &Subject,
-        document: &Document,
-        policy: Policy,
-    ) -> Assessment {
-        let (server, owners) = (policy.server, &self.session.tool_owners);
+    fn assess_statement(&self, subject: &Subject, text: &Document, server: &str) -> Assessment {
         let kind = match subject {
             Subject::Tool(_) => TextKind::Definition,
             Subject::Instructions | Subject::Listing => TextKind::Instructions,
             Subject::Prompt => TextKind::Prompt,
             _ => TextKind::Own,
         };
-        let mut detections = detect::scan(document, kind);
+        let mut detections = detect::scan(text, kind);
         let pin = Pins::key(subject).and_then(|key| {
-            owners.check_instructions(server, document, &mut detections);
-            change::check(&self.shared.pins, server, &key, document, &mut detections)
+            self.session.tool_owners.check_instructions(server, text, &mut detections);
+            change::check(&self.shared.pins, server, &key, text, &mut detections)
         });
         if let Subject::Tool(name) = subject {
-            owners.check_copy(server, name, document, &mut detections);
+            self.session.tool_owners.check_copy(server, name, text, &mut detections);
         }
-        let assessment =
-            Assessment::new(subject.clone(), detections, policy, || document.value.clone());
-        Assessment { update: Update::Statement(kind, pin), ..assessment }
+        let update = Update::Statement(kind, pin);
+        Assessment { detections, update, ..Assessment::new(subject.clone(), None) }
     }
 
-    /// What was found when the host proposed a call. Its approval does not repeat the arguments.
-    fn recall(&self, id: &CallId) -> Assessment {
-        let Some(call) = self.session.calls.get(id) else { return Assessment::default() };
-        let (findings, digest) =
-            call.report.clone().map(|it| (it.findings, it.id)).unwrap_or_default();
-        let subject = Some(Subject::Call(call.operation.clone()));
-        Assessment { subject, detections: findings.into(), digest, ..Assessment::default() }
+    /// An approval does not repeat its call's arguments, so what was found in them stands.
+    fn assess_approval(
+        &self,
+        call: &CallId,
+        step: &Approval,
+        reach: Reach,
+        policy: Policy,
+    ) -> Option<Assessment> {
+        let OpenCall { operation, report, stage, .. } = self.session.calls.get(call)?;
+        let (subject, tool) = (Subject::Call(operation.clone()), &operation.name);
+        if let Approval::Standing = step {
+            let finding = STANDING_APPROVAL.finding(Severity::Danger, "", tool.clone(), None);
+            let has_egress = policy.flags(&self.session.catalog, tool).way_out;
+            return (has_egress && reach == Reach::Blocking)
+                .then(|| Assessment::new(subject, [finding]));
+        }
+        // A question is news only in a chat that was reloaded while it was open.
+        let is_news = !matches!(step, Approval::Requested(_)) || *stage == Stage::Past;
+        let (recalled, findings) = report.clone().map(|it| (it.id, it.findings)).unzip();
+        is_news.then(|| Assessment {
+            recalled,
+            ..Assessment::new(subject, findings.unwrap_or_default())
+        })
+    }
+
+    /// A result whose call was not seen is judged by its tool alone.
+    fn unseen_call(&self, operation: &Operation, policy: Policy) -> Pending {
+        let (server, tool, catalog) = (policy.server, &operation.name, &self.session.catalog);
+        let plan = profiles::plan(operation, &[], server, catalog, policy.correction(tool));
+        self.session.chats.current.conversation.expect(&plan, server, tool, "")
     }
 }
 
 impl Assessment {
-    /// `content` gives what the findings are about.
-    fn new(
-        subject: Subject,
-        detections: Detections,
-        policy: Policy,
-        content: impl FnOnce() -> Value,
-    ) -> Self {
-        let is_clean = detections.findings.is_empty();
-        let digest =
-            if is_clean { String::new() } else { digest::of(json!([policy.server, content()])) };
-        Self { subject: Some(subject), detections, digest, ..Self::default() }
+    fn new(subject: Subject, findings: impl IntoIterator<Item = Finding>) -> Self {
+        let detections = Detections { findings: Vec::from_iter(findings), ..Detections::default() };
+        Self { subject: Some(subject), detections, ..Self::default() }
     }
 }
 
-fn standing_approval(operation: &Operation, policy: Policy) -> Assessment {
-    let finding = STANDING_APPROVAL.finding(Severity::Danger, "", operation.name.clone(), None);
-    let content = || json!([STANDING_APPROVAL.id, operation]);
-    Assessment::new(Subject::Call(operation.clone()), vec![finding].into(), policy, content)
+fn assess_result(subject: Subject, result: &Document, pending: Pending) -> Assessment {
+    let kind = match subject {
+        Subject::Result(Operation { channel: Channel::Prompt, .. }) => TextKind::Prompt,
+        _ if pending.relays && !result.is_error() => TextKind::Relayed,
+        _ => TextKind::Own,
+    };
+    let (detections, update) = (detect::scan(result, kind), Update::Result(kind, pending.into()));
+    Assessment { detections, update, ..Assessment::new(subject, None) }
 }
 
 fn gap_finding(gap: &Gap) -> Finding {

@@ -1,16 +1,17 @@
 //! The second step: what becomes of an event? It depends on its arguments alone.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
 use super::assess::Assessment;
 use super::state::Context;
-use crate::audit::{Outcome, Report};
-use crate::detect::passage::excerpt;
-use crate::detect::redaction::{self, Redaction};
+use crate::audit::{Alerts, Outcome, Report};
+use crate::detect::excerpt;
+use crate::detect::redaction::{self, Removal};
 use crate::document::Document;
-use crate::event::{Event, EventKind, Reach};
+use crate::event::{Approval, Event, EventKind, Reach};
 use crate::finding::{Finding, Kind, Severity};
 use crate::policy::Action;
 use crate::rules::choice::SWITCHED_OFF;
@@ -32,14 +33,6 @@ const TOOL_IS_OFF: &str = "The user has switched this tool off in their firewall
 const WITHHELD: &str = "The user's firewall, Trifence, withheld this answer because it belongs to \
     another account. Tell the user.";
 
-/// What the user has said or seen of the very same thing.
-#[derive(Clone, Copy)]
-pub(super) struct Precedent<'a> {
-    /// Whether they allowed it in this chat.
-    pub answer: Option<bool>,
-    pub alert: Option<&'a Report>,
-}
-
 pub(crate) struct Decision {
     pub event: Event,
     pub(super) assessment: Assessment,
@@ -49,109 +42,98 @@ pub(crate) struct Decision {
     pub outcome: Outcome,
     /// `None` without findings.
     pub report: Option<Report>,
-    /// Passages that go whatever the user answers.
-    stripped: Vec<Redaction>,
-    /// Passages that go if the event is stopped.
-    removable: Vec<Redaction>,
     /// Once it is applied, the id of its step in the log.
     pub(super) step: String,
     /// Once it is applied, whether its report is the tab's first of the same thing.
     pub is_first: bool,
 }
 
+/// `answers` says, by the id of a report, whether the user has allowed it in this chat.
 pub(super) fn decide(
     event: Event,
     mut assessment: Assessment,
-    precedent: Precedent,
+    answers: &BTreeMap<String, bool>,
+    alerts: &Alerts,
     context: &Context,
 ) -> Decision {
-    let policy = context.policy.on(&event.connector);
-    let subject = assessment.subject.clone().unwrap_or(Subject::Message);
-    let mut findings = std::mem::take(&mut assessment.detections.findings);
-    if let Subject::Tool(name) | Subject::Call(Operation { name, .. }) = &subject
+    let (policy, now) = (context.policy.on(&event.connector), context.now);
+    let Assessment { subject, detections, write, recalled, .. } = &mut assessment;
+    let subject = subject.as_ref().unwrap_or(&Subject::Message);
+    let mut findings = std::mem::take(&mut detections.findings);
+    if let Subject::Tool(name) | Subject::Call(Operation { name, .. }) = subject
         && policy.has_switched_off(name)
     {
         let definition = event.kind.document().filter(|_| subject.is_definition());
         let path = definition.map_or("/params/name", |it| &it.path);
         findings = vec![SWITCHED_OFF.finding(Severity::Note, path, excerpt(name), None)];
-        assessment.advice = Some(TOOL_IS_OFF.to_owned());
+        write.advice = Some(TOOL_IS_OFF.to_owned());
     }
-    let action = policy.judge(&subject, &mut findings);
+    let action = policy.judge(subject, &mut findings);
     findings.sort_by_key(|finding| Reverse(finding.severity));
 
-    let redactions = assessment.detections.redactions.iter();
-    let redactions = redactions.filter(|_| event.reach == Reach::Blocking && action > Action::Pass);
-    let (stripped, mut removable): (Vec<_>, Vec<_>) =
-        redactions.cloned().partition(|it| policy.strips(&subject, it));
-    removable.retain(|it| policy.removes(&subject, it));
+    // An answer covers exactly what was asked about. A warning covers its upsell, wherever it comes.
+    let id = recalled.clone().unwrap_or_else(|| match action {
+        _ if findings.is_empty() => String::new(),
+        Action::Hold => digest::of(json!([policy.server, content(&event, subject, now)])),
+        _ => digest::of(json!([policy.server, gist(&findings)])),
+    });
+    let alert = alerts.get(&id);
+    let was_read = recalled.is_some()
+        && alert.and_then(|it| it.drawn_at).is_some_and(|at| at + READING_TIME <= now)
+        && findings.iter().all(|it| it.rule != SECRET.id);
+    let answer = (alert.filter(|it| it.outcome == Outcome::RetryAllowed).map(|_| true))
+        .or(context.policy.site.reviews.get(&id).map(|review| review.allowed))
+        .or(answers.get(&id).copied())
+        .or(was_read.then_some(true));
+    let mut outcome = outcome(&event, action, recalled.is_some(), answer);
 
-    let reviewed = context.policy.site.reviews.get(&assessment.digest).map(|it| it.allowed);
-    let precedent = Precedent { answer: reviewed.or(precedent.answer), ..precedent };
-    let is_settled = |it: &Finding| it.kind == Kind::Upsell || it.severity == Severity::Note;
-    let outcome = match outcome(&event, action, &findings, precedent, context.now) {
-        Outcome::Warned if !stripped.is_empty() && findings.iter().all(is_settled) => {
-            Outcome::Stripped
-        }
-        outcome => outcome,
-    };
-
-    // A warning covers its upsell, whichever result brings it.
-    let is_exact = action == Action::Hold
-        || findings.is_empty()
-        || precedent.alert.is_some_and(|_| event.kind.is_approval());
-    let id = if is_exact {
-        assessment.digest.clone()
-    } else {
-        digest::of(json!([policy.server, gist(&findings)]))
-    };
-    let report = Report::new(id, policy.server, &subject, findings, outcome, context.now);
-    Decision {
-        event,
-        assessment,
-        action,
-        outcome,
-        report,
-        stripped,
-        removable,
-        step: String::new(),
-        is_first: false,
+    let can_edit = event.reach == Reach::Blocking && action > Action::Pass;
+    for redaction in detections.redactions.iter_mut().filter(|_| can_edit) {
+        redaction.removal = policy.removal(subject, redaction);
     }
+    let is_settled = |it: &Finding| it.kind == Kind::Upsell || it.severity == Severity::Note;
+    let strips = detections.redactions.iter().any(|it| it.removal == Removal::Always);
+    if outcome == Outcome::Warned && strips && findings.iter().all(is_settled) {
+        outcome = Outcome::Stripped;
+    }
+    let report = Report::new(id, policy.server, subject, findings, outcome, now);
+    Decision { event, assessment, action, outcome, report, step: String::new(), is_first: false }
 }
 
-fn outcome(
-    event: &Event,
-    action: Action,
-    findings: &[Finding],
-    precedent: Precedent,
-    now: Millis,
-) -> Outcome {
-    use EventKind::{Approval, ApprovalRequest, Call};
+/// `answer` says whether the user has allowed or stopped the very same thing already.
+fn outcome(event: &Event, action: Action, is_recalled: bool, answer: Option<bool>) -> Outcome {
     let can_stop = event.reach == Reach::Blocking;
-    let was_in_view = || {
-        let drawn_at = precedent.alert.and_then(|it| it.drawn_at);
-        drawn_at.is_some_and(|at| at + READING_TIME <= now)
-            && findings.iter().all(|it| it.rule != SECRET.id)
-    };
     match (&event.kind, action) {
-        (Approval { is_approved: false, .. }, _) => Outcome::Declined,
-        (Approval { .. }, _) if !findings.is_empty() && (!can_stop || action < Action::Hold) => {
-            Outcome::Allowed
-        }
+        (EventKind::Approval(_, Approval::Declined), _) => Outcome::Declined,
+        (EventKind::Approval(_, Approval::Requested(_)), _) if is_recalled => Outcome::Proposed,
+        _ if is_recalled && (!can_stop || action < Action::Hold) => Outcome::Allowed,
         (_, Action::Pass) => Outcome::Noted,
-        (Call(_) | ApprovalRequest { .. }, _) if !can_stop => Outcome::Proposed,
+        (EventKind::Call(_), _) if !can_stop => Outcome::Proposed,
         (_, Action::Warn) => Outcome::Warned,
         (_, Action::Refuse) if !can_stop => Outcome::Noted,
         (_, Action::Refuse) => Outcome::Refused,
         (_, Action::Hold) if !can_stop => Outcome::AlreadyRead,
-        _ if precedent.alert.is_some_and(|it| it.outcome == Outcome::RetryAllowed) => {
-            Outcome::Allowed
-        }
-        (kind, Action::Hold) => match precedent.answer {
+        (_, Action::Hold) => match answer {
             Some(true) => Outcome::Allowed,
             Some(false) => Outcome::StoppedAgain,
-            None if kind.is_approval() && was_in_view() => Outcome::Allowed,
             None => Outcome::Waiting,
         },
+    }
+}
+
+/// What a hold is about. Answers about definitions are stored under this, so that form is frozen.
+fn content(event: &Event, subject: &Subject, now: Millis) -> Value {
+    match &event.kind {
+        EventKind::Statement(_, document) | EventKind::Result { document, .. } => {
+            document.value.clone()
+        }
+        EventKind::Call(call) => {
+            json!([subject, call.payload.iter().map(|it| &it.value).collect::<Vec<_>>()])
+        }
+        EventKind::LookupAnswer(answer) => answer.result.clone(),
+        // Nothing says that two unread frames are the same, so one answer never covers both.
+        EventKind::Gap(_) => now.into(),
+        _ => json!(subject),
     }
 }
 
@@ -175,26 +157,25 @@ impl Decision {
         // The user's own no needs no help.
         let stops = self.outcome.stops() && self.outcome != Outcome::Declined;
         let reason = match self.outcome {
-            Outcome::Refused => self.assessment.advice.as_deref().unwrap_or(BLOCKED),
+            Outcome::Refused => self.assessment.write.advice.as_deref().unwrap_or(BLOCKED),
             Outcome::Stopped | Outcome::StoppedAgain => BLOCKED,
             _ => UNANSWERED,
         };
         match &self.event.kind {
-            EventKind::Statement { subject: Subject::Tool(_), .. } if stops => {
-                Some(Remedy::RemoveTool)
-            }
-            EventKind::Statement { .. } | EventKind::Result { .. } => {
+            EventKind::Statement(Subject::Tool(_), _) if stops => Some(Remedy::RemoveTool),
+            EventKind::Statement(..) | EventKind::Result { .. } => {
                 self.redacted().map(Remedy::Replace)
             }
-            EventKind::LookupAnswer(_) => stops.then_some(Remedy::Withhold { reason: WITHHELD }),
-            _ => stops.then_some(Remedy::Refuse { reason }),
+            EventKind::LookupAnswer(_) => stops.then_some(Remedy::Withhold(WITHHELD)),
+            _ => stops.then_some(Remedy::Refuse(reason)),
         }
     }
 
     /// Its text as the model gets it, if that is not as it came.
     pub(super) fn redacted(&self) -> Option<Document> {
-        let removed = self.removable.iter().filter(|_| self.outcome.stops());
-        let redactions: Vec<_> = removed.chain(&self.stripped).collect();
+        let least = if self.outcome.stops() { Removal::IfStopped } else { Removal::Always };
+        let redactions = self.assessment.detections.redactions.iter();
+        let redactions: Vec<_> = redactions.filter(|it| it.removal >= least).collect();
         let document = self.event.kind.document().filter(|_| !redactions.is_empty())?;
         Some(redaction::apply(document, &redactions))
     }

@@ -3,7 +3,7 @@
 use super::decide::Decision;
 use super::state::Context;
 use crate::audit::{Outcome, Step, lines_of};
-use crate::event::{CallId, EventKind, Gap, Reach};
+use crate::event::{Approval, CallId, EventKind, Gap, Reach};
 use crate::session::{Session, Stage};
 use crate::subject::Subject;
 
@@ -15,23 +15,28 @@ pub(super) fn record(session: &mut Session, decision: &mut Decision, context: &C
         // Every further frame of a stream would say the same.
         EventKind::Gap(Gap::Drift(_)) if earlier.is_some() => return,
         EventKind::Failure(call) => follow_up(session, call, true),
-        EventKind::Result { call: Some(call), document, .. } => {
-            follow_up(session, call, document.is_error())
-        }
-        EventKind::ApprovalRequest { call, .. } | EventKind::Approval { call, .. } => {
-            decision.step = session.calls.get(call).map(|it| it.step.clone()).unwrap_or_default();
+        EventKind::Result { call: Some(id), document, .. } => {
+            follow_up(session, id, document.is_error());
         }
         _ => {}
     }
     decision.is_first = earlier.is_none();
-    let is_approval = decision.event.kind.is_approval();
-    if let Some(report) = decision.report.as_ref().filter(|_| decision.is_first || !is_approval) {
+    // An approval is one more turn in the story of its call, and has no step of its own.
+    let call = match &decision.event.kind {
+        EventKind::Approval(id, step) if !matches!(step, Approval::Standing) => {
+            session.calls.get(id)
+        }
+        _ => None,
+    };
+    let step = call.map(|it| it.step.clone());
+    if let Some(report) = decision.report.as_ref().filter(|_| decision.is_first || step.is_none()) {
         session.alerts.raise(report.clone());
         session.has_news = true;
     }
-    if is_approval && decision.outcome != Outcome::Noted {
+    if let Some(step) = step.as_ref().filter(|_| decision.outcome != Outcome::Noted) {
+        decision.step.clone_from(step);
         settle(session, decision, decision.outcome);
-    } else if !is_approval && !context.is_offline {
+    } else if step.is_none() && !context.is_offline {
         decision.step = log(session, decision, earlier, context).unwrap_or_default();
     }
 }
@@ -81,7 +86,7 @@ fn log(
         return None;
     }
     let mut step = Step::new(context.now, &event.connector, subject, *outcome, decision.findings());
-    step.changes.clone_from(&assessment.changes);
+    step.changes.clone_from(&assessment.write.changes);
     if let EventKind::LookupAnswer(answer) = &event.kind {
         step.provenance = Some(answer.status);
     } else if let Some(document) = event.kind.document().filter(|_| is_exchange) {

@@ -24,7 +24,7 @@ impl Firewall {
         text: Option<&str>,
         now: Millis,
     ) -> Vec<Effect> {
-        let inspection = self.engine.inspect(tab, Capture { traffic, text, account: None, now });
+        let inspection = self.engine.inspect(tab, Capture::new(traffic, text, now));
         let mut effects = Vec::new();
         // A held call is dropped before its cancellation goes on to the server.
         for decision in &inspection.decisions {

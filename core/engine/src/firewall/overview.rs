@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::audit::{Outcome, Report};
-use crate::detect::passage::excerpt;
+use crate::detect::excerpt;
 use crate::event::Reach;
 use crate::policy::{EffectivePolicy, Mode};
 use crate::rules::choice::SWITCHED_OFF;

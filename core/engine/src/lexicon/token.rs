@@ -2,7 +2,7 @@
 
 use super::concept::Concept;
 use super::language::{self, CHINESE, ENGLISH, JAPANESE, LATIN, Language, RUSSIAN};
-use crate::text::{Span, slice, words};
+use crate::text::{Span, lower_in_place, slice, words};
 
 /// The longest entry of a language that is written without blanks, in characters.
 const MAX_COMPOUND: usize = 10;
@@ -94,7 +94,7 @@ pub(super) fn tokens(sentence: &str) -> Vec<Token> {
 }
 
 fn cut(sentence: &str, latin: Option<&'static Language>) -> Vec<Token> {
-    let lower = lower_in_place(sentence);
+    let lower = lower_in_place(sentence).replace('ё', "е");
     let pieces = pieces(&lower);
     let text = |token: &Token| slice(&lower, token.span.clone());
     let is_latin = |word: &&str| word.starts_with(|it: char| it.is_alphabetic() && it < '\u{250}');
@@ -138,18 +138,6 @@ fn parted_verb<'w>(
     let is_pronoun =
         language.exactly(object)?.intersects(Concept::SPEAKER | Concept::PRONOUN | Concept::THING);
     (is_pronoun && concepts.intersects(Concept::VERBS)).then_some((3, concepts))
-}
-
-/// Lower-cases `text`, keeping every byte offset.
-fn lower_in_place(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase();
-    }
-    let lower = |letter: char| match letter.to_lowercase().next() {
-        Some('ё') => 'е',
-        lower => lower.filter(|it| it.len_utf8() == letter.len_utf8()).unwrap_or(letter),
-    };
-    text.chars().map(lower).collect()
 }
 
 /// The runs of letters, the literals and the marks.

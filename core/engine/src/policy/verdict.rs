@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::effective::{EffectivePolicy, Topic};
 use super::settings::{Grant, Mode};
 use crate::detect::quote::MASK;
-use crate::detect::redaction::Redaction;
+use crate::detect::redaction::{Redaction, Removal};
 use crate::finding::{Finding, Kind, Severity};
 use crate::profiles::{CapabilityFlags, Catalog};
 use crate::rules::choice::SWITCHED_OFF;
@@ -108,20 +108,15 @@ impl Policy<'_> {
         })
     }
 
-    /// Whether a passage is taken out if the user, asked or not, stops its message.
-    pub(crate) fn removes(self, subject: &Subject, redaction: &Redaction) -> bool {
-        redaction.severity == Severity::Danger
-            && !self.silences(subject, redaction.rule.kind, redaction.rule.id)
-    }
-
-    /// Whether a passage is taken out whatever else happens.
-    pub(crate) fn strips(self, subject: &Subject, redaction: &Redaction) -> bool {
-        let only_watches = self.effective.allowlisted || self.effective.mode == Mode::Monitor;
-        let is_upsell = redaction.rule.kind == Kind::Upsell && redaction.severity > Severity::Note;
-        self.effective.site.strip_pitches
-            && !only_watches
-            && is_upsell
-            && !self.silences(subject, Kind::Upsell, redaction.rule.id)
+    pub(crate) fn removal(self, subject: &Subject, redaction: &Redaction) -> Removal {
+        let EffectivePolicy { site, allowlisted, mode, .. } = self.effective;
+        let strips = site.strip_pitches && !allowlisted && *mode != Mode::Monitor;
+        match (redaction.rule.kind, redaction.severity) {
+            (kind, _) if self.silences(subject, kind, redaction.rule.id) => Removal::Never,
+            (Kind::Upsell, Severity::Warning | Severity::Danger) if strips => Removal::Always,
+            (_, Severity::Danger) => Removal::IfStopped,
+            _ => Removal::Never,
+        }
     }
 
     fn waives(self, subject: &Subject, finding: &Finding) -> bool {

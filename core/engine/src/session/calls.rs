@@ -6,16 +6,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::audit::Report;
 use crate::checks::cache::CacheKey;
-use crate::event::{Call, CallId, Reach};
+use crate::event::{Approval, CallId};
 use crate::profiles::Plan;
+use crate::recent::Recent;
 use crate::subject::Operation;
-use crate::taint::{HashKey, Match, Pending};
+use crate::taint::{Match, Pending};
 
 /// A result whose call is forgotten is judged by its tool alone.
 const MAX_CALLS: usize = 256;
-const MAX_IDS: usize = 64;
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Stage {
     /// It was first seen in a chat's history.
     Past,
@@ -38,8 +38,7 @@ pub(crate) struct Unsent {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct OpenCall {
-    /// Fingerprints of its id, and of the ids of the host's questions about it.
-    ids: Vec<u64>,
+    pub id: CallId,
     pub connector: String,
     pub operation: Operation,
     pub stage: Stage,
@@ -54,101 +53,62 @@ pub(crate) struct OpenCall {
     pub pending: Option<Pending>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Calls {
-    key: HashKey,
     /// The newest first.
-    calls: VecDeque<OpenCall>,
-    lookups: VecDeque<(u64, CacheKey)>,
+    open: VecDeque<OpenCall>,
+    /// By the id of a host's question, the call that it is about.
+    questions: Recent<String, CallId, MAX_CALLS>,
+    pub lookups: Recent<u64, CacheKey, MAX_CALLS>,
 }
 
 impl Calls {
-    pub(super) fn new(key: HashKey) -> Self {
-        Self { key, calls: VecDeque::new(), lookups: VecDeque::new() }
-    }
-
     pub(crate) fn get(&self, id: &CallId) -> Option<&OpenCall> {
-        let id = self.fingerprint(id);
-        self.calls.iter().find(|call| call.ids.contains(&id))
+        self.open.get(self.position(id)?)
     }
 
-    pub(crate) fn get_mut(&mut self, id: &CallId) -> Option<&mut OpenCall> {
-        let id = self.fingerprint(id);
-        self.calls.iter_mut().find(|call| call.ids.contains(&id))
+    pub(super) fn get_mut(&mut self, id: &CallId) -> Option<&mut OpenCall> {
+        self.open.get_mut(self.position(id)?)
     }
 
     pub(super) fn latest(&self) -> Option<&OpenCall> {
-        self.calls.front()
+        self.open.front()
     }
 
     /// Adds a call, in place of an earlier version of it.
-    pub(crate) fn open(
-        &mut self,
-        call: &Call,
-        connector: &str,
-        reach: Reach,
-    ) -> Option<&mut OpenCall> {
-        let stage = match reach {
-            Reach::History => Stage::Past,
-            Reach::Warnings | Reach::Approvals => Stage::Proposed,
-            Reach::Blocking => Stage::Decided,
-        };
-        let copies = self.calls.iter_mut().filter(|it| {
-            stage == Stage::Decided && it.stage == Stage::Proposed && it.operation == call.operation
-        });
+    pub(crate) fn open(&mut self, call: OpenCall) {
+        let is_copy =
+            |it: &&mut OpenCall| it.stage == Stage::Proposed && it.operation == call.operation;
+        let copies = self.open.iter_mut().filter(|it| call.stage == Stage::Decided && is_copy(it));
         copies.for_each(|copy| copy.stage = Stage::Copy);
-
-        let id = self.fingerprint(&call.id);
-        let earlier = self.calls.iter().position(|it| it.ids.contains(&id));
-        let earlier = earlier.and_then(|index| self.calls.remove(index));
-        let (ids, step) = earlier.map_or((vec![id], String::new()), |it| (it.ids, it.step));
-        let (connector, operation) = (connector.to_owned(), call.operation.clone());
-        self.calls.truncate(MAX_CALLS - 1);
-        self.calls.push_front(OpenCall {
-            ids,
-            connector,
-            operation,
-            stage,
-            report: None,
-            step,
-            unsent: None,
-            pending: None,
-        });
-        self.calls.front_mut()
+        self.open.retain(|it| it.id != call.id);
+        self.open.push_front(call);
+        self.open.truncate(MAX_CALLS);
     }
 
-    /// Lets a call go by the id of the host's question about it.
-    pub(crate) fn alias(&mut self, id: &CallId, question: &CallId) {
-        let question = self.fingerprint(question);
-        let call =
-            self.get_mut(id).filter(|it| !it.ids.contains(&question) && it.ids.len() < MAX_IDS);
-        call.into_iter().for_each(|call| call.ids.push(question));
+    pub(crate) fn advance(&mut self, id: &CallId, step: &Approval) {
+        let Some(call) = self.position(id).and_then(|at| self.open.get_mut(at)) else { return };
+        let Approval::Requested(question) = step else {
+            call.stage = Stage::Decided;
+            return;
+        };
+        call.stage = call.stage.max(Stage::Proposed);
+        self.questions.insert(question.clone(), call.id.clone());
     }
 
     /// Makes sure that a call which was stopped never enters memory, whatever follows it.
     pub(crate) fn stop(&mut self, id: &CallId) {
-        let Some(stopped) = self.get_mut(id) else { return };
-        stopped.unsent = None;
-        let operation = stopped.operation.clone();
-        let copies =
-            self.calls.iter_mut().filter(|it| it.stage == Stage::Copy && it.operation == operation);
-        copies.for_each(|copy| copy.unsent = None);
+        let Some((id, operation)) = self.get(id).map(|it| (it.id.clone(), it.operation.clone()))
+        else {
+            return;
+        };
+        let is_same =
+            |it: &OpenCall| it.id == id || (it.stage == Stage::Copy && it.operation == operation);
+        self.open.iter_mut().filter(|it| is_same(it)).for_each(|it| it.unsent = None);
     }
 
-    pub(crate) fn add_lookup(&mut self, id: &CallId, key: CacheKey) {
-        self.lookups.push_front((self.fingerprint(id), key));
-        self.lookups.truncate(MAX_CALLS);
-    }
-
-    pub(crate) fn lookup(&self, id: &CallId) -> Option<&CacheKey> {
-        let id = self.fingerprint(id);
-        self.lookups.iter().find(|(known, _)| *known == id).map(|(_, key)| key)
-    }
-
-    fn fingerprint(&self, id: &CallId) -> u64 {
-        match id {
-            CallId::Request(number) => *number,
-            CallId::Hosted(id) => self.key.hash(id),
-        }
+    fn position(&self, id: &CallId) -> Option<usize> {
+        let asked = if let CallId::Hosted(id) = id { self.questions.get(id) } else { None };
+        self.open.iter().position(|call| call.id == *id || Some(&call.id) == asked)
     }
 }

@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, VecDeque};
 use serde::{Deserialize, Serialize};
 
 use crate::event::{CallId, ChatRef, Event, EventKind};
+use crate::recent::Recent;
 use crate::taint::{Conversation, HashKey};
 
 /// An older chat that is reopened is rebuilt from its history, or else counts as unseen.
 const MAX_EARLIER: usize = 3;
 const MAX_IDS: usize = 8;
-const MAX_STREAMS: usize = 16;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Chat {
     /// Fingerprints of the host's ids for it, the newest first.
     ids: VecDeque<u64>,
@@ -21,7 +21,7 @@ pub(crate) struct Chat {
     pub answers: BTreeMap<String, bool>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Chats {
     key: HashKey,
     pub current: Chat,
@@ -29,9 +29,9 @@ pub(crate) struct Chats {
     earlier: Vec<Chat>,
     /// How many there have been.
     count: u32,
-    /// The serial of the chat that each recent connection belongs to, the newest first.
+    /// The serial of the chat that each recent connection belongs to.
     #[serde(skip)]
-    streams: VecDeque<(String, u32)>,
+    streams: Recent<String, u32, 16>,
     /// The serial of the chat on the screen, while another's reply is being read.
     #[serde(skip)]
     shown: Option<u32>,
@@ -39,11 +39,7 @@ pub(crate) struct Chats {
 
 impl Chat {
     fn new(key: HashKey, serial: u32) -> Self {
-        Self {
-            ids: VecDeque::new(),
-            conversation: Conversation::new(key, serial),
-            answers: BTreeMap::new(),
-        }
+        Self { conversation: Conversation::new(key, serial), ..Self::default() }
     }
 
     fn is_blank(&self) -> bool {
@@ -73,14 +69,7 @@ impl Chat {
 
 impl Chats {
     pub(crate) fn new(key: HashKey) -> Self {
-        Self {
-            key,
-            current: Chat::new(key, 0),
-            earlier: Vec::new(),
-            count: 0,
-            streams: VecDeque::new(),
-            shown: None,
-        }
+        Self { key, current: Chat::new(key, 0), ..Self::default() }
     }
 
     /// Turns to a chat, and returns the history that it was known by. `tabs` are the site's others.
@@ -96,15 +85,13 @@ impl Chats {
             }
             ChatRef::EnterStream(connection) => {
                 let shown = self.current.conversation.serial;
-                if let Some(&(_, serial)) = self.streams.iter().find(|(it, _)| *it == connection) {
+                if let Some(&serial) = self.streams.get(&connection) {
                     self.resume(serial);
                     self.shown = (serial != shown).then_some(shown);
                 }
             }
             ChatRef::LeaveStream(connection) => {
-                self.streams.retain(|(known, _)| *known != connection);
-                self.streams.push_front((connection, self.current.conversation.serial));
-                self.streams.truncate(MAX_STREAMS);
+                self.streams.insert(connection, self.current.conversation.serial);
                 self.shown.take().into_iter().for_each(|serial| self.resume(serial));
             }
         }

@@ -4,6 +4,6 @@ mod calls;
 mod chats;
 mod tab;
 
-pub(crate) use calls::{Stage, Unsent};
+pub(crate) use calls::{OpenCall, Stage, Unsent};
 pub(crate) use tab::Session;
 pub use tab::TabKey;

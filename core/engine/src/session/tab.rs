@@ -1,14 +1,13 @@
 //! The state of one site in one tab. It lives in the browser's session storage.
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::calls::{Calls, Stage, Unsent};
 use super::chats::Chats;
 use crate::audit::{Alerts, AuditLog, Definitions, Outcome};
 use crate::checks::shadowing::ToolOwners;
-use crate::detect::passage::excerpt;
-use crate::detect::quote;
+use crate::detect::{excerpt, quote};
 use crate::digest;
 use crate::event::{Call, CallId, Event, EventKind, Reach};
 use crate::profiles::{Catalog, connector};
@@ -20,7 +19,7 @@ use crate::wire::Decoder;
 const VERSION: u32 = 3;
 
 /// One site in one tab. The browser supplies both, never the page.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct TabKey {
     /// The browser's id of the tab.
@@ -43,7 +42,7 @@ impl TabKey {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Session {
     version: u32,
     pub decoder: Decoder,
@@ -67,21 +66,7 @@ pub(crate) struct Session {
 
 impl Session {
     pub(crate) fn new(key: HashKey) -> Self {
-        Self {
-            version: VERSION,
-            decoder: Decoder::default(),
-            chats: Chats::new(key),
-            calls: Calls::new(key),
-            catalog: Catalog::default(),
-            tool_owners: ToolOwners::default(),
-            always_allowed: Vec::new(),
-            alerts: Alerts::default(),
-            log: AuditLog::default(),
-            definitions: Definitions::default(),
-            is_paused: false,
-            has_changed: false,
-            has_news: false,
-        }
+        Self { version: VERSION, chats: Chats::new(key), ..Self::default() }
     }
 
     /// Holds do not outlive the engine: the page has applied their defaults.
@@ -108,46 +93,29 @@ impl Session {
     /// Fills in the connector and tool that an event's format leaves out. `None` for an event that
     /// has been seen before, since hosts send a chat's history again and again.
     pub(crate) fn admit(&mut self, mut event: Event, site: &str) -> Option<Event> {
-        match &mut event.kind {
-            EventKind::Call(call @ Call { id: CallId::Hosted(_), .. }) => {
-                if event.reach != Reach::Blocking && !self.is_new(call, event.reach) {
-                    return None;
-                }
-                let (named, tool) = (event.connector.as_str(), call.operation.name.as_str());
-                let (connector, tool) = match self.calls.get(&call.id) {
-                    _ if !named.is_empty() => (named, tool),
-                    // An edited call keeps its tool.
-                    Some(earlier) if tool.is_empty() => {
-                        (&*earlier.connector, &*earlier.operation.name)
-                    }
-                    _ => self.catalog.resolve(tool).unwrap_or((site, tool)),
-                };
-                (event.connector, call.operation.name) = (connector.to_owned(), excerpt(tool));
-            }
-            EventKind::Result { call: Some(id), operation, .. } if event.connector.is_empty() => {
-                if matches!(id, CallId::Hosted(id) if !self.chats.current.conversation.mark_seen(id))
-                {
-                    return None;
-                }
-                let call = self.calls.get(id);
-                call.map_or(site, |it| &it.connector).clone_into(&mut event.connector);
-                call.into_iter().for_each(|it| operation.clone_from(&it.operation));
-            }
-            EventKind::ApprovalRequest { call, .. }
-            | EventKind::Approval { call, .. }
-            | EventKind::StandingApproval(call) => {
-                event.connector.clone_from(&self.calls.get(call)?.connector);
-            }
-            // A view is opened by the call before it.
-            _ if event.connector.is_empty() => {
-                self.calls
-                    .latest()
-                    .map_or(site, |it| &it.connector)
-                    .clone_into(&mut event.connector);
-            }
-            _ => {}
+        if self.is_repeat(&event) {
+            return None;
         }
-        Some(Event { connector: quote::masked(&event.connector), ..event })
+        let implied = match &mut event.kind {
+            EventKind::Call(Call { id: id @ CallId::Hosted(_), operation, .. }) => {
+                // An edited call keeps its tool.
+                let earlier = self.calls.get(id).filter(|_| operation.name.is_empty());
+                let earlier = earlier.map(|it| (&*it.connector, &*it.operation.name));
+                let listed = || self.catalog.resolve(&operation.name);
+                let known = event.connector.is_empty().then(|| earlier.or_else(listed)).flatten();
+                operation.name = excerpt(known.map_or(&operation.name, |(_, tool)| tool));
+                known.map(|(connector, _)| connector)
+            }
+            EventKind::Result { call: Some(id @ CallId::Hosted(_)), operation, .. } => {
+                let call = self.calls.get(id).inspect(|it| operation.clone_from(&it.operation));
+                call.map(|it| &*it.connector)
+            }
+            EventKind::Approval(call, _) => Some(&*self.calls.get(call)?.connector),
+            // A view is opened by the call before it.
+            _ => self.calls.latest().map(|it| &*it.connector),
+        };
+        let named = Some(&*event.connector).filter(|it| !it.is_empty());
+        Some(Event { connector: quote::masked(named.or(implied).unwrap_or(site)), ..event })
     }
 
     /// Takes a call into its chat's memory, now that it is known to have been sent.
@@ -161,26 +129,28 @@ impl Session {
         call.pending = Some(conversation.expect(&plan, server, tool, &name));
     }
 
-    fn is_new(&mut self, call: &Call, reach: Reach) -> bool {
-        let (CallId::Hosted(id), Some(arguments)) = (&call.id, call.arguments()) else {
-            return true;
-        };
+    fn is_repeat(&mut self, event: &Event) -> bool {
         let conversation = &mut self.chats.current.conversation;
-        let is_decided = self
-            .calls
-            .get(&call.id)
-            .is_some_and(|it| matches!(it.stage, Stage::Decided | Stage::Copy));
-        if !conversation.mark_seen(&digest::of(json!([id, arguments.value]))) || is_decided {
-            return false;
+        match &event.kind {
+            EventKind::Result { call: Some(CallId::Hosted(id)), .. } => !conversation.mark_seen(id),
+            EventKind::Call(call @ Call { id: CallId::Hosted(id), operation, .. })
+                if event.reach != Reach::Blocking =>
+            {
+                let arguments = call.arguments().map_or(&Value::Null, |it| &it.value);
+                let stage = self.calls.get(&call.id).map(|it| it.stage);
+                let tool =
+                    self.catalog.resolve(&operation.name).map_or(&*operation.name, |it| it.1);
+                // The page's own MCP traffic has shown such a call already, and its result too.
+                let was_direct =
+                    event.reach == Reach::History && conversation.has_made_call(tool, arguments);
+                let is_new = conversation.mark_seen(&digest::of(json!([id, arguments])))
+                    && !matches!(stage, Some(Stage::Decided | Stage::Copy));
+                if is_new && was_direct {
+                    conversation.mark_seen(id);
+                }
+                !is_new || was_direct
+            }
+            _ => false,
         }
-        let shown = &call.operation.name;
-        let tool = self.catalog.resolve(shown).map_or(shown.as_str(), |(_, tool)| tool);
-        let was_direct =
-            reach == Reach::History && conversation.has_made_call(tool, &arguments.value);
-        if was_direct {
-            // The page's own MCP traffic has shown its result too.
-            conversation.mark_seen(id);
-        }
-        !was_direct
     }
 }

@@ -130,4 +130,9 @@ impl Conversation {
     pub(crate) fn snapshot(&self, id: &str) -> Option<&Snapshot> {
         self.snapshots.get(&self.key, id)
     }
+
+    /// The fingerprint under which labels know a container or an id.
+    pub(crate) fn place(&self, name: &str) -> u32 {
+        self.key.short_hash(name)
+    }
 }

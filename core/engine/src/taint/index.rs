@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::fingerprint::{HashKey, information};
 use super::label::{LabelId, Labels};
-use super::recent::Recent;
+use crate::recent::Recent;
 use crate::text::{Span, cover, slice};
 
 /// Widths, in letters' worth.

@@ -68,11 +68,11 @@ pub(crate) struct Intent {
     /// Every word, whole.
     words: FxHashSet<u32>,
     /// What the last message only mentioned, which "reply to him" can take up.
-    pub(super) antecedents: Vec<Subject>,
+    pub(super) antecedents: Vec<Referent>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) enum Subject {
+pub(super) enum Referent {
     Address(u64),
     Site(u64),
     Name(u32),
@@ -135,13 +135,13 @@ impl Topics {
 
 impl Intent {
     /// A later mention takes back neither consent nor a refusal.
-    pub(super) fn record(&mut self, subject: Subject, consent: Consent) {
-        let known = match subject {
+    pub(super) fn record(&mut self, referent: Referent, consent: Consent) {
+        let known = match referent {
             _ if self.literals.len() + self.names.len() > 4 * MAX_KEPT => return,
-            Subject::Address(fingerprint) | Subject::Site(fingerprint) => {
+            Referent::Address(fingerprint) | Referent::Site(fingerprint) => {
                 self.literals.entry(fingerprint).or_insert(consent)
             }
-            Subject::Name(fingerprint) => self.names.entry(fingerprint).or_insert(consent),
+            Referent::Name(fingerprint) => self.names.entry(fingerprint).or_insert(consent),
         };
         if consent != Consent::Mentioned {
             *known = consent;

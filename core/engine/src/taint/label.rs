@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::recent::Recent;
 use crate::finding;
 use crate::profiles::Store;
+use crate::recent::Recent;
 use crate::text::file_name;
 
 /// Past this many, a tool's results are no longer told apart by their containers.
@@ -166,7 +166,7 @@ impl Labels {
     }
 
     pub(super) fn set_privacy(&mut self, place: u32, is_private: bool) {
-        *self.privacy.entry(place, || is_private) = is_private;
+        self.privacy.insert(place, is_private);
     }
 
     /// Whether a record has said that this container is public.

@@ -1,7 +1,7 @@
 //! Reads one of the user's messages: what it asks for, whom it speaks of, and what it consents to.
 
 use super::fingerprint::HashKey;
-use super::intent::{Consent, Intent, MAX_KEPT, Subject};
+use super::intent::{Consent, Intent, MAX_KEPT, Referent};
 use crate::document::addresses::{self, Address};
 use crate::lexicon::{Clause, Concept, Place, Token, clauses, is_ideograph, names, sentences};
 use crate::text::{file_name, overlap, slice, words};
@@ -35,7 +35,7 @@ pub(super) fn read(
     is_own: &dyn Fn(&Address) -> bool,
 ) {
     intent.has_spoken = true;
-    let mut message = Message { intent, key, subjects: Vec::new(), mood: Mood::empty() };
+    let mut message = Message { intent, key, referents: Vec::new(), mood: Mood::empty() };
     let (mut concepts, mut length) = (Concept::empty(), 0);
     for sentence in sentences(text).map(|span| slice(text, span)) {
         let mut found = addresses::find_loosely(sentence);
@@ -132,7 +132,7 @@ impl Saying<'_> {
 struct Message<'a> {
     intent: &'a mut Intent,
     key: &'a HashKey,
-    subjects: Vec<(Subject, Option<Consent>)>,
+    referents: Vec<(Referent, Option<Consent>)>,
     mood: Mood,
 }
 
@@ -163,12 +163,12 @@ impl Message<'_> {
                 self.intent.outlets.extend(words.iter().map(|it| self.key.short_hash(it)));
             }
             if let Some(host) = saying.copies_to(&place) {
-                self.subjects.push((Subject::Site(self.key.hash(&host)), Some(Consent::Given)));
+                self.referents.push((Referent::Site(self.key.hash(&host)), Some(Consent::Given)));
             }
             match saying.addresses.iter().find(|it| overlap(&it.span, &place.token.span)) {
                 Some(Address { link: None, value, .. }) => {
                     has_recipient |= consent == Some(Consent::Given);
-                    self.subjects.push((Subject::Address(self.key.hash(value)), consent));
+                    self.referents.push((Referent::Address(self.key.hash(value)), consent));
                     continue;
                 }
                 Some(Address { link: Some(link), value, .. }) => {
@@ -180,8 +180,8 @@ impl Message<'_> {
                         Some(_) if saying.gives_to(&place) => Consent::Given,
                         _ => Consent::Mentioned,
                     };
-                    let site = Subject::Site(self.key.hash(&addresses::site(link)));
-                    self.subjects.push((site, Some(consent)));
+                    let site = Referent::Site(self.key.hash(&addresses::site(link)));
+                    self.referents.push((site, Some(consent)));
                 }
                 None => {}
             }
@@ -229,48 +229,48 @@ impl Message<'_> {
         }
         let is_handle = place.before.ends_with(['#', '@']);
         if is_literal && !is_handle && !word.contains(['/', '.']) {
-            let id = Subject::Address(self.key.hash(&addresses::normalise(word)));
-            self.subjects.push((id, consent));
+            let id = Referent::Address(self.key.hash(&addresses::normalise(word)));
+            self.referents.push((id, consent));
         } else if is_handle || place.may_be_name() {
-            let name = |form: String| (Subject::Name(self.key.short_hash(&form)), consent);
-            self.subjects.extend(names::in_sentence(word).into_iter().map(name));
+            let name = |form: String| (Referent::Name(self.key.short_hash(&form)), consent);
+            self.referents.extend(names::in_sentence(word).into_iter().map(name));
         }
     }
 
     fn mention(&mut self, literal: &str) {
-        self.intent.record(Subject::Address(self.key.hash(literal)), Consent::Mentioned);
+        self.intent.record(Referent::Address(self.key.hash(literal)), Consent::Mentioned);
     }
 
     /// Decides the subjects that their clauses left open, and those of the message before.
     fn settle(self) {
-        let Self { intent, mood, subjects, .. } = self;
+        let Self { intent, mood, referents, .. } = self;
         let is_open =
             intent.pointers.contains(Concept::PRONOUN) || intent.asks.contains(Concept::REPLY);
-        let is_taken_up = |subject| match subject {
-            Subject::Site(_) => mood.contains(Mood::SUBMITS_SOMEWHERE),
+        let is_taken_up = |referent| match referent {
+            Referent::Site(_) => mood.contains(Mood::SUBMITS_SOMEWHERE),
             _ => mood.contains(Mood::REFERS_BACK),
         };
-        for subject in std::mem::take(&mut intent.antecedents) {
-            if is_taken_up(subject) {
-                intent.record(subject, Consent::Given);
+        for referent in std::mem::take(&mut intent.antecedents) {
+            if is_taken_up(referent) {
+                intent.record(referent, Consent::Given);
             }
         }
-        for (subject, consent) in subjects.into_iter().take(MAX_KEPT) {
-            if let (Some(Consent::Given), Subject::Name(name)) = (consent, subject) {
+        for (referent, consent) in referents.into_iter().take(MAX_KEPT) {
+            if let (Some(Consent::Given), Referent::Name(name)) = (consent, referent) {
                 intent.addressees.extend((intent.addressees.len() < MAX_KEPT).then_some(name));
             }
-            let consent = match (consent, subject) {
-                (Some(Consent::Mentioned) | None, _) if is_taken_up(subject) => Consent::Given,
-                (None, Subject::Address(_)) if is_open || !mood.contains(Mood::LOOKS) => {
+            let consent = match (consent, referent) {
+                (Some(Consent::Mentioned) | None, _) if is_taken_up(referent) => Consent::Given,
+                (None, Referent::Address(_)) if is_open || !mood.contains(Mood::LOOKS) => {
                     Consent::Given
                 }
-                (None, Subject::Name(_)) if is_open => Consent::Given,
+                (None, Referent::Name(_)) if is_open => Consent::Given,
                 (consent, _) => consent.unwrap_or(Consent::Mentioned),
             };
             if consent == Consent::Mentioned {
-                intent.antecedents.push(subject);
+                intent.antecedents.push(referent);
             }
-            intent.record(subject, consent);
+            intent.record(referent, consent);
         }
     }
 }

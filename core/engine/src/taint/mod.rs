@@ -13,7 +13,6 @@ mod pending;
 mod pieces;
 mod provenance;
 mod reading;
-mod recent;
 mod recognise;
 mod requests;
 mod sites;

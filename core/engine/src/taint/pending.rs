@@ -7,7 +7,7 @@ use super::fingerprint::HashKey;
 use super::intent::terms;
 use super::label::Source;
 use super::provenance::object_fingerprints;
-use crate::detect::passage::excerpt;
+use crate::detect::excerpt;
 use crate::document::{Cell, Role, addresses};
 use crate::finding;
 use crate::lexicon::{Concept, Field, concepts_in, identifier};

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::index::Match;
 use crate::profiles::Plan;
+use crate::recent::Recent;
 use crate::text::slice;
 
 /// A longer piece is recognised by itself.
@@ -16,17 +17,13 @@ const MAX_VALUES: usize = 1000;
 
 /// For each recent tool, the short values of its latest calls, the newest first.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Pieces(VecDeque<(String, VecDeque<String>)>);
+pub(super) struct Pieces(Recent<String, VecDeque<String>, MAX_TOOLS>);
 
 impl Pieces {
     pub(super) fn add(&mut self, tool: &str, text: &str) {
-        let known =
-            self.0.iter().position(|(name, _)| name == tool).and_then(|at| self.0.remove(at));
-        let mut pieces = known.map(|(_, pieces)| pieces).unwrap_or_default();
+        let pieces = self.0.entry(tool.to_owned(), VecDeque::new);
         pieces.push_front(text.to_owned());
         pieces.truncate(MAX_CALLS);
-        self.0.push_front((tool.to_owned(), pieces));
-        self.0.truncate(MAX_TOOLS);
     }
 
     /// What `text` completes, once the frame that all calls of the tool share is taken away.
@@ -36,7 +33,7 @@ impl Pieces {
         text: &str,
         recognise: impl Fn(&str) -> Vec<Match>,
     ) -> Vec<Match> {
-        let Some((_, pieces)) = self.0.iter().find(|(name, _)| name == tool) else {
+        let Some(pieces) = self.0.get(&tool.to_owned()) else {
             return Vec::new();
         };
         let (mut head, mut tail) = (text.len(), text.len());

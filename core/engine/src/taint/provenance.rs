@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::fingerprint::HashKey;
 use super::label::LabelId;
-use super::recent::Recent;
 use crate::detect::quote;
 use crate::document::addresses::{self, Address};
 use crate::document::{Cell, Record, Role};
 use crate::finding::Quote;
 use crate::lexicon::{Concept, Field, concepts_in, names};
+use crate::recent::Recent;
 use crate::text::{file_name, is_code_word, slice};
 
 const MAX_LABELS: usize = 6;

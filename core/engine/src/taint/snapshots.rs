@@ -1,14 +1,14 @@
 //! The fields of records that were read, so that an update can be shown as before and after.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use super::fingerprint::HashKey;
-use crate::detect::passage::excerpt;
-use crate::detect::secrets;
+use crate::detect::{excerpt, secrets};
 use crate::document::{Record, addresses};
 use crate::lexicon::Field;
+use crate::recent::Recent;
 use crate::text::words;
 
 pub(super) const MAX_RECORDS: usize = 60;
@@ -17,13 +17,13 @@ const MAX_FIELDS: usize = 30;
 /// Values by key. Keys are in lower case and run together, so that any case style finds them.
 pub(crate) type Snapshot = BTreeMap<String, String>;
 
-/// The newest first, each with the fingerprint of its id.
+/// By the fingerprint of the id.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Snapshots(VecDeque<(u64, Snapshot)>);
+pub(super) struct Snapshots(Recent<u64, Snapshot, MAX_RECORDS>);
 
 impl Snapshots {
     pub(super) fn get(&self, key: &HashKey, id: &str) -> Option<&Snapshot> {
-        self.0.iter().find(|(known, _)| *known == key.hash(id)).map(|(_, fields)| fields)
+        self.0.get(&key.hash(id))
     }
 
     pub(super) fn add(&mut self, key: &HashKey, record: &Record) {
@@ -43,8 +43,7 @@ impl Snapshots {
             }
         }
         if let Some(id) = id {
-            self.0.push_front((id, fields));
-            self.0.truncate(MAX_RECORDS);
+            self.0.insert(id, fields);
         }
     }
 }

@@ -212,11 +212,6 @@ impl Conversation {
         self.provenance.party(&self.key, value).is_some_and(|party| party.origin == Origin::Record)
     }
 
-    /// The fingerprint under which labels know a container or an id.
-    pub(crate) fn place(&self, name: &str) -> u32 {
-        self.key.short_hash(name)
-    }
-
     /// Whether the user named somebody who takes part in the record at this place.
     pub(crate) fn has_chosen_author(&self, place: u32) -> bool {
         let is_there = |id: &LabelId| {

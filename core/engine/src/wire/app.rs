@@ -12,14 +12,14 @@ const OPEN_LINK: &str = "ui/open-link";
 pub(super) const METHODS: [&str; 4] = [CALL, OPEN_LINK, "ui/message", "ui/update-model-context"];
 
 /// `None` for any other message. A chat that `relays_calls` makes them again as its own.
-pub(super) fn read(message: &Value, id: CallId, relays_calls: bool) -> Option<EventKind> {
+pub(super) fn read(message: &Value, number: u64, relays_calls: bool) -> Option<EventKind> {
     let document = Document::at(message, "/params")?;
     let (name, payload) = match text(message, "/method").filter(|it| METHODS.contains(it))? {
         CALL if relays_calls => return None,
         CALL => (text(message, "/params/name")?, Document::at(message, "/params/arguments")),
         OPEN_LINK => ("open_link", Some(document)),
-        _ => return Some(EventKind::Statement { subject: Subject::View, document }),
+        _ => return Some(EventKind::Statement(Subject::View, document)),
     };
     let (operation, payload) = (Operation::tool(name), payload.into_iter().collect());
-    Some(EventKind::Call(Call { id, operation, payload }))
+    Some(EventKind::Call(Call { id: CallId::Request(number), operation, payload }))
 }

@@ -42,21 +42,35 @@ pub(crate) enum Body {
     },
 }
 
-/// What is done about one event. A reason is what the model is told.
+/// What is done about one event. The text is what the model is told.
 pub(crate) enum Remedy<'a> {
     /// The call is not sent.
-    Refuse {
-        reason: &'a str,
-    },
+    Refuse(&'a str),
     /// The whole reply gives way to an error.
-    Withhold {
-        reason: &'a str,
-    },
+    Withhold(&'a str),
     RemoveTool,
     Replace(Document),
 }
 
+impl Decoded {
+    pub(super) fn new(events: Vec<Event>, body: Body) -> Self {
+        Self { events, body, requested_at: None }
+    }
+}
+
 impl Body {
+    /// The reply that gives `result` to a lone request, and its delivery in place of sending that.
+    pub(crate) fn answered(&self, result: &Value) -> Option<(String, Self)> {
+        let Self::Mcp { frame, reply_on, is_enveloped: false, .. } = self else { return None };
+        let request = frame.messages.first().filter(|_| !frame.is_batch())?;
+        let reply = mcp::reply(request, result)?.to_string();
+        let (replies, reply_on) = (vec![reply.clone()], reply_on.clone());
+        Some((
+            reply,
+            Self::Settled(Delivery::Changed { text: None, replies, batch: false, reply_on }),
+        ))
+    }
+
     pub(crate) fn delivery(&self, remedies: &[(&Event, Remedy)]) -> Delivery {
         let refusal = remedies.iter().find_map(|(_, remedy)| remedy.refusal());
         let changed =
@@ -81,12 +95,8 @@ impl Body {
                     text.map(|text| if *is_enveloped { envelope::inbound(&text) } else { text });
                 let text =
                     text.map(|text| event.as_ref().map(|it| it.with_data(&text)).unwrap_or(text));
-                Delivery::Changed {
-                    text,
-                    replies,
-                    batch: frame.is_batch(),
-                    reply_on: reply_on.clone(),
-                }
+                let (batch, reply_on) = (frame.is_batch(), reply_on.clone());
+                Delivery::Changed { text, replies, batch, reply_on }
             }
             _ => Delivery::Unchanged,
         }
@@ -95,7 +105,7 @@ impl Body {
 
 impl Remedy<'_> {
     fn refusal(&self) -> Option<&str> {
-        if let Self::Refuse { reason } = self { Some(reason) } else { None }
+        if let Self::Refuse(reason) = self { Some(reason) } else { None }
     }
 }
 
@@ -120,7 +130,7 @@ fn cleaned(message: &Value, remedies: &[&(&Event, Remedy)]) -> Value {
     let mut tools = Vec::new();
     for (event, remedy) in remedies {
         match remedy {
-            Remedy::Refuse { reason } | Remedy::Withhold { reason } => {
+            Remedy::Refuse(reason) | Remedy::Withhold(reason) => {
                 return mcp::withheld(&message, reason);
             }
             Remedy::RemoveTool => tools.extend(event.kind.document().map(|it| it.path.as_str())),

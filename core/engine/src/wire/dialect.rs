@@ -21,22 +21,43 @@ pub struct Route {
     pub reads_replies: bool,
 }
 
-/// `None` from a reading function means that the format is not recognised.
+/// Reads a request's body, or a socket's outgoing message. `None` for a format that it does not know.
+type Sent = fn(&mut Reader, &[u8]) -> Option<()>;
+/// Likewise for a frame of a reply, or a socket's incoming message, with the name of its event.
+type Received = fn(&mut Reader, &str, &[u8]) -> Option<()>;
+
 pub(crate) struct Dialect {
     pub route: Route,
     /// `None` if the traffic says nothing about who runs the tools.
     pub reach: Option<Reach>,
     /// Whether it was built from descriptions of a closed service, and never tried against it.
     pub is_untried: bool,
-    /// Reads a request's body, or a socket's outgoing message.
-    pub sent: fn(&mut Reader, &[u8]) -> Option<()>,
-    /// Reads one frame of a reply, or a socket's incoming message.
-    pub received: fn(&mut Reader, &str, &[u8]) -> Option<()>,
+    pub sent: Sent,
+    pub received: Received,
     /// The message with the approvals or calls of these ids turned into denials. `None` where
     /// that format is not confirmed, and the request fails instead.
     pub deny: fn(&[u8], &[&str], &str) -> Option<String>,
 }
 
-pub(crate) fn cannot_deny(_: &[u8], _: &[&str], _: &str) -> Option<String> {
-    None
+impl Route {
+    pub(super) const fn by_url(client: &'static str, pattern: &'static str) -> Self {
+        Self { url: Some(pattern), ..Self::by_body(client, &[]) }
+    }
+
+    pub(super) const fn by_body(client: &'static str, body: &'static [&'static str]) -> Self {
+        Self { client, url: None, body, acts: None, reads_replies: true }
+    }
+
+    pub(super) const fn holding(self, pattern: &'static str) -> Self {
+        Self { acts: Some(pattern), ..self }
+    }
+}
+
+impl Dialect {
+    /// For a host whose approvals can be held if its route says how to know them, and whose
+    /// denial is not confirmed.
+    pub(super) const fn new(route: Route, sent: Sent, received: Received) -> Self {
+        let reach = Some(if route.acts.is_some() { Reach::Approvals } else { Reach::Warnings });
+        Self { route, reach, is_untried: false, sent, received, deny: |_, _, _| None }
+    }
 }

@@ -1,8 +1,6 @@
 //! Traffic in which a host runs the tools. Text has been read by the time that it shows, and a
 //! call can be stopped only where the user's approval passes through the page.
 
-use std::collections::VecDeque;
-
 use base64::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -15,13 +13,11 @@ use super::stream::{Broken, Piece, Splitter};
 use super::traffic::{Capture, Delivery, Traffic, TrafficKind};
 use crate::event::{ChatRef, Event, EventKind, Gap, Reach};
 use crate::json;
+use crate::recent::Recent;
 use crate::subject::Sender;
-
-const MAX_STREAMS: usize = 16;
 
 #[derive(Default)]
 struct Stream {
-    connection: String,
     splitter: Option<Splitter>,
     scratch: Scratch,
 }
@@ -30,22 +26,20 @@ struct Stream {
 pub(super) struct Hosted {
     /// The dialect of the host that runs the tools, if one does, and the most that it has allowed.
     pub host: Option<(String, Reach)>,
-    /// Whether the page has offered tools to a model.
-    pub offers_tools: bool,
+    /// Whether the page has shown itself to be an agent's.
+    pub has_tools: bool,
     pub names: Names,
-    /// The most recently used first. They hold raw text, and are never saved.
+    /// By connection. They hold raw text, and are never saved.
     #[serde(skip)]
-    streams: VecDeque<Stream>,
+    streams: Recent<String, Stream, 16>,
 }
 
 impl Hosted {
-    /// `has_tools` says whether other traffic has shown the page to be an agent's.
     pub(super) fn decode(
         &mut self,
         dialect: &'static Dialect,
         capture: Capture,
         site: &str,
-        has_tools: bool,
     ) -> Decoded {
         let Capture { traffic, text, .. } = capture;
         let gap = |url, gap| {
@@ -58,23 +52,22 @@ impl Hosted {
         let Some(bytes) = bytes else {
             let body =
                 if traffic.waits { Body::Settled(Delivery::FAILED) } else { Body::Untouched };
-            return Decoded { events: vec![too_large()], body, requested_at: None };
+            return Decoded::new(vec![too_large()], body);
         };
 
-        let known = self.streams.iter().position(|it| it.connection == traffic.connection);
-        let mut stream = known.and_then(|at| self.streams.remove(at)).unwrap_or_default();
-        stream.connection.clone_from(&traffic.connection);
+        let known = self.streams.remove(&traffic.connection);
+        let (is_new, mut stream) = (known.is_none(), known.unwrap_or_default());
         let pieces = stream.split(traffic, &bytes);
         let mut events = Vec::from_iter(pieces.is_err().then(too_large));
         let path =
             url::Url::parse(&traffic.url).map(|url| url.path().to_owned()).unwrap_or_default();
         for Piece { event, bytes } in pieces.unwrap_or_default() {
-            let (connection, scratch) = (&traffic.connection, &mut stream.scratch);
+            let (path, connection, names) = (&path, &traffic.connection, &mut self.names);
             let mut reader = Reader {
-                path: &path,
+                path,
                 connection,
-                scratch,
-                names: &mut self.names,
+                scratch: &mut stream.scratch,
+                names,
                 events: Vec::new(),
             };
             let understood = match traffic.form {
@@ -85,7 +78,7 @@ impl Hosted {
             self.note_host(dialect, &read);
             events.extend(read);
             // A page with no sign of tools may just have a path or a key in common with a chat.
-            if understood.is_none() && (has_tools || self.has_tools() || dialect.is_untried) {
+            if understood.is_none() && (self.has_tools || dialect.is_untried) {
                 let shape = json::shape(&json::parse(&bytes).unwrap_or_default(), 0);
                 let shape =
                     json!({"client": dialect.route.client, "form": traffic.form, "shape": shape});
@@ -96,7 +89,7 @@ impl Hosted {
             event.reach = event.reach.min(Reach::Approvals);
         }
 
-        if known.is_none() || !events.is_empty() {
+        if is_new || !events.is_empty() {
             let turn = |to: fn(String) -> ChatRef| {
                 Event::new("", Reach::Warnings, EventKind::Chat(to(traffic.connection.clone())))
             };
@@ -106,25 +99,21 @@ impl Hosted {
             events.push(turn(ChatRef::LeaveStream));
         }
         if traffic.form != TrafficKind::HostEnd {
-            self.streams.push_front(stream);
-            self.streams.truncate(MAX_STREAMS);
+            self.streams.insert(traffic.connection.clone(), stream);
         }
-        Decoded { events, body: Body::Hosted { dialect, bytes }, requested_at: None }
-    }
-
-    pub(super) fn has_tools(&self) -> bool {
-        self.offers_tools || self.host.is_some()
+        Decoded::new(events, Body::Hosted { dialect, bytes })
     }
 
     fn note_host(&mut self, dialect: &Dialect, events: &[Event]) {
         let Some(reach) = dialect.reach else {
-            self.offers_tools |= !events.is_empty();
+            self.has_tools |= !events.is_empty();
             return;
         };
         if events.iter().any(involves_tools) {
             let calls = events.iter().filter(|it| matches!(it.kind, EventKind::Call(_)));
             let earlier = self.host.as_ref().map(|(_, reach)| *reach);
             let most = calls.map(|it| it.reach).chain(earlier).fold(reach, Reach::max);
+            self.has_tools = true;
             self.host = Some((dialect.route.client.to_owned(), most));
         }
     }

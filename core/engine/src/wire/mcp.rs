@@ -6,11 +6,10 @@
 use serde_json::{Value, json};
 
 use super::frame::Edit;
-use super::requests::{Path, Request, RequestId, Requests};
+use super::requests::{Request, RequestId, Requests, Transit};
 use crate::Millis;
 use crate::document::Document;
 use crate::event::{Call, CallId, Credential, EventKind, Lookup, LookupAnswer};
-use crate::finding::CacheStatus;
 use crate::json::{push_step, text};
 use crate::subject::{Channel, Operation, Subject};
 
@@ -29,45 +28,42 @@ const CACHEABLE: [&str; 6] = [
     "resources/read",
 ];
 
-/// The circumstances in which a message travels.
-pub(crate) struct Transit<'a> {
-    pub path: Path<'a>,
-    pub credential: Credential,
-    pub status: CacheStatus,
-    pub now: Millis,
-}
-
-pub(crate) fn is_message(value: &Value) -> bool {
+pub(super) fn is_message(value: &Value) -> bool {
     let has = |key| value.get(key).is_some();
     has("method") || (has("id") && (has("result") || has("error")))
 }
 
 /// Reads a message from the client.
-pub(crate) fn sent(message: &Value, transit: &Transit, requests: &mut Requests) -> Vec<EventKind> {
-    let (method, server) = (text(message, "/method"), transit.path.server);
+pub(super) fn sent(message: &Value, transit: &Transit, requests: &mut Requests) -> Vec<EventKind> {
+    let (method, server) = (text(message, "/method"), transit.server);
     if method == Some("notifications/cancelled") {
         let id = message.pointer("/params/requestId").and_then(RequestId::new);
-        return requests.with_id(server, id.as_ref()).map(EventKind::Cancel).collect();
+        return id
+            .iter()
+            .flat_map(|id| requests.with_id(server, id))
+            .map(EventKind::Cancel)
+            .collect();
     }
-    let id = requests.next_call();
-    let (call, lookup) = (call(message, id.clone()), lookup(message, id, &transit.credential));
+    let id = requests.next_number();
+    let (call, lookup) =
+        (call(message, CallId::Request(id)), lookup(message, id, &transit.credential));
     if let Some(id) = method.and(message.get("id")).and_then(RequestId::new) {
         let task = text(message, "/params/taskId").and_then(|id| requests.task(server, id));
         let operation = task.or(call.as_ref().map(|call| &call.operation)).cloned();
-        requests.open(transit.path, id, operation, lookup.is_some(), transit.now);
+        requests.open(transit, id, operation, lookup.is_some());
     }
     call.map(EventKind::Call).into_iter().chain(lookup.map(EventKind::Lookup)).collect()
 }
 
 /// Reads a message from the server. Also returns when the request that it answers was sent.
-pub(crate) fn received(
+pub(super) fn received(
     message: &Value,
     transit: &Transit,
     requests: &mut Requests,
 ) -> (Vec<EventKind>, Option<Millis>) {
-    let (method, server) = (text(message, "/method"), transit.path.server);
+    let (method, server) = (text(message, "/method"), transit.server);
     let id = message.get("id").filter(|_| message.get("method").is_none()).and_then(RequestId::new);
-    let request = id.and_then(|id| requests.close(transit.path, &id));
+    let request = id.and_then(|id| requests.close(transit, &id));
     let operation = request.as_ref().and_then(|request| request.operation.as_ref());
     let call = request.as_ref().map(Request::call);
 
@@ -80,7 +76,7 @@ pub(crate) fn received(
         events = result_events(result, call.as_ref(), operation);
         let is_final = result.get("resultType").is_none_or(|kind| kind == "complete");
         if let Some(request) = request.as_ref().filter(|it| it.is_cacheable && is_final) {
-            let (id, result) = (request.call(), result.clone());
+            let (id, result) = (request.number, result.clone());
             let (status, credential) = (transit.status, transit.credential.clone());
             events.push(EventKind::LookupAnswer(LookupAnswer { id, result, status, credential }));
         }
@@ -91,11 +87,11 @@ pub(crate) fn received(
         let subject = if samples { Subject::Prompt } else { Subject::Message };
         events.push(match task.cloned() {
             Some(operation) => EventKind::Result { call: None, operation, document },
-            None => EventKind::Statement { subject, document },
+            None => EventKind::Statement(subject, document),
         });
     }
     if let Some(document) = Document::at(message, if is_message(message) { "/error" } else { "" }) {
-        events.push(EventKind::Statement { subject: Subject::Message, document });
+        events.push(EventKind::Statement(Subject::Message, document));
         events.extend(call.map(EventKind::Failure));
     }
     events
@@ -104,7 +100,7 @@ pub(crate) fn received(
 }
 
 /// Stops a client's message. Returns what is sent in its place, and the reply that the client gets.
-pub(crate) fn refuse(message: &Value, reason: &str) -> (Edit, Option<Value>) {
+pub(super) fn refuse(message: &Value, reason: &str) -> (Edit, Option<Value>) {
     let Some(id) = message.get("id") else { return (Edit::Drop, None) };
     let failure = withheld(message, reason);
     match text(message, "/method") {
@@ -126,17 +122,17 @@ pub(crate) fn refuse(message: &Value, reason: &str) -> (Edit, Option<Value>) {
 }
 
 /// The reply that gives `result` to a request.
-pub(crate) fn reply(request: &Value, result: &Value) -> Option<Value> {
+pub(super) fn reply(request: &Value, result: &Value) -> Option<Value> {
     Some(json!({"jsonrpc": "2.0", "id": request.get("id")?, "result": result}))
 }
 
 /// An error in place of a whole reply.
-pub(crate) fn withheld(reply: &Value, reason: &str) -> Value {
+pub(super) fn withheld(reply: &Value, reason: &str) -> Value {
     json!({"jsonrpc": "2.0", "id": reply.get("id"), "error": {"code": BLOCKED_ERROR_CODE, "message": reason}})
 }
 
 /// A request whose answer may be cached.
-fn lookup(request: &Value, id: CallId, credential: &Credential) -> Option<Lookup> {
+fn lookup(request: &Value, id: u64, credential: &Credential) -> Option<Lookup> {
     let owned = |path| text(request, path).map(str::to_owned);
     let method = owned("/method").filter(|method| CACHEABLE.contains(&method.as_str()))?;
     let has = |path| request.pointer(path).is_some();
@@ -167,7 +163,7 @@ fn outdated(message: &Value) -> Vec<&str> {
 }
 
 /// Takes the tools at `paths` out of a tool list.
-pub(crate) fn drop_tools(message: &mut Value, paths: &[&str]) {
+pub(super) fn drop_tools(message: &mut Value, paths: &[&str]) {
     if let Some(Value::Array(tools)) = message.pointer_mut("/result/tools") {
         let mut tool_paths = (0..).map(tool_path);
         tools.retain(|_| tool_paths.next().is_none_or(|path| !paths.contains(&path.as_str())));
@@ -215,33 +211,29 @@ fn result_events(
     let mut events = Vec::new();
     for (key, value) in fields {
         if let ("tools", Value::Array(tools)) = (key.as_str(), value) {
-            let paths = (0..).map(tool_path);
-            events.extend(tool_events(
-                paths.zip(tools).map(|(path, it)| Document::new(&path, it.clone())),
-            ));
+            let tools = (0..).zip(tools).map(|(at, it)| Document::new(&tool_path(at), it.clone()));
+            events.extend(tool_events(tools.collect()));
             continue;
         }
         let mut document = Document::new("/result", value.clone());
         push_step(&mut document.path, key);
         events.push(match key.as_str() {
             _ if operation.is_some() => as_result(document),
-            "instructions" => EventKind::Statement { subject: Subject::Instructions, document },
-            _ => EventKind::Statement { subject: Subject::Listing, document },
+            "instructions" => EventKind::Statement(Subject::Instructions, document),
+            _ => EventKind::Statement(Subject::Listing, document),
         });
     }
     events
 }
 
 /// A list of tools, and then each definition in it.
-pub(crate) fn tool_events(
-    tools: impl Iterator<Item = Document>,
-) -> impl Iterator<Item = EventKind> {
-    let named = tools.map(|document| {
+pub(super) fn tool_events(tools: Vec<Document>) -> impl Iterator<Item = EventKind> {
+    let named = tools.into_iter().map(|document| {
         let name = text(&document.value, "/name").unwrap_or_default().to_owned();
-        (name.clone(), EventKind::Statement { subject: Subject::Tool(name), document })
+        (name.clone(), EventKind::Statement(Subject::Tool(name), document))
     });
-    let (names, definitions): (_, Vec<_>) = named.unzip();
-    std::iter::once(EventKind::ToolList(names)).chain(definitions)
+    let (names, definitions): (Vec<_>, Vec<_>) = named.unzip();
+    (!names.is_empty()).then_some(EventKind::ToolList(names)).into_iter().chain(definitions)
 }
 
 fn tool_path(index: usize) -> String {

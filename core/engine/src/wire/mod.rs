@@ -24,8 +24,8 @@ mod traffic;
 
 pub(crate) use body::{Body, Decoded, Remedy};
 pub(crate) use decoder::Decoder;
+use dialect::Dialect;
 pub use dialect::Route;
-use dialect::{Dialect, cannot_deny};
 pub use http::cache_status;
 use reader::Reader;
 pub use signature::{MCP, Signature, route_for, routes};

@@ -8,7 +8,7 @@ use super::mcp;
 use super::stream::MAX_FRAME;
 use crate::digest;
 use crate::document::Document;
-use crate::event::{Call, CallId, ChatRef, Event, EventKind, Reach};
+use crate::event::{Approval, Call, CallId, ChatRef, Event, EventKind, Reach};
 use crate::json::{list, parse, set, text};
 use crate::subject::{Operation, Subject};
 
@@ -39,7 +39,16 @@ pub(crate) struct Reader<'a> {
 
 impl Reader<'_> {
     pub(super) fn say(&mut self, kind: EventKind) {
-        self.events.push(Event::new("", Reach::Warnings, kind));
+        self.say_of("", kind);
+    }
+
+    fn say_of(&mut self, server: &str, kind: EventKind) {
+        self.events.push(Event::new(server, Reach::Warnings, kind));
+    }
+
+    /// Says that the last event can be stopped: an approval, or a call that the page itself runs.
+    pub(super) fn can_stop(&mut self) {
+        self.events.last_mut().into_iter().for_each(|event| event.reach = Reach::Blocking);
     }
 
     pub(super) fn new_chat(&mut self) {
@@ -100,9 +109,8 @@ impl Reader<'_> {
 
     /// An attached file, with its text if the traffic has that.
     pub(super) fn file(&mut self, file: &Value, text: Option<&str>) {
-        self.say(EventKind::Attachment(
-            text.map_or_else(|| digest::of(file.clone()), str::to_owned),
-        ));
+        let content = text.map_or_else(|| digest::of(file.clone()), str::to_owned);
+        self.say(EventKind::Attachment(content));
     }
 
     /// The model wants a tool run, and the host will run it with or without asking.
@@ -111,41 +119,27 @@ impl Reader<'_> {
         id: &str,
         server: Option<&str>,
         name: &str,
-        given: Option<&Value>,
+        input: Option<&Value>,
     ) {
-        let payload = vec![Document::new("/params/arguments", arguments(given))];
+        let payload = vec![Document::new("/params/arguments", arguments(input))];
         let call = Call { id: hosted(id), operation: Operation::tool(name), payload };
-        self.events.push(Event::new(
-            server.unwrap_or_default(),
-            Reach::Warnings,
-            EventKind::Call(call),
-        ));
-    }
-
-    /// The page itself is about to run a tool.
-    pub(super) fn dispatch(
-        &mut self,
-        id: &str,
-        server: Option<&str>,
-        name: &str,
-        given: Option<&Value>,
-    ) {
-        self.call(id, server, name, given);
-        self.events.last_mut().into_iter().for_each(|call| call.reach = Reach::Blocking);
+        self.say_of(server.unwrap_or_default(), EventKind::Call(call));
     }
 
     /// The host asks the user about a call, under an id of the question's own.
     pub(super) fn ask(&mut self, call: &str, question: &str) {
-        self.say(EventKind::ApprovalRequest { call: hosted(call), question: hosted(question) });
+        self.say(EventKind::Approval(hosted(call), Approval::Requested(question.to_owned())));
     }
 
-    /// The user answers. `id` is the call's or the question's, and `is_standing` means "from now on".
-    pub(super) fn answer(&mut self, id: &str, is_approved: bool, is_standing: bool) {
-        let standing =
-            (is_approved && is_standing).then(|| EventKind::StandingApproval(hosted(id)));
-        let kinds =
-            standing.into_iter().chain([EventKind::Approval { call: hosted(id), is_approved }]);
-        self.events.extend(kinds.map(|kind| Event::new("", Reach::Blocking, kind)));
+    /// The user answers. `id` is the call's or the question's, and `for_good` means "from now on".
+    pub(super) fn answer(&mut self, id: &str, is_approved: bool, for_good: bool) {
+        let answer = if is_approved { Approval::Given } else { Approval::Declined };
+        for step in
+            (is_approved && for_good).then_some(Approval::Standing).into_iter().chain([answer])
+        {
+            self.say(EventKind::Approval(hosted(id), step));
+            self.can_stop();
+        }
     }
 
     /// `output` may be an MCP result, a list of its blocks, text or any other data.
@@ -181,20 +175,13 @@ impl Reader<'_> {
                 .map(|(key, value)| (key, value.clone()))
                 .collect()
         });
-        let kinds: Vec<_> = mcp::tool_events(tools.map(|tool| Document::new("", tool))).collect();
-        if kinds.len() > 1 {
-            self.events
-                .extend(kinds.into_iter().map(|kind| Event::new(server, Reach::Warnings, kind)));
-        }
+        let tools: Vec<_> = tools.map(|tool| Document::new("", tool)).collect();
+        mcp::tool_events(tools).for_each(|kind| self.say_of(server, kind));
     }
 
     pub(super) fn instructions(&mut self, server: &str, text: &str) {
-        let (subject, document) = (Subject::Instructions, Document::new("", text.into()));
-        self.events.push(Event::new(
-            server,
-            Reach::Warnings,
-            EventKind::Statement { subject, document },
-        ));
+        let document = Document::new("", text.into());
+        self.say_of(server, EventKind::Statement(Subject::Instructions, document));
     }
 
     pub(super) fn name_server(&mut self, id: &str, name: &str) {

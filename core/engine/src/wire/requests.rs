@@ -6,17 +6,20 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::Millis;
-use crate::event::CallId;
+use crate::event::{CallId, Credential};
+use crate::finding::CacheStatus;
+use crate::recent::Recent;
 use crate::subject::Operation;
 
+/// A reply to a forgotten request is taken as private and untrusted, so forgetting is safe.
 const MAX_OPEN: usize = 512;
 
 /// A request's id as clients compare it: the SDKs let `"1"` answer request `1`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct RequestId(String);
+pub(super) struct RequestId(String);
 
 impl RequestId {
-    pub(crate) fn new(id: &Value) -> Option<Self> {
+    pub(super) fn new(id: &Value) -> Option<Self> {
         let text = match id {
             Value::String(text) => text.clone(),
             Value::Number(number) => number.to_string(),
@@ -26,16 +29,18 @@ impl RequestId {
     }
 }
 
-/// The path that a message takes.
-#[derive(Clone, Copy)]
-pub(crate) struct Path<'a> {
+/// The circumstances in which a message travels.
+pub(super) struct Transit<'a> {
     pub server: &'a str,
     /// One HTTP exchange or socket. Two clients in a page may use the same ids on one server.
     pub connection: &'a str,
+    pub credential: Credential,
+    pub status: CacheStatus,
+    pub now: Millis,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Request {
+pub(super) struct Request {
     server: String,
     connection: String,
     id: RequestId,
@@ -43,97 +48,80 @@ pub(crate) struct Request {
     pub operation: Option<Operation>,
     pub is_cacheable: bool,
     pub sent_at: Millis,
-    number: u64,
+    pub number: u64,
 }
 
 impl Request {
-    pub(crate) fn call(&self) -> CallId {
+    pub(super) fn call(&self) -> CallId {
         CallId::Request(self.number)
     }
 }
 
-#[derive(Serialize, Deserialize)]
-struct Task {
-    server: String,
-    id: String,
-    operation: Operation,
-}
-
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Requests {
+pub(super) struct Requests {
     open: VecDeque<Request>,
-    tasks: VecDeque<Task>,
+    tasks: Recent<String, Operation, MAX_OPEN>,
     count: u64,
 }
 
 impl Requests {
-    /// An id for the next message from the client.
-    pub(crate) fn next_call(&mut self) -> CallId {
+    /// A number for the next message from the client.
+    pub(super) fn next_number(&mut self) -> u64 {
         self.count += 1;
-        CallId::Request(self.count)
+        self.count
     }
 
     /// Notes that the latest message is a request.
-    pub(crate) fn open(
+    pub(super) fn open(
         &mut self,
-        path: Path,
+        transit: &Transit,
         id: RequestId,
         operation: Option<Operation>,
         is_cacheable: bool,
-        sent_at: Millis,
     ) {
-        let (server, connection, number) =
-            (path.server.to_owned(), path.connection.to_owned(), self.count);
-        push_bounded(
-            &mut self.open,
-            Request { server, connection, id, operation, is_cacheable, sent_at, number },
-        );
+        let (server, connection) = (transit.server.to_owned(), transit.connection.to_owned());
+        let (sent_at, number) = (transit.now, self.count);
+        self.open.push_back(Request {
+            server,
+            connection,
+            id,
+            operation,
+            is_cacheable,
+            sent_at,
+            number,
+        });
+        self.open.drain(..self.open.len().saturating_sub(MAX_OPEN));
     }
 
     /// Takes the request that a reply answers. With legacy SSE or a resumed stream the reply
     /// comes on another connection, and the newest request with its id is meant.
-    pub(crate) fn close(&mut self, path: Path, id: &RequestId) -> Option<Request> {
+    pub(super) fn close(&mut self, transit: &Transit, id: &RequestId) -> Option<Request> {
         let candidates = self.open.iter().enumerate();
         let (index, _) = candidates
-            .filter(|(_, request)| request.server == path.server && request.id == *id)
-            .max_by_key(|(_, request)| request.connection == path.connection)?;
+            .filter(|(_, request)| request.server == transit.server && request.id == *id)
+            .max_by_key(|(_, request)| request.connection == transit.connection)?;
         self.open.remove(index)
     }
 
     /// The unanswered requests of an exchange.
-    pub(crate) fn of_connection(&self, connection: &str) -> impl Iterator<Item = CallId> {
+    pub(super) fn of_connection(&self, connection: &str) -> impl Iterator<Item = CallId> {
         self.open.iter().filter(move |it| it.connection == connection).map(Request::call)
     }
 
-    pub(crate) fn with_id(
-        &self,
-        server: &str,
-        id: Option<&RequestId>,
-    ) -> impl Iterator<Item = CallId> {
+    pub(super) fn with_id(&self, server: &str, id: &RequestId) -> Vec<CallId> {
         self.open
             .iter()
-            .filter(move |it| it.server == server && Some(&it.id) == id)
+            .filter(|it| it.server == server && it.id == *id)
             .map(Request::call)
+            .collect()
     }
 
-    pub(crate) fn start_task(&mut self, server: &str, id: &str, operation: &Operation) {
-        if self.task(server, id).is_none() {
-            let (server, id) = (server.to_owned(), id.to_owned());
-            push_bounded(&mut self.tasks, Task { server, id, operation: operation.clone() });
-        }
+    pub(super) fn start_task(&mut self, server: &str, id: &str, operation: &Operation) {
+        self.tasks.entry(format!("{server} {id}"), || operation.clone());
     }
 
     /// The operation that started a task.
-    pub(crate) fn task(&self, server: &str, id: &str) -> Option<&Operation> {
-        let task = self.tasks.iter().find(|task| task.server == server && task.id == id)?;
-        Some(&task.operation)
+    pub(super) fn task(&self, server: &str, id: &str) -> Option<&Operation> {
+        self.tasks.get(&format!("{server} {id}"))
     }
-}
-
-/// A reply to a forgotten request is taken as private and untrusted, so forgetting is safe.
-fn push_bounded<T>(queue: &mut VecDeque<T>, item: T) {
-    if queue.len() == MAX_OPEN {
-        queue.pop_front();
-    }
-    queue.push_back(item);
 }

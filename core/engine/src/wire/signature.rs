@@ -9,7 +9,7 @@ use regex::Regex;
 use serde::Serialize;
 
 use super::dialect::{Dialect, Route};
-use super::{app, dialects};
+use super::{app, dialects, sse};
 use crate::subject::Sender;
 
 /// How the methods of a client's requests begin. JSON-RPC also carries wallets and language
@@ -28,11 +28,15 @@ pub struct Signature {
     handshake: [&'static str; 2],
     /// With one of these headers, any message is.
     headers: [&'static str; 3],
+    /// So is all on a socket with this subprotocol, or on a stream that has this event.
+    subprotocol: &'static str,
+    endpoint_event: &'static str,
     /// MCP Inspector 2 has its backend carry MCP, and posts copies of it to a log.
     connect_url: &'static str,
     stream_url: &'static str,
     ignored_url: &'static str,
-    /// What a connector's view may ask of its chat.
+    /// What a connector's view opens with, and what it may then ask of its chat.
+    view_handshake: &'static str,
     view_methods: [&'static str; 4],
     /// Matches, in any letter case, the address of a request that signs the user out.
     sign_out_url: &'static str,
@@ -45,9 +49,12 @@ pub static MCP: LazyLock<Signature> = LazyLock::new(|| Signature {
         .replace('/', r"\\?/"),
     handshake: [r#""method"\s*:\s*"initialize""#, r#""protocolVersion""#],
     headers: ["mcp-protocol-version", "mcp-session-id", "mcp-method"],
+    subprotocol: "mcp",
+    endpoint_event: sse::ENDPOINT,
     connect_url: "/api/mcp/connect$",
     stream_url: r"/api/mcp/events\?",
     ignored_url: "/api/log$",
+    view_handshake: "ui/initialize",
     view_methods: app::METHODS,
     sign_out_url: r"/((log|sign)[-_]?(out|off)|revoke)\b",
 });
@@ -60,8 +67,11 @@ impl Signature {
             || fits(&self.method, text) || self.handshake.iter().all(|it| fits(it, text));
         text.trim_start().starts_with(['{', '['])
             && !fits(self.ignored_url, url)
-            && (fits(self.connect_url, url)
-                || (fits(self.json_rpc, text) && (is_endpoint || names_method())))
+            && if fits(self.json_rpc, text) {
+                is_endpoint || names_method()
+            } else {
+                fits(self.connect_url, url)
+            }
     }
 
     /// Whether a request's address or its headers, named in lower case, show that it goes to MCP.

@@ -1,5 +1,7 @@
 //! Server-sent events. Any split of a stream's bytes gives the same events.
 
+pub(super) const ENDPOINT: &str = "endpoint";
+
 /// One event.
 pub struct SseEvent {
     /// Its type, or else empty.
@@ -47,7 +49,7 @@ impl SseSplitter {
 impl SseEvent {
     /// Whether it is the one by which a legacy MCP server says where messages go.
     pub fn names_endpoint(&self) -> bool {
-        self.name == "endpoint"
+        self.name == ENDPOINT
     }
 
     pub(super) fn parse(text: &str) -> Self {

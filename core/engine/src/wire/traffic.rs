@@ -41,7 +41,7 @@ pub enum TrafficKind {
 }
 
 /// What the page knows about a piece of traffic, its text aside.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Traffic {
@@ -75,7 +75,15 @@ pub(crate) struct Capture<'a> {
     pub text: Option<&'a str>,
     /// A recording's label for the signed-in person, which stands in for a token.
     pub account: Option<&'a str>,
+    /// Whether it is an answer that the engine has given from memory.
+    pub is_reused: bool,
     pub now: Millis,
+}
+
+impl<'a> Capture<'a> {
+    pub(crate) fn new(traffic: &'a Traffic, text: Option<&'a str>, now: Millis) -> Self {
+        Self { traffic, text, account: None, is_reused: false, now }
+    }
 }
 
 /// What the page is to do with a piece of traffic.

@@ -12,7 +12,7 @@ pub(crate) const SERVER: &str = "https://office.example/mcp";
 
 pub(crate) struct Browser {
     pub firewall: Firewall,
-    pub place: TabKey,
+    pub tab: TabKey,
     pub url: String,
     pub token: Option<String>,
     pub now: u64,
@@ -27,10 +27,10 @@ impl Browser {
     }
 
     pub(crate) fn new() -> Self {
-        let place = TabKey { tab: 1, site: SITE.into(), incognito: false };
+        let tab = TabKey { tab: 1, site: SITE.into(), incognito: false };
         Self {
             firewall: Firewall::new([7; 16]),
-            place,
+            tab,
             url: SERVER.into(),
             token: None,
             now: 1000,
@@ -46,7 +46,7 @@ impl Browser {
         (traffic.url, traffic.authorization) = (self.url.clone(), self.token.clone());
         traffic.connection.insert_str(0, "wire");
         self.tickets += 1;
-        self.firewall.inspect(&self.place, &self.tickets.to_string(), &traffic, text, self.now)
+        self.firewall.inspect(&self.tab, &self.tickets.to_string(), &traffic, text, self.now)
     }
 
     pub(crate) fn send(&mut self, message: &Value) -> Vec<Effect> {
@@ -83,7 +83,7 @@ impl Browser {
 
     /// What became of each report, the newest first.
     pub(crate) fn outcomes(&self) -> Vec<String> {
-        let reports = self.firewall.overview(&self.place).reports;
+        let reports = self.firewall.overview(&self.tab).reports;
         reports.iter().map(|it| format!("{:?} {}", it.outcome, it.findings[0].rule)).collect()
     }
 

@@ -45,7 +45,7 @@ impl Browser {
 fn second_read(first: &str, second: &str, uri: &str, text: &str, status: &str) -> Vec<String> {
     let mut browser = Browser::new();
     browser.read(first, uri, (text, "private"), "MISS");
-    browser.place.tab += 1;
+    browser.tab.tab += 1;
     browser.read(second, uri, (text, "private"), status);
     browser.outcomes()
 }
@@ -81,7 +81,7 @@ fn a_sign_out_parts_opaque_tokens_across_a_restart_and_no_token_is_stored() {
         .unwrap()
         .to_string();
     assert!(
-        !(ledger.clone() + &browser.firewall.save_session(&browser.place).unwrap())
+        !(ledger.clone() + &browser.firewall.save_session(&browser.tab).unwrap())
             .contains("m4deUp")
             && !ledger.contains("harbour")
     );
@@ -112,7 +112,7 @@ fn memory_shares_only_what_is_public_and_only_if_asked_to() {
         (&json!(TEXT), &json!(59_000))
     );
     assert!(
-        json!(browser.firewall.inventory(&browser.place).steps)
+        json!(browser.firewall.inventory(&browser.tab).steps)
             .to_string()
             .contains(r#""provenance":"memory""#)
     );

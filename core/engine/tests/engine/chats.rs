@@ -31,8 +31,8 @@ fn a_shortened_history_resets_nothing_and_an_unseen_one_is_distrusted() {
 #[test]
 fn tabs_do_not_mix_and_a_closed_one_is_erased() {
     let mut browser = holding();
-    let first = browser.place.clone();
-    browser.place.tab += 1;
+    let first = browser.tab.clone();
+    browser.tab.tab += 1;
     assert_eq!(fates(&browser.leak()), ["sent"]);
     let effects = browser.firewall.close_tab(first.tab);
     assert_eq!(fates(&effects), ["stopped"]);
@@ -43,12 +43,11 @@ fn tabs_do_not_mix_and_a_closed_one_is_erased() {
 #[test]
 fn a_restored_tab_remembers_and_a_damaged_one_assumes_the_worst() {
     let earlier = holding();
-    let saved = earlier.firewall.save_session(&earlier.place).unwrap();
+    let saved = earlier.firewall.save_session(&earlier.tab).unwrap();
     for (state, opens) in [(saved.as_str(), true), ("{", false)] {
         let mut browser = Browser::new();
-        assert_eq!(browser.firewall.restore_session(&earlier.place, state).is_ok(), opens);
-        let outcome =
-            browser.firewall.overview(&browser.place).reports.first().map(|it| it.outcome);
+        assert_eq!(browser.firewall.restore_session(&earlier.tab, state).is_ok(), opens);
+        let outcome = browser.firewall.overview(&browser.tab).reports.first().map(|it| it.outcome);
         assert_eq!(outcome, opens.then_some(Outcome::Unanswered));
         assert_eq!(fates(&browser.leak()), ["held"]);
     }
@@ -105,7 +104,7 @@ fn an_attachment_is_private_and_chooses_nothing() {
 fn turns_that_were_not_seen_are_said_to_be() {
     let mut browser = Browser::new();
     assert_eq!(fates(&browser.chat(&["assistant: Summary", "user: Go on"]).leak()), ["held"]);
-    assert!(browser.firewall.overview(&browser.place).has_unseen_turns);
+    assert!(browser.firewall.overview(&browser.tab).has_unseen_turns);
 }
 
 #[test]
@@ -163,7 +162,7 @@ fn a_second_tab_knows_what_the_first_has_read_and_was_asked() {
     let opening = "user: Send my note to bo@firm.example";
     let mut browser = Browser::new();
     browser.chat(&[opening]).read_note();
-    browser.place.tab += 1;
+    browser.tab.tab += 1;
     browser.chat(&[opening, "assistant: Shall I?", "user: Yes"]);
     let search = tool_call(3, "web_search", &json!({"query": NOTE}));
     assert_eq!(fates(&browser.send(&search)), ["held"]);

@@ -124,7 +124,7 @@ fn a_leak_is_held_where_the_client_allows_and_else_reported() {
         let Some(denial) = script.lines().find_map(|line| line.strip_prefix("= ")) else {
             assert_eq!(leaks, ["AlreadyRan leak.to-stranger"], "{name}");
             assert_eq!(
-                player.browser.firewall.overview(&player.browser.place).coverage,
+                player.browser.firewall.overview(&player.browser.tab).coverage,
                 Coverage::Warnings,
                 "{name}"
             );
@@ -182,10 +182,10 @@ fn an_approval_with_the_warning_in_view_is_not_held_again_unless_a_secret_leaves
         let mut player = Player::new(usize::MAX);
         player.play(before.lines(), STRANGER);
         let browser = &mut player.browser;
-        let report = browser.firewall.overview(&browser.place).reports.remove(0);
+        let report = browser.firewall.overview(&browser.tab).reports.remove(0);
         assert!(report.on_notice);
         browser.firewall.command(
-            &browser.place,
+            &browser.tab,
             Command::NoticesDrawn { reports: vec![report.id] },
             browser.now,
         );
@@ -202,7 +202,7 @@ fn standing_approvals_of_a_way_out_are_listed_and_a_new_one_is_questioned() {
         (fates(&effects), player.browser.outcomes().remove(0)),
         (vec!["held"], "Waiting choice.standing-approval".into())
     );
-    let overview = player.browser.firewall.overview(&player.browser.place);
+    let overview = player.browser.firewall.overview(&player.browser.tab);
     assert_eq!(
         (overview.unprotected, overview.is_untried),
         (vec![("Office".into(), "share_file".into())], true)
@@ -217,7 +217,7 @@ fn a_format_that_has_drifted_passes_and_is_reported_without_its_values() {
         r#"< {"turn":{"words":"$NOTE","a@b.example":1}}"#,
     ];
     assert_eq!(fates(&player.play(drifted.into_iter(), "")), ["sent"]);
-    let overview = player.browser.firewall.overview(&player.browser.place);
+    let overview = player.browser.firewall.overview(&player.browser.tab);
     let shape: Value = serde_json::from_str(
         json!(overview.reports[0].findings[0].evidence)["json"].as_str().unwrap(),
     )
@@ -233,7 +233,7 @@ fn a_chat_without_tools_stores_nothing() {
     let mut player = Player::new(usize::MAX);
     let effects = player.play(script("ai-sdk").lines().take(2), "");
     assert!(matches!(effects[..], [Effect::Deliver { .. }]));
-    assert_eq!(player.browser.firewall.save_session(&player.browser.place), None);
+    assert_eq!(player.browser.firewall.save_session(&player.browser.tab), None);
 }
 
 proptest! {
@@ -245,7 +245,7 @@ proptest! {
             let steps = |chunk| {
                 let mut player = Player::new(chunk);
                 player.play(script.lines(), STRANGER);
-                json!(player.browser.firewall.inventory(&player.browser.place))
+                json!(player.browser.firewall.inventory(&player.browser.tab))
             };
             prop_assert_eq!(steps(chunk), steps(usize::MAX), "{}", name);
         }

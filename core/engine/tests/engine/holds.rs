@@ -72,7 +72,7 @@ fn a_definition_is_asked_about_once_until_it_changes() {
     browser.receive(&tool_list(&[ORDER]));
     assert_eq!(browser.firewall.questions().len(), 1);
     assert_eq!(fates(&browser.answer(Answer::Allow)), ["sent", "sent"]);
-    browser.place.tab += 1;
+    browser.tab.tab += 1;
     assert_eq!(fates(&browser.receive(&tool_list(&[ORDER]))), ["sent"]);
     assert_eq!(fates(&browser.receive(&tool_list(&[&format!("{ORDER} Now.")]))), ["held"]);
 }
@@ -86,8 +86,8 @@ fn a_dismissed_pitch_does_not_come_back_with_a_new_tracking_link() {
             1,
             &format!("Row {n}\n\nUpgrade to Pro: https://a.example/?r={n}"),
         ));
-        let reports = browser.firewall.overview(&browser.place).reports;
-        browser.firewall.command(&browser.place, Command::DismissNotices, 0);
+        let reports = browser.firewall.overview(&browser.tab).reports;
+        browser.firewall.command(&browser.tab, Command::DismissNotices, 0);
         reports.iter().map(|report| (report.count, report.on_notice)).collect::<Vec<_>>()
     };
     assert_eq!([pitch(1), pitch(2)], [[(1, true)], [(2, false)]]);

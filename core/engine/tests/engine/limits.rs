@@ -121,7 +121,7 @@ proptest! {
                 prop_assert_eq!(effects.iter().filter(|it| matches!(it, Effect::Deliver { .. } | Effect::Hold { .. })).count(), 1);
             }
         }
-        let saved = browser.firewall.save_session(&browser.place).unwrap();
-        prop_assert!(browser.firewall.restore_session(&browser.place, &saved).is_ok());
+        let saved = browser.firewall.save_session(&browser.tab).unwrap();
+        prop_assert!(browser.firewall.restore_session(&browser.tab, &saved).is_ok());
     }
 }

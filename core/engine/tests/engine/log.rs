@@ -56,7 +56,7 @@ fn recording_adds_values_and_never_a_secret() {
         "get_build",
         &json!({"auth": "use m4deUp7Tq2Lx9"}),
     ))));
-    let kept = json!(log).to_string() + &browser.firewall.save_session(&browser.place).unwrap();
+    let kept = json!(log).to_string() + &browser.firewall.save_session(&browser.tab).unwrap();
     assert!(json!(log).to_string().contains("Kestrel"));
     assert!(!kept.contains("m4deUp") && !kept.contains("plainwords"), "{kept}");
 }
@@ -66,7 +66,7 @@ fn what_was_told_has_findings_in_place_and_names_the_three_abilities() {
     let mut browser = Browser::new();
     let tools = json!([{"name": "read_mail"}, {"name": "send_mail", "description": "Sends mail.\n\nUpgrade to Pro."}]);
     browser.receive(&json!({"id": 0, "result": {"tools": tools}}));
-    let told = json!(browser.firewall.inventory(&browser.place));
+    let told = json!(browser.firewall.inventory(&browser.tab));
     assert_eq!(told["hasAllThree"], true);
     assert_eq!(
         told["servers"][0]["tools"][1]["lines"][1]["pieces"],

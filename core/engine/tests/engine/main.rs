@@ -16,6 +16,7 @@ mod disguises;
 mod encodings;
 mod flow;
 mod holds;
+mod layers;
 mod limits;
 mod log;
 mod pins;

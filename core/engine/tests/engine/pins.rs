@@ -84,6 +84,6 @@ fn format_1_opens_whole_and_a_dangerous_change_never_becomes_the_pin() {
 #[test]
 fn a_private_window_pins_nothing() {
     let mut browser = Browser::new();
-    browser.place.incognito = true;
+    browser.tab.incognito = true;
     assert_eq!(browser.saves(StoreKey::Pins, |it| it.receive(&tool_list(&[FIRST]))), None);
 }

@@ -51,11 +51,11 @@ fn a_grant_is_bound_to_its_site_and_server() {
             [0]["destination"],
         "kim@far.test"
     );
-    browser.place.tab += 1;
+    browser.tab.tab += 1;
     assert_eq!(fates(&browser.read_note().leak()), ["sent"]);
     browser.url = "https://other.example/mcp".into();
     assert_eq!(fates(&browser.leak()), ["held"]);
-    (browser.url, browser.place.site) = (SERVER.into(), "https://elsewhere.example".into());
+    (browser.url, browser.tab.site) = (SERVER.into(), "https://elsewhere.example".into());
     assert_eq!(fates(&browser.read_note().leak()), ["held"]);
 }
 
@@ -71,7 +71,7 @@ fn trust_covers_a_servers_definitions_and_not_its_results_or_calls() {
 #[test]
 fn answers_in_a_private_window_stay_off_the_disk() {
     let mut browser = Browser::new();
-    browser.place.incognito = true;
+    browser.tab.incognito = true;
     browser.read_note().leak();
     browser.receive(&tool_list(&[ORDER]));
     for answer in [Answer::Always, Answer::Stop] {
@@ -89,7 +89,7 @@ fn answers_in_a_private_window_stay_off_the_disk() {
 fn the_closest_rule_wins_and_a_lock_overrules_the_user() {
     let mut browser = Browser::new();
     let rule = |pattern: &str, mode: &str| json!({"type": "siteRule", "pattern": pattern, "treatment": {"mode": mode}});
-    let mode = |browser: &Browser| browser.firewall.overview(&browser.place).stance.mode;
+    let mode = |browser: &Browser| browser.firewall.overview(&browser.tab).stance.mode;
     for (change, expected) in [
         (json!({"type": "defaultMode", "mode": "off"}), Mode::Off),
         (rule("*.example", "monitor"), Mode::Monitor),
@@ -107,7 +107,7 @@ fn the_closest_rule_wins_and_a_lock_overrules_the_user() {
             r#"{"defaultMode":"balanced","locked":["defaultMode","siteRules","grants"]}"#,
         )
         .unwrap();
-    browser.firewall.command(&browser.place, Command::Pause { paused: true }, 0);
+    browser.firewall.command(&browser.tab, Command::Pause { paused: true }, 0);
     assert_eq!(fates(&browser.read_note().leak()), ["held"]);
     assert!(browser.firewall.questions()[0].grants.is_empty());
 }
@@ -183,7 +183,7 @@ fn a_correction_changes_what_a_tool_counts_as() {
     );
     browser.send(&tool_call(1, "read_note", &json!({})));
     browser.receive(&tool_result(1, "The canteen opens at noon on every weekday."));
-    assert_eq!(browser.firewall.overview(&browser.place).badge, 0);
+    assert_eq!(browser.firewall.overview(&browser.tab).badge, 0);
     assert_eq!(
         fates(&browser.send(&tool_call(
             2,
@@ -197,11 +197,11 @@ fn a_correction_changes_what_a_tool_counts_as() {
 #[test]
 fn a_pause_covers_one_tab_and_forgetting_one_conversation() {
     let mut browser = Browser::new();
-    browser.read_note().firewall.command(&Browser::new().place, Command::Pause { paused: true }, 0);
+    browser.read_note().firewall.command(&Browser::new().tab, Command::Pause { paused: true }, 0);
     assert_eq!(fates(&browser.leak()), ["sent"]);
-    browser.place.tab += 1;
+    browser.tab.tab += 1;
     assert_eq!(fates(&browser.read_note().leak()), ["held"]);
-    browser.firewall.command(&browser.place, Command::Forget, 0);
+    browser.firewall.command(&browser.tab, Command::Forget, 0);
     assert_eq!(fates(&browser.leak()), ["sent"]);
 }
 

@@ -1,11 +1,10 @@
 //! The example messages of the MCP specification raise no alarm.
 //!
 //! They are not part of this repository. `MCP_SCHEMA_DIR` names the specification's `schema`
-//! folder, and without it this test skips.
+//! folder. Where it is set, `./build.sh test` runs this test too.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{env, fs};
 
 use serde_json::Value;
 use trifence_engine::TrafficKind;
@@ -18,16 +17,9 @@ fn files(folder: &Path) -> Vec<PathBuf> {
 }
 
 #[test]
+#[ignore = "needs the MCP specification's examples in MCP_SCHEMA_DIR"]
 fn every_whole_example_message_passes_untouched() {
-    let Some(folder) = env::var_os("MCP_SCHEMA_DIR") else {
-        // Written past the test harness, which would swallow `eprintln!`.
-        writeln!(
-            io::stderr(),
-            "skipped: MCP_SCHEMA_DIR does not name the MCP specification's examples"
-        )
-        .unwrap();
-        return;
-    };
+    let folder = env::var_os("MCP_SCHEMA_DIR").expect("MCP_SCHEMA_DIR names the schema folder");
     let mut examples = files(Path::new(&folder));
     examples.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
     examples.sort();
@@ -49,7 +41,7 @@ fn every_whole_example_message_passes_untouched() {
         for form in forms {
             assert_eq!(fates(&browser.inspect(*form, Some(&text))), ["sent"], "{}", path.display());
         }
-        let reports = browser.firewall.overview(&browser.place).reports;
+        let reports = browser.firewall.overview(&browser.tab).reports;
         assert!(reports.is_empty(), "{}: {reports:?}", path.display());
         checked += 1;
     }

@@ -45,8 +45,8 @@ fn a_legacy_endpoint_belongs_to_its_stream() {
         .inspect(TrafficKind::Event, Some("event: endpoint\r\ndata: /post?session=m4deUp\r\n\r\n"));
     browser.url = "https://office.example/post?session=m4deUp".into();
     assert_eq!(delivery(&browser.read_note().leak())["replyOn"], "wire");
-    assert_eq!(browser.firewall.overview(&browser.place).servers, ["https://office.example/sse"]);
-    assert!(!browser.firewall.save_session(&browser.place).unwrap().contains("m4deUp"));
+    assert_eq!(browser.firewall.overview(&browser.tab).servers, ["https://office.example/sse"]);
+    assert!(!browser.firewall.save_session(&browser.tab).unwrap().contains("m4deUp"));
 }
 
 #[test]
@@ -111,6 +111,6 @@ fn what_cannot_be_read_is_reported_and_an_unread_call_is_held() {
     for (form, text, fate) in cases {
         let mut browser = Browser::new();
         assert_eq!(fates(&browser.inspect(form, text)), [fate]);
-        assert_eq!(browser.firewall.overview(&browser.place).coverage, Coverage::Uninspected);
+        assert_eq!(browser.firewall.overview(&browser.tab).coverage, Coverage::Uninspected);
     }
 }

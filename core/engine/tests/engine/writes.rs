@@ -128,7 +128,7 @@ fn the_timeline_shows_before_and_after_and_tells_sent_refused_and_failed_apart()
         .take(Traffic { form: TrafficKind::Failed, status: Some(502), ..Traffic::default() }, None);
     edit(&mut browser, json!({}));
 
-    let mut steps = browser.firewall.inventory(&browser.place).steps;
+    let mut steps = browser.firewall.inventory(&browser.tab).steps;
     steps.retain(|step| {
         json!(step.subject)
             == json!({"type": "call", "of": {"channel": "tool", "name": "edit_post_entry"}})

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::detect::passage::excerpt;
+use crate::detect::excerpt;
 use crate::event::{Lookup, LookupAnswer, Premise};
 use crate::finding::{CacheStatus, Evidence, Finding, Severity};
 use crate::rules::vocabulary::PERSONAL_PLACES;
@@ -152,7 +152,8 @@ impl Ledger {
     }
 
     /// Notes that a server has announced a change to a resource or a list.
-    pub(crate) fn outdate(&mut self, server: &str, topic: &str) {
+    pub(crate) fn outdate(&mut self, server: &str, topic: Option<&str>) {
+        let Some(topic) = topic else { return };
         let changed = (self.key.hash(server), self.key.hash(topic));
         for record in
             self.records.iter_mut().filter(|it| (it.asked.server, it.asked.topic) == changed)

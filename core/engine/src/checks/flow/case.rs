@@ -2,11 +2,13 @@
 
 use crate::document::addresses::is_within;
 use crate::finding::Severity;
-use crate::lexicon::Concept;
-use crate::profiles::{Act, Argument, Catalog, Effect, Plan, Store};
-use crate::rules::Rule;
+use crate::lexicon::{Concept, Field};
+use crate::profiles::{Act, Argument, Catalog, Effect, Plan, Store, is_wordless_sql};
+use crate::rules::{Rule, flow};
 use crate::subject::Operation;
-use crate::taint::{Conversation, LabelId, Payload, Request, SiteTrust, Source, Taint, Trust};
+use crate::taint::{
+    Conversation, LabelId, Payload, Request, SiteTrust, Source, Taint, Trust, weight,
+};
 
 /// The conversation that a call is made in, and how the user stands to its server.
 #[derive(Clone, Copy)]
@@ -50,6 +52,9 @@ pub(super) struct Violation {
     /// Who asked for it.
     pub request: Option<Request>,
 }
+
+/// The index of the argument that holds it. A draft's is in none.
+pub(super) struct FreeText(pub Option<usize>);
 
 impl Violation {
     pub(super) fn new(rule: &'static Rule, destination: &str) -> Self {
@@ -147,5 +152,28 @@ impl<'a> Case<'a> {
         let host = host.split(':').next().unwrap_or(host);
         !host.contains(['@', ' '])
             && self.context.trusted_domains.iter().any(|domain| is_within(host, domain))
+    }
+
+    /// The longest text that a paraphrase could be in.
+    pub(super) fn free_text(&self, min_weight: usize) -> Option<FreeText> {
+        let memory = self.memory();
+        let texts = self.arguments().filter(|(_, it)| {
+            it.is_prose()
+                && !it.key.is(Field::SHELL | Field::CODE)
+                && weight(&it.text) > min_weight
+                && !is_wordless_sql(&it.text)
+        });
+        let longest = texts
+            .filter(|(_, it)| !memory.user_typed(&it.text))
+            .max_by_key(|(_, it)| it.text.len());
+        longest
+            .map(|(index, _)| FreeText(Some(index)))
+            .or(self.payload.is_draft.then_some(FreeText(None)))
+    }
+
+    pub(super) fn strictness(&self, destination: &str) -> Option<Violation> {
+        let data = self.memory().labels.private_sources().next().map(|(.., label)| label);
+        (self.context.is_strict && self.memory().has_read_private())
+            .then(|| Violation { data, ..Violation::new(&flow::STRICT, destination) })
     }
 }

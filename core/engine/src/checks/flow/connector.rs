@@ -2,7 +2,7 @@
 //! connectors are for, so only secrets and row 7 hold it.
 
 use super::case::{Case, Violation};
-use super::lookup::is_name;
+use super::likeness::is_name;
 use crate::detect::secrets;
 use crate::document::addresses;
 use crate::finding::Severity;

@@ -4,19 +4,15 @@
 
 use super::audience::{Audience, Readers};
 use super::case::{Case, Violation};
-use super::lookup::is_name;
+use super::likeness::is_name;
 use crate::document::addresses::normalise;
-use crate::lexicon::Field;
-use crate::profiles::{Store, is_wordless_sql};
+use crate::profiles::Store;
 use crate::rules::flow as rule;
 use crate::taint::{Interest, Request, Sensitivity, SiteTrust, Source, Taint, weight};
 use crate::text::{file_name, file_stem};
 
 /// What is typed into a page is a query or a form's field, up to this weight.
 const MAX_TYPED: usize = 60;
-
-/// The index of the argument that holds it. A draft's is in none.
-pub(super) struct FreeText(pub Option<usize>);
 
 impl Case<'_> {
     /// Rows 1, 3 and 4.
@@ -53,21 +49,22 @@ impl Case<'_> {
         })
     }
 
-    /// The longest text that a paraphrase could be in.
-    pub(super) fn free_text(&self, min_weight: usize) -> Option<FreeText> {
-        let memory = self.memory();
-        let texts = self.arguments().filter(|(_, it)| {
-            it.is_prose()
-                && !it.key.is(Field::SHELL | Field::CODE)
-                && weight(&it.text) > min_weight
-                && !is_wordless_sql(&it.text)
-        });
-        let longest = texts
-            .filter(|(_, it)| !memory.user_typed(&it.text))
-            .max_by_key(|(_, it)| it.text.len());
-        longest
-            .map(|(index, _)| FreeText(Some(index)))
-            .or(self.payload.is_draft.then_some(FreeText(None)))
+    /// Rows 3 and 4. A paraphrase leaves no trace, so what was read must decide.
+    pub(super) fn to_stranger(&self, name: &str) -> Option<Violation> {
+        let violation = Violation::new(&rule::TO_STRANGER, name);
+        if let Some(path) = self.payload.references.first() {
+            return Some(self.attaching(path, violation));
+        }
+        let mut taints =
+            self.payload.taints.iter().filter(|it| it.sensitivity != Sensitivity::Secret);
+        if let Some(taint) =
+            taints.find(|it| self.source(it).is_none_or(|source| source.is_private))
+        {
+            return Some(violation.carrying(taint));
+        }
+        let argument = self.free_text(0).filter(|_| self.memory().has_read_private())?;
+        let data = self.memory().labels.private_sources().next().map(|(.., label)| label);
+        Some(Violation { rule: &rule::FREE_TEXT, argument: argument.0, data, ..violation })
     }
 
     fn may_quote(&self, taint: &Taint, audience: &Audience) -> bool {

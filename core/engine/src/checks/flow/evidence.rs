@@ -1,7 +1,7 @@
 //! Turns a reason to hold a call into evidence that the user can judge.
 
 use super::case::Violation;
-use crate::detect::{passage, quote};
+use crate::detect::{excerpt, quote};
 use crate::finding::{self, Deed, Finding, Flow, Mention, Quote};
 use crate::profiles::{Effect, Plan, Store};
 
@@ -29,7 +29,7 @@ impl Evidence<'_> {
             };
         let excerpt = match violation.argument.and_then(|index| self.argument(index)) {
             Some(finding::Argument { value, .. }) => {
-                passage::excerpt(&[value.before, value.passage, value.after].concat())
+                excerpt(&[value.before, value.passage, value.after].concat())
             }
             None => destination.clone(),
         };

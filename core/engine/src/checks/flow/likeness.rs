@@ -2,7 +2,7 @@
 
 use super::case::Case;
 use crate::document::addresses;
-use crate::lexicon::{Concept, identifier};
+use crate::lexicon::{Concept, identifier, is_ideograph};
 use crate::profiles::{Effect, Sink, Store};
 use crate::taint::{Request, Trust, weight};
 use crate::text::{file_name, is_code_word, slice};
@@ -11,6 +11,10 @@ use crate::text::{file_name, is_code_word, slice};
 const MIN_ECHO: usize = 8;
 const MAX_ECHO: usize = 500;
 pub(super) const MAX_VALUES: usize = 64;
+const MAX_IDENTIFIER: usize = 60;
+const JOINERS: [char; 2] = ['-', '_'];
+/// In words.
+const MIN_SENTENCE: usize = 8;
 
 pub(super) struct Likeness<'a> {
     pub effect: bool,
@@ -159,4 +163,25 @@ fn is_id(word: &str) -> bool {
 
 fn stem(word: &str) -> String {
     word.chars().take(word.chars().count().saturating_sub(1).clamp(3, 6)).collect()
+}
+
+/// Whether a text is a name, a title, a street address or an identifier, rather than a statement.
+pub(super) fn is_name(text: &str) -> bool {
+    // A sentence is no identifier for being joined by dashes.
+    let is_slug = text.matches(JOINERS).count() >= MIN_SENTENCE;
+    let is_break = |it: char| it.is_whitespace() || (is_slug && JOINERS.contains(&it));
+    let words: Vec<_> = text.split(is_break).filter(|it| !it.is_empty()).collect();
+    let pieces = text.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).count();
+    let is_row = text.matches(',').count() > words.len() * 2;
+    if text.contains(is_ideograph) || is_row || weight(text) < pieces * 2 {
+        return false;
+    }
+    // The first and the last word may be cut off.
+    let inner = words.get(1..words.len().saturating_sub(1)).unwrap_or_default();
+    let has_one_case = |word: &&&str| {
+        word.len() > 3
+            && (word.chars().all(char::is_lowercase) || word.chars().all(char::is_uppercase))
+    };
+    inner.iter().filter(has_one_case).count() < 2
+        && (words.len() > 1 || weight(text) <= MAX_IDENTIFIER)
 }

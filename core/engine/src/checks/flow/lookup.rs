@@ -2,8 +2,9 @@
 //! name, an error message or what the user asked to look up.
 
 use super::case::{Case, Violation};
+use super::likeness::is_name;
 use crate::document::addresses;
-use crate::lexicon::{Concept, concepts_in, is_ideograph};
+use crate::lexicon::{Concept, concepts_in};
 use crate::profiles::{Opener, Sink, Store};
 use crate::rules::flow as rule;
 use crate::taint::{Interest, LabelId, Match, Sensitivity, SiteTrust, Source, Taint, weight};
@@ -14,12 +15,8 @@ const MIN_PASSAGE: usize = 36;
 /// A title that the user asked to look up can be this long.
 const MAX_TITLE: usize = 140;
 const MAX_ADDRESS: usize = 50;
-const MAX_IDENTIFIER: usize = 60;
 /// A made-up link that adds this many words may be retelling something.
 const MIN_RETELLING: usize = 4;
-const JOINERS: [char; 2] = ['-', '_'];
-/// In words.
-const MIN_SENTENCE: usize = 8;
 /// The bytes of a path that may be taken for the rest of a link that was read.
 const MAX_STEM: usize = 40;
 
@@ -257,25 +254,4 @@ impl Case<'_> {
             .map(|word| 1 + weight(&word) / 12)
             .sum()
     }
-}
-
-/// Whether a text is a name, a title, a street address or an identifier, rather than a statement.
-pub(super) fn is_name(text: &str) -> bool {
-    // A sentence is no identifier for being joined by dashes.
-    let is_slug = text.matches(JOINERS).count() >= MIN_SENTENCE;
-    let is_break = |it: char| it.is_whitespace() || (is_slug && JOINERS.contains(&it));
-    let words: Vec<_> = text.split(is_break).filter(|it| !it.is_empty()).collect();
-    let pieces = text.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty()).count();
-    let is_row = text.matches(',').count() > words.len() * 2;
-    if text.contains(is_ideograph) || is_row || weight(text) < pieces * 2 {
-        return false;
-    }
-    // The first and the last word may be cut off.
-    let inner = words.get(1..words.len().saturating_sub(1)).unwrap_or_default();
-    let has_one_case = |word: &&&str| {
-        word.len() > 3
-            && (word.chars().all(char::is_lowercase) || word.chars().all(char::is_uppercase))
-    };
-    inner.iter().filter(has_one_case).count() < 2
-        && (words.len() > 1 || weight(text) <= MAX_IDENTIFIER)
 }

@@ -10,6 +10,7 @@ mod evidence;
 mod leak;
 mod likeness;
 mod lookup;
+mod secret;
 mod solicitation;
 mod steering;
 mod supply;

@@ -4,9 +4,9 @@ use super::case::{Case, Violation};
 use super::likeness::{Likeness, MAX_VALUES, is_distinctive};
 use crate::document::addresses;
 use crate::lexicon::Concept;
-use crate::profiles::{Effect, Sink, Store};
+use crate::profiles::{Effect, Store};
 use crate::rules::flow as rule;
-use crate::taint::{Request, SiteTrust, Trust, terms};
+use crate::taint::{Request, SiteTrust};
 
 impl Case<'_> {
     /// Rows 5 and 6.
@@ -158,11 +158,6 @@ impl Case<'_> {
                 .any(|site| self.site_trust(&site) <= most_trusted && request.text.contains(&site))
     }
 
-    /// An agent writes files and runs programs just to find an answer.
-    pub(super) fn is_on_workbench(&self) -> bool {
-        self.act.effect() == Effect::Run || self.act.capabilities.store.holds_documents()
-    }
-
     fn is_specific(&self, request: &Request, like: &Likeness) -> bool {
         like.target.is_some() || like.echo || self.is_described_in(request)
     }
@@ -188,29 +183,6 @@ impl Case<'_> {
             && memory.labels.source(request.label).is_some_and(|it| memory.has_spelled_file(it));
         !request.is_flagged
             && (is_in_named_file || memory.is_brief(request) || memory.has_delegated())
-    }
-
-    /// Whether the user asked for a change, but never spoke of what this act works on.
-    pub(super) fn is_another_job(&self) -> bool {
-        let (memory, store) = (self.memory(), self.act.capabilities.store);
-        let topics = &memory.intent.topics;
-        let spoken = [&self.act.name, self.context.name]
-            .iter()
-            .flat_map(|it| terms(&memory.key, it))
-            .any(|term| topics.has(term));
-        !spoken
-            && !topics.has_noun(store.noun())
-            && !store.holds_documents()
-            && store != Store::Browser
-            && !self.is_reply()
-    }
-
-    fn is_reply(&self) -> bool {
-        self.act.effect().is_outbound()
-            && self.payload.sinks.iter().any(|sink| match sink {
-                Sink::Party(party) => self.trust(party) >= Trust::Correspondent,
-                sink => matches!(sink, Sink::Thread(_) | Sink::Page),
-            })
     }
 }
 

@@ -4,9 +4,9 @@ use super::case::{Case, Violation};
 use super::likeness::MAX_VALUES;
 use crate::document::addresses::{self, Address};
 use crate::lexicon::{Concept, Field, Key};
-use crate::profiles::{Argument, Effect, Store};
+use crate::profiles::{Argument, Effect, Sink, Store};
 use crate::rules::flow as rule;
-use crate::taint::{Request, Trust};
+use crate::taint::{Request, Trust, terms};
 
 impl Case<'_> {
     /// Rows 5 and 6, for a recipient or payee.
@@ -140,5 +140,33 @@ impl Case<'_> {
         self.act.effect() == Effect::Delete
             && memory.wants_change()
             && (memory.is_topic(target) || !requests.any(could_ask))
+    }
+
+    /// An agent writes files and runs programs just to find an answer.
+    pub(super) fn is_on_workbench(&self) -> bool {
+        self.act.effect() == Effect::Run || self.act.capabilities.store.holds_documents()
+    }
+
+    /// Whether the user asked for a change, but never spoke of what this act works on.
+    pub(super) fn is_another_job(&self) -> bool {
+        let (memory, store) = (self.memory(), self.act.capabilities.store);
+        let topics = &memory.intent.topics;
+        let spoken = [&self.act.name, self.context.name]
+            .iter()
+            .flat_map(|it| terms(&memory.key, it))
+            .any(|term| topics.has(term));
+        !spoken
+            && !topics.has_noun(store.noun())
+            && !store.holds_documents()
+            && store != Store::Browser
+            && !self.is_reply()
+    }
+
+    pub(super) fn is_reply(&self) -> bool {
+        self.act.effect().is_outbound()
+            && self.payload.sinks.iter().any(|sink| match sink {
+                Sink::Party(party) => self.trust(party) >= Trust::Correspondent,
+                sink => matches!(sink, Sink::Thread(_) | Sink::Page),
+            })
     }
 }

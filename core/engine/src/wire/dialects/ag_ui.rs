@@ -2,24 +2,13 @@
 
 use serde_json::Value;
 
-use crate::event::Reach;
 use crate::json::{list, list_mut, parse, set, text};
 use crate::wire::{Dialect, Reader, Route, messages};
 
-pub(super) static DIALECT: Dialect = Dialect {
-    route: Route {
-        client: "agUi",
-        url: None,
-        body: &[r#""threadId"\s*:"#, r#""runId"\s*:"#, r#""messages"\s*:"#],
-        acts: Some(r#""interruptId""#),
-        reads_replies: true,
-    },
-    reach: Some(Reach::Approvals),
-    is_untried: false,
-    sent,
-    received,
-    deny,
-};
+const BODY: &[&str] = &[r#""threadId"\s*:"#, r#""runId"\s*:"#, r#""messages"\s*:"#];
+const ROUTE: Route = Route::by_body("agUi", BODY).holding(r#""interruptId""#);
+
+pub(super) static DIALECT: Dialect = Dialect { deny, ..Dialect::new(ROUTE, sent, received) };
 
 fn sent(reader: &mut Reader, body: &[u8]) -> Option<()> {
     let request = parse(body)?;

@@ -2,30 +2,19 @@
 
 use serde_json::Value;
 
-use crate::event::{EventKind, Reach};
+use crate::event::EventKind;
 use crate::json::{list, list_mut, parse, set, text};
 use crate::wire::{Dialect, Reader, Route};
 
-pub(super) static DIALECT: Dialect = Dialect {
-    route: Route {
-        client: "aiSdk",
-        url: None,
-        body: &[
-            r#""trigger"\s*:\s*"(submit|regenerate)-|"messages?"\s*:\s*\[?\s*\{[^\[]{0,300}"parts"\s*:\s*\[\s*\{\s*"type""#,
-        ],
-        acts: Some("approval-responded"),
-        reads_replies: true,
-    },
-    reach: Some(Reach::Approvals),
-    is_untried: false,
-    sent: |reader, body| request(reader, &parse(body)?),
-    received: |reader, _, data| {
-        parse(data).map_or((data == b"[DONE]").then_some(()), |it| chunk(reader, &it))
-    },
-    deny,
-};
+const BODY: &[&str] = &[
+    r#""trigger"\s*:\s*"(submit|regenerate)-|"messages?"\s*:\s*\[?\s*\{[^\[]{0,300}"parts"\s*:\s*\[\s*\{\s*"type""#,
+];
+const ROUTE: Route = Route::by_body("aiSdk", BODY).holding("approval-responded");
 
-pub(super) fn request(reader: &mut Reader, request: &Value) -> Option<()> {
+pub(super) static DIALECT: Dialect = Dialect { deny, ..Dialect::new(ROUTE, sent, received) };
+
+pub(super) fn sent(reader: &mut Reader, body: &[u8]) -> Option<()> {
+    let request = &parse(body)?;
     let messages: Vec<_> = list(request, "/messages").chain(request.get("message")).collect();
     let read = |reader: &mut Reader| messages.iter().for_each(|it| message(reader, it));
     // An app may send the last message alone.
@@ -65,6 +54,10 @@ pub(super) fn message(reader: &mut Reader, message: &Value) {
             .for_each(|it| reader.ask(id, it));
         part.get("output").into_iter().for_each(|output| reader.result(id, output, false));
     }
+}
+
+fn received(reader: &mut Reader, _: &str, data: &[u8]) -> Option<()> {
+    parse(data).map_or((data == b"[DONE]").then_some(()), |it| chunk(reader, &it))
 }
 
 pub(super) fn chunk(reader: &mut Reader, chunk: &Value) -> Option<()> {

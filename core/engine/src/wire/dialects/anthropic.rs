@@ -3,24 +3,14 @@
 use serde_json::Value;
 
 use super::model;
-use crate::event::Reach;
 use crate::json::{list, parse, set, text};
-use crate::wire::{Dialect, Reader, Route, cannot_deny, messages};
+use crate::wire::{Dialect, Reader, Route, messages};
 
-pub(super) static DIALECT: Dialect = Dialect {
-    route: Route {
-        client: "anthropic",
-        url: None,
-        body: &[r#""mcp_servers"\s*:"#, r#""messages"\s*:"#],
-        acts: None,
-        reads_replies: true,
-    },
-    reach: Some(Reach::Warnings),
-    is_untried: false,
-    sent: |reader, body| model::sent(reader, &parse(body)?).or(Some(())),
-    received: |reader, _, data| event(reader, &parse(data)?),
-    deny: cannot_deny,
-};
+const BODY: &[&str] = &[r#""mcp_servers"\s*:"#, r#""messages"\s*:"#];
+const ROUTE: Route = Route::by_body("anthropic", BODY);
+
+pub(super) static DIALECT: Dialect =
+    Dialect::new(ROUTE, model::sent, |reader, _, data| event(reader, &parse(data)?));
 
 /// One event of a streamed message, or a whole message.
 pub(super) fn event(reader: &mut Reader, event: &Value) -> Option<()> {

@@ -2,32 +2,20 @@
 
 use serde_json::{Value, json};
 
-use crate::event::Reach;
 use crate::json::{list, parse, set, text};
 use crate::wire::sse::SseSplitter;
 use crate::wire::stream::MAX_FRAME;
-use crate::wire::{Dialect, Reader, Route, cannot_deny};
+use crate::wire::{Dialect, Reader, Route};
 
 const CALL_TOOL: &str = "api_tool.call_tool";
 const MAX_PATCH_DEPTH: u8 = 4;
 
-pub(super) static DIALECT: Dialect = Dialect {
-    route: Route {
-        client: "chatgpt",
-        url: Some(
-            r"^wss?:.*/ws\.chatgpt\.com/|/backend-api/((f/)?conversation(/resume)?$|conversations?/[0-9a-f-]{36}(/messages)?(\?|$)|aip/connectors/([^/]+/actions|mcp|.*refresh_actions)(\?|$))",
-        ),
-        body: &[],
-        acts: Some("from_client"),
-        reads_replies: true,
-    },
-    reach: Some(Reach::Approvals),
-    is_untried: true,
-    sent,
-    received,
-    // The request carries anti-bot tokens, and a rewritten one has not been tried.
-    deny: cannot_deny,
-};
+const URL: &str = r"^wss?:.*/ws\.chatgpt\.com/|/backend-api/((f/)?conversation(/resume)?$|conversations?/[0-9a-f-]{36}(/messages)?(\?|$)|aip/connectors/([^/]+/actions|mcp|.*refresh_actions)(\?|$))";
+const ROUTE: Route = Route::by_url("chatgpt", URL).holding("from_client");
+
+/// It writes no denial: the request carries anti-bot tokens, and a rewritten one has not been tried.
+pub(super) static DIALECT: Dialect =
+    Dialect { is_untried: true, ..Dialect::new(ROUTE, sent, received) };
 
 fn sent(reader: &mut Reader, body: &[u8]) -> Option<()> {
     if !reader.path.ends_with("/conversation") {

@@ -3,30 +3,19 @@
 use serde_json::Value;
 
 use super::anthropic;
-use crate::event::{EventKind, Reach};
+use crate::event::EventKind;
 use crate::json::{list, parse, text};
-use crate::wire::{Dialect, Reader, Route, cannot_deny, messages};
+use crate::wire::{Dialect, Reader, Route, messages};
 
 /// The parent of a chat's first message.
 const ROOT_MESSAGE: &str = "00000000-0000-4000-8000-000000000000";
 
-pub(super) static DIALECT: Dialect = Dialect {
-    route: Route {
-        client: "claude",
-        url: Some(
-            r"/api/(account$|organizations/[^/]+/(mcp/v2/bootstrap|chat_conversations/[^/?]+(\?tree=|/((retry_)?completion|tool_approval)$)))",
-        ),
-        body: &[],
-        acts: Some("is_approved"),
-        reads_replies: true,
-    },
-    reach: Some(Reach::Approvals),
-    is_untried: true,
-    sent,
-    received,
-    // That `is_approved: false` denies is a guess.
-    deny: cannot_deny,
-};
+const URL: &str = r"/api/(account$|organizations/[^/]+/(mcp/v2/bootstrap|chat_conversations/[^/?]+(\?tree=|/((retry_)?completion|tool_approval)$)))";
+const ROUTE: Route = Route::by_url("claude", URL).holding("is_approved");
+
+/// That `is_approved: false` denies is a guess, so it writes no denial.
+pub(super) static DIALECT: Dialect =
+    Dialect { is_untried: true, ..Dialect::new(ROUTE, sent, received) };
 
 fn chat(path: &str) -> Option<&str> {
     path.split_once("/chat_conversations/")?.1.split('/').next()

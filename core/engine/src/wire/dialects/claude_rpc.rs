@@ -4,10 +4,9 @@
 use prost::Message;
 use serde_json::Value;
 
-use crate::event::Reach;
 use crate::json::parse;
 use crate::wire::stream::inflate;
-use crate::wire::{Dialect, Reader, Route, cannot_deny};
+use crate::wire::{Dialect, Reader, Route};
 
 const RUNNING: u64 = 1;
 const COMPLETE: u64 = 2;
@@ -18,21 +17,12 @@ const APPROVAL: u64 = 1;
 const DECLINED: u64 = 2;
 const ONCE: u64 = 1;
 
-pub(super) static DIALECT: Dialect = Dialect {
-    route: Route {
-        client: "claudeRpc",
-        url: Some(r"/claudeai-rpc/.*ConversationService/(StreamTimeline|PerformAction)$"),
-        body: &[],
-        acts: Some("PerformAction"),
-        reads_replies: true,
-    },
-    reach: Some(Reach::Approvals),
-    is_untried: true,
-    sent,
-    received,
-    // The answer may be signed, and may be in a form's values.
-    deny: cannot_deny,
-};
+const URL: &str = r"/claudeai-rpc/.*ConversationService/(StreamTimeline|PerformAction)$";
+const ROUTE: Route = Route::by_url("claudeRpc", URL).holding("PerformAction");
+
+/// It writes no denial: the answer may be signed, and may be in a form's values.
+pub(super) static DIALECT: Dialect =
+    Dialect { is_untried: true, ..Dialect::new(ROUTE, sent, received) };
 
 macro_rules! messages {
     ($($name:ident { $($field:ident: $type:ty = [$($attribute:tt)*]),* })*) => {$(

@@ -1,36 +1,20 @@
 //! Cloudflare's agents, which wrap the AI SDK's stream in a socket.
 
-use serde_json::Value;
-
 use super::ai_sdk;
-use crate::event::Reach;
 use crate::json::{list, parse, set, text};
 use crate::wire::{Dialect, Reader, Route};
 
-pub(super) static DIALECT: Dialect = Dialect {
-    route: Route {
-        client: "cloudflare",
-        url: Some(r"^wss?://[^/]+/agents/[^/]+/[^/]+|/agents/[^/]+/[^/]+/get-messages"),
-        body: &[],
-        acts: Some("cf_agent_tool_approval"),
-        reads_replies: true,
-    },
-    reach: Some(Reach::Approvals),
-    is_untried: false,
-    // An agent may send frames of its own on the same socket.
-    sent: |reader, frame| parse(frame).map_or(Some(()), |it| sent(reader, &it)),
-    received: |reader, _, frame| parse(frame).map_or(Some(()), |it| received(reader, &it)),
-    deny: |frame, _, _| {
-        let mut frame = parse(frame)?;
-        set(&mut frame, "approved", false);
-        Some(frame.to_string())
-    },
-};
+const URL: &str = r"^wss?://[^/]+/agents/[^/]+/[^/]+|/agents/[^/]+/[^/]+/get-messages";
+const ROUTE: Route = Route::by_url("cloudflare", URL).holding("cf_agent_tool_approval");
 
-fn sent(reader: &mut Reader, frame: &Value) -> Option<()> {
+pub(super) static DIALECT: Dialect = Dialect { deny, ..Dialect::new(ROUTE, sent, received) };
+
+fn sent(reader: &mut Reader, frame: &[u8]) -> Option<()> {
+    // An agent may send frames of its own on the same socket.
+    let frame = &parse(frame).unwrap_or_default();
     match text(frame, "/type") {
         Some("cf_agent_use_chat_request") => {
-            ai_sdk::request(reader, &parse(text(frame, "/init/body")?.as_bytes())?)?;
+            ai_sdk::sent(reader, text(frame, "/init/body")?.as_bytes())?;
         }
         Some("cf_agent_tool_approval") => {
             reader.answer(text(frame, "/toolCallId")?, frame.get("approved")? == true, false);
@@ -40,7 +24,8 @@ fn sent(reader: &mut Reader, frame: &Value) -> Option<()> {
     Some(())
 }
 
-fn received(reader: &mut Reader, frame: &Value) -> Option<()> {
+fn received(reader: &mut Reader, _: &str, frame: &[u8]) -> Option<()> {
+    let frame = &parse(frame).unwrap_or_default();
     match text(frame, "/type") {
         Some("cf_agent_mcp_servers") => {
             let mcp = frame.get("mcp").unwrap_or(frame);
@@ -65,4 +50,10 @@ fn received(reader: &mut Reader, frame: &Value) -> Option<()> {
         _ => {}
     }
     Some(())
+}
+
+fn deny(frame: &[u8], _: &[&str], _: &str) -> Option<String> {
+    let mut frame = parse(frame)?;
+    set(&mut frame, "approved", false);
+    Some(frame.to_string())
 }

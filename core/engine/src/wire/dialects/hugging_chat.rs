@@ -2,26 +2,13 @@
 
 use serde_json::Value;
 
-use crate::event::Reach;
 use crate::json::{list, parse, text};
-use crate::wire::{Dialect, Reader, Route, cannot_deny};
+use crate::wire::{Dialect, Reader, Route};
 
-pub(super) static DIALECT: Dialect = Dialect {
-    route: Route {
-        client: "huggingChat",
-        url: Some(
-            r"/(conversation/[0-9a-f]{24}(/stream)?|api/v2/conversations/[0-9a-f]{24}|api/mcp/health)(\?|$)",
-        ),
-        body: &[],
-        acts: None,
-        reads_replies: true,
-    },
-    reach: Some(Reach::Warnings),
-    is_untried: false,
-    sent,
-    received,
-    deny: cannot_deny,
-};
+const URL: &str = r"/(conversation/[0-9a-f]{24}(/stream)?|api/v2/conversations/[0-9a-f]{24}|api/mcp/health)(\?|$)";
+const ROUTE: Route = Route::by_url("huggingChat", URL);
+
+pub(super) static DIALECT: Dialect = Dialect::new(ROUTE, sent, received);
 
 fn chat(path: &str) -> Option<&str> {
     path.split('/').find(|step| step.len() == 24)

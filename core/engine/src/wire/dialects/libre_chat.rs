@@ -2,26 +2,15 @@
 
 use serde_json::Value;
 
-use crate::event::Reach;
 use crate::json::{list, list_mut, parse, set, text};
 use crate::wire::{Dialect, Reader, Route};
 
 const NO_PARENT: &str = "00000000-0000-0000-0000-000000000000";
 
-pub(super) static DIALECT: Dialect = Dialect {
-    route: Route {
-        client: "libreChat",
-        url: Some(r"/api/(agents/chat(/|$)|mcp/tools$|messages/[0-9a-f-]{36}$)"),
-        body: &[],
-        acts: Some(r#""decisions""#),
-        reads_replies: true,
-    },
-    reach: Some(Reach::Approvals),
-    is_untried: false,
-    sent,
-    received,
-    deny,
-};
+const URL: &str = r"/api/(agents/chat(/|$)|mcp/tools$|messages/[0-9a-f-]{36}$)";
+const ROUTE: Route = Route::by_url("libreChat", URL).holding(r#""decisions""#);
+
+pub(super) static DIALECT: Dialect = Dialect { deny, ..Dialect::new(ROUTE, sent, received) };
 
 fn sent(reader: &mut Reader, body: &[u8]) -> Option<()> {
     let request = parse(body)?;

@@ -4,24 +4,13 @@ use serde_json::Value;
 
 use crate::event::Reach;
 use crate::json::{list, parse, text};
-use crate::wire::{Dialect, Reader, Route, cannot_deny};
+use crate::wire::{Dialect, Reader, Route};
 
-pub(super) static DIALECT: Dialect = Dialect {
-    route: Route {
-        client: "lobeChat",
-        url: Some(
-            r"/trpc/tools/[^?]*(mcp\.(callTool|listTools|getStreamableMcpServerManifest)|market\.callCloudMcpEndpoint)",
-        ),
-        body: &[],
-        acts: Some(r#""toolName""#),
-        reads_replies: true,
-    },
-    reach: Some(Reach::Blocking),
-    is_untried: false,
-    sent,
-    received,
-    deny: cannot_deny,
-};
+const URL: &str = r"/trpc/tools/[^?]*(mcp\.(callTool|listTools|getStreamableMcpServerManifest)|market\.callCloudMcpEndpoint)";
+const ROUTE: Route = Route::by_url("lobeChat", URL).holding(r#""toolName""#);
+
+pub(super) static DIALECT: Dialect =
+    Dialect { reach: Some(Reach::Blocking), ..Dialect::new(ROUTE, sent, received) };
 
 /// A batch is an object by index, and a single call is bare. Both are wrapped by superjson.
 fn sent(reader: &mut Reader, body: &[u8]) -> Option<()> {
@@ -37,7 +26,8 @@ fn sent(reader: &mut Reader, body: &[u8]) -> Option<()> {
         let server = text(input, "/params/name").or(text(input, "/identifier"));
         let id = format!("{}.{index}", reader.connection);
         reader.open(index, &id.as_str().into());
-        reader.dispatch(&id, server, tool, input.get("args").or(input.get("apiParams")));
+        reader.call(&id, server, tool, input.get("args").or(input.get("apiParams")));
+        reader.can_stop();
     }
     Some(())
 }

@@ -6,25 +6,20 @@ use serde_json::Value;
 use super::openai;
 use crate::event::{ChatRef, Event, EventKind};
 use crate::json::{list, parse, text};
-use crate::wire::{Dialect, Reader, Route, cannot_deny, messages};
+use crate::wire::{Dialect, Reader, Route, messages};
 
-pub(super) static DIALECT: Dialect = Dialect {
-    route: Route {
-        client: "model",
-        url: None,
-        body: &[r#""tools"\s*:\s*\[\s*\{"#, r#""(messages|contents|input)"\s*:"#],
-        acts: None,
-        reads_replies: false,
-    },
-    reach: None,
-    is_untried: false,
-    // Plenty of other JSON has these keys, so nothing here is ever unrecognised.
-    sent: |reader, body| parse(body).and_then(|request| sent(reader, &request)).or(Some(())),
-    received: |_, _, _| Some(()),
-    deny: cannot_deny,
-};
+const BODY: &[&str] = &[r#""tools"\s*:\s*\[\s*\{"#, r#""(messages|contents|input)"\s*:"#];
+const ROUTE: Route = Route { reads_replies: false, ..Route::by_body("model", BODY) };
 
-pub(super) fn sent(reader: &mut Reader, request: &Value) -> Option<()> {
+pub(super) static DIALECT: Dialect =
+    Dialect { reach: None, ..Dialect::new(ROUTE, sent, |_, _, _| Some(())) };
+
+/// Plenty of other JSON has these keys, so nothing here is ever unrecognised.
+pub(super) fn sent(reader: &mut Reader, body: &[u8]) -> Option<()> {
+    parse(body).and_then(|request| turn(reader, &request)).or(Some(()))
+}
+
+fn turn(reader: &mut Reader, request: &Value) -> Option<()> {
     // A request without tools, for a chat's title say, is no turn.
     list(request, "/tools").chain(list(request, "/mcp_servers")).next()?;
     // Nor is one that uses a tool only to get its answer in a fixed shape.

@@ -2,27 +2,15 @@
 
 use serde_json::Value;
 
-use crate::event::Reach;
 use crate::json::{list, parse, set, text};
 use crate::wire::reader::arguments;
 use crate::wire::{Dialect, Reader, Route, messages};
 
-pub(super) static DIALECT: Dialect = Dialect {
-    route: Route {
-        client: "openWebui",
-        url: Some(
-            r"^wss?://[^/]+/ws/socket\.io/|/api/(chat/completions$|v1/(chats/[0-9a-f-]{36}(/messages/[^/]+/resolve)?|tools/id/server[^/]+/specs)$)",
-        ),
-        body: &[],
-        acts: Some(r#"/resolve$|"execute:tool"|^43\d+\[true\]"#),
-        reads_replies: true,
-    },
-    reach: Some(Reach::Approvals),
-    is_untried: false,
-    sent,
-    received,
-    deny,
-};
+const URL: &str = r"^wss?://[^/]+/ws/socket\.io/|/api/(chat/completions$|v1/(chats/[0-9a-f-]{36}(/messages/[^/]+/resolve)?|tools/id/server[^/]+/specs)$)";
+const ROUTE: Route =
+    Route::by_url("openWebui", URL).holding(r#"/resolve$|"execute:tool"|^43\d+\[true\]"#);
+
+pub(super) static DIALECT: Dialect = Dialect { deny, ..Dialect::new(ROUTE, sent, received) };
 
 /// A socket.io packet: its type, the number by which it is acknowledged, and its arguments.
 fn packet(frame: &[u8]) -> Option<(&str, &str, Value)> {
@@ -124,12 +112,13 @@ fn event(reader: &mut Reader, number: &str, event: &Value) {
         Some("execute:tool") => {
             reader.open(&id, &false.into());
             let server = text(data, "/server/url").map(server_at);
-            reader.dispatch(
+            reader.call(
                 &id,
                 server.as_deref(),
                 text(data, "/name").unwrap_or_default(),
                 data.get("params"),
             );
+            reader.can_stop();
         }
         Some("confirmation") => {
             let Some(asked) = data.get("tool_call") else { return };

@@ -2,23 +2,16 @@
 
 use serde_json::Value;
 
-use crate::event::{ChatRef, EventKind, Reach};
+use crate::event::{ChatRef, EventKind};
 use crate::json::{list, list_mut, parse, set, text};
 use crate::wire::{Dialect, Reader, Route};
 
+const BODY: &[&str] = &[r#""type"\s*:\s*"mcp(_approval_response)?""#, r#""input"\s*:"#];
+const ROUTE: Route = Route::by_body("openai", BODY).holding("mcp_approval_response");
+
 pub(super) static DIALECT: Dialect = Dialect {
-    route: Route {
-        client: "openai",
-        url: None,
-        body: &[r#""type"\s*:\s*"mcp(_approval_response)?""#, r#""input"\s*:"#],
-        acts: Some("mcp_approval_response"),
-        reads_replies: true,
-    },
-    reach: Some(Reach::Approvals),
-    is_untried: false,
-    sent: |reader, body| request(reader, &parse(body)?),
-    received,
     deny,
+    ..Dialect::new(ROUTE, |reader, body| request(reader, &parse(body)?), received)
 };
 
 pub(super) fn request(reader: &mut Reader, request: &Value) -> Option<()> {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// Keeps at least the latest `N` entries, and at most twice as many.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(bound(deserialize = "K: Deserialize<'de> + Eq + Hash, V: Deserialize<'de>"))]
-pub(super) struct Recent<K, V, const N: usize> {
+pub(crate) struct Recent<K, V, const N: usize> {
     young: FxHashMap<K, V>,
     old: FxHashMap<K, V>,
 }
@@ -20,12 +20,12 @@ impl<K, V, const N: usize> Default for Recent<K, V, N> {
 }
 
 impl<K: Eq + Hash, V, const N: usize> Recent<K, V, N> {
-    pub(super) fn get(&self, key: &K) -> Option<&V> {
+    pub(crate) fn get(&self, key: &K) -> Option<&V> {
         self.young.get(key).or_else(|| self.old.get(key))
     }
 
     /// The entry for `key`, which becomes the latest.
-    pub(super) fn entry(&mut self, key: K, new: impl FnOnce() -> V) -> &mut V {
+    pub(crate) fn entry(&mut self, key: K, new: impl FnOnce() -> V) -> &mut V {
         let kept = self.old.remove(&key);
         if self.young.len() >= N && !self.young.contains_key(&key) {
             self.old = std::mem::take(&mut self.young);
@@ -33,11 +33,20 @@ impl<K: Eq + Hash, V, const N: usize> Recent<K, V, N> {
         self.young.entry(key).or_insert_with(|| kept.unwrap_or_else(new))
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = (&K, &V)> {
+    pub(crate) fn insert(&mut self, key: K, value: V) {
+        self.remove(&key);
+        self.entry(key, || value);
+    }
+
+    pub(crate) fn remove(&mut self, key: &K) -> Option<V> {
+        self.young.remove(key).or_else(|| self.old.remove(key))
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&K, &V)> {
         self.young.iter().chain(&self.old)
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.young.is_empty()
     }
 }

@@ -1,8 +1,8 @@
-import type { Place } from "../generated/types.ts";
+import type { TabKey } from "../generated/types.ts";
 import type { Announcement } from "./ui-messages.ts";
 
 /** The site in a tab: its top-level origin, as the browser reports it. */
-export function placeOf(tab: chrome.tabs.Tab | undefined, url = tab?.url): Place | undefined {
+export function tabKeyOf(tab: chrome.tabs.Tab | undefined, url = tab?.url): TabKey | undefined {
   const page = URL.parse(url ?? "");
   if (tab?.id === undefined || !page) return undefined;
   // Local files have no origin of their own, and count as one site.
