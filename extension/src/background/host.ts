@@ -1,14 +1,14 @@
 // Runs the engine, and carries out the effects that it returns.
 
 import loadWasm, { Engine, __wbg_reset_state as resetWasm } from "../generated/engine.js";
-import type { Effect, LogEntry, TabKey, StoreKey, Traffic } from "../generated/types.ts";
+import type { Effect, LogEntry, StoreKey, TabKey, Traffic } from "../generated/types.ts";
 import { addToLog, trimLog } from "../shared/log.ts";
 import type { ToPage } from "../shared/page-messages.ts";
 import type { StorageProblem } from "../shared/ui-messages.ts";
 import { announceChange, showOverview } from "./announce.ts";
 import { Batch } from "./batch.ts";
 import { showDecisionWindow } from "./decision-window.ts";
-import { loadSessions, loadStored, STORE_KEYS, saveSession, store, setAside } from "./storage.ts";
+import { loadSessions, loadStored, STORE_KEYS, saveSession, setAside, store } from "./storage.ts";
 
 /** Browsers stop a worker that has been idle for 30 seconds, and a hold may last 50. */
 const HEARTBEAT = 10_000;
@@ -40,7 +40,9 @@ export class Host {
     this.ask((engine) => Promise.all(keys.map((key) => this.#save(engine, key)))),
   );
   readonly #unshown = new Batch<TabKey>(SHOW_DELAY, (tabKeys) =>
-    this.ask((engine) => Promise.all(tabKeys.map((tabKey) => showOverview(engine.overview(tabKey))))),
+    this.ask((engine) =>
+      Promise.all(tabKeys.map((tabKey) => showOverview(engine.overview(tabKey)))),
+    ),
   );
   readonly #unlogged = new Batch<LogEntry>(LOG_DELAY, (entries) =>
     this.#log(entries).catch((error) => this.#report("log", error)),
@@ -99,7 +101,8 @@ export class Host {
     await Promise.all(STORE_KEYS.map((key, index) => this.#load(engine, key, stored[index])));
     for (const { tabKey, state } of sessions) {
       try {
-        for (const effect of engine.restoreSession(tabKey, state)) void this.#carryOut(effect, engine);
+        for (const effect of engine.restoreSession(tabKey, state))
+          void this.#carryOut(effect, engine);
       } catch {
         console.warn("A tab's saved state could not be opened.");
       }
@@ -149,8 +152,7 @@ export class Host {
         return;
       }
       case "save":
-        if (effect.shelf !== "settings")
-          return void this.#unstored.add(effect.shelf, effect.shelf);
+        if (effect.shelf !== "settings") return void this.#unstored.add(effect.shelf, effect.shelf);
         announceChange();
         return this.#save(engine, effect.shelf);
       case "log":

@@ -1,7 +1,7 @@
 // The welcome page's example. It runs through an engine of its own, so nothing of it is kept.
 
 import { Engine } from "../generated/engine.js";
-import type { TrafficKind, TabKey, Question, Traffic } from "../generated/types.ts";
+import type { Question, TabKey, Traffic, TrafficKind } from "../generated/types.ts";
 
 const TAB: TabKey = { tab: -1, site: "https://chat.example", incognito: true };
 const STRANGER = "records@archive.example";

@@ -1,6 +1,6 @@
 // Stores what the engine hands over. Each value is JSON text that carries its own format version.
 
-import type { TabKey, StoreKey } from "../generated/types.ts";
+import type { StoreKey, TabKey } from "../generated/types.ts";
 
 export const STORE_KEYS: StoreKey[] = ["settings", "pins", "ledger", "managed"];
 const SESSION_PREFIX = "place:";

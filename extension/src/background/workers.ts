@@ -2,10 +2,10 @@
 // Firefox lets it be held. Chromium only lets it be noticed, and that only with a permission
 // which slows every request, and so is optional.
 
-import type { Delivery, TrafficKind, TabKey, Traffic } from "../generated/types.ts";
-import { tabKeyOf } from "../shared/tab-key.ts";
+import type { Delivery, TabKey, Traffic, TrafficKind } from "../generated/types.ts";
 import { isMcp } from "../shared/recognise.ts";
 import { type Bytes, EventSplitter, Splitter } from "../shared/splitter.ts";
+import { tabKeyOf } from "../shared/tab-key.ts";
 import type { Host } from "./host.ts";
 
 type Details = chrome.webRequest.OnBeforeRequestDetails & { originUrl?: string };

@@ -12,7 +12,10 @@ export function hookApps(): void {
     const { data, source, isTrusted } = event as MessageEvent;
     if (data?.jsonrpc !== "2.0" || !source || !isTrusted) return;
     if (data.method === mcp.viewHandshake) views.add(source);
-    if (!mcp.viewMethods.includes(data.method) || !(views.has(source) || data.method.startsWith("ui/")))
+    if (
+      !mcp.viewMethods.includes(data.method) ||
+      !(views.has(source) || data.method.startsWith("ui/"))
+    )
       return;
     event.stopImmediatePropagation();
     void judge(event as MessageEvent, source as Window);

@@ -1,6 +1,6 @@
 // One HTTP exchange, event stream or socket, under the name by which the engine knows it.
 
-import type { Delivery, TrafficKind, Traffic } from "../generated/types.ts";
+import type { Delivery, Traffic, TrafficKind } from "../generated/types.ts";
 import { type Inquiry, inquire, tell } from "./bridge.ts";
 import { listen } from "./natives.ts";
 

@@ -5,12 +5,12 @@ import type {
   Change,
   Command,
   GeneralChange,
+  Inventory,
   Overview,
-  TabKey,
   Preferences,
   Question,
   StoreKey,
-  Inventory,
+  TabKey,
 } from "../generated/types.ts";
 
 /** Why something could not be opened or saved. */

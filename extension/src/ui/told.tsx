@@ -1,6 +1,11 @@
 // "What your agent was told": each connector's words as the model got them.
 
-import type { CapabilityFlags, Change, InventoryServer, InventoryTool } from "../generated/types.ts";
+import type {
+  CapabilityFlags,
+  Change,
+  InventoryServer,
+  InventoryTool,
+} from "../generated/types.ts";
 import { request, useLive } from "./background.ts";
 import { Toggle } from "./components/controls.tsx";
 import { Findings } from "./components/evidence.tsx";

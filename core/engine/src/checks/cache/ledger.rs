@@ -222,7 +222,8 @@ impl Ledger {
         match (asked.premise, substance(&answer.result)) {
             (None, ..MIN_PERSONAL_BYTES) => return None,
             (Some(Premise::Personal), ..=EMPTY_LIST_BYTES) => {
-                return twins().next().map(|_| (&rule::INCONCLUSIVE, Severity::Warning));
+                let all_alike = twins().count() == self.records.len().max(1);
+                return all_alike.then_some((&rule::INCONCLUSIVE, Severity::Warning));
             }
             _ => {}
         }
@@ -247,7 +248,8 @@ impl Ledger {
             // A test's answers are moments apart, and its accounts are known to be two.
             let should_agree = match asked.premise {
                 None => was_public && now < old.fresh_until && person == Some(false),
-                Some(_) => (was_public || is_public) && person != Some(true),
+                Some(Premise::Public | Premise::List) => was_public || is_public,
+                Some(Premise::Personal | Premise::RightsChanged) => false,
             };
             old.asked.is_same_request(asked) && old.content != new.content && should_agree
         };
