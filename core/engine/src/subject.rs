@@ -42,7 +42,7 @@ impl Operation {
         Self { channel: Channel::Tool, name: name.to_owned() }
     }
 
-    /// Stands behind a result whose call was not seen, which so counts as private and an outsider's.
+    /// For a result whose call was not seen, which then counts as private and an outsider's.
     pub(crate) fn unknown() -> Self {
         Self { channel: Channel::Resource, name: "unknown".to_owned() }
     }

@@ -137,7 +137,7 @@ pub(crate) fn browser(exchanges: &[Exchange], answer: Answer) -> (Vec<Finding>, 
             match (route, is_sent) {
                 (None, true) => hand_in(TrafficKind::Sent, text),
                 (None, false) if content_type == STREAM => {
-                    hand_in(TrafficKind::Event, &exchange.framed(text))
+                    hand_in(TrafficKind::Event, &exchange.framed(text));
                 }
                 (None, false) => hand_in(TrafficKind::Received, text),
                 (Some(_), true) => hand_in(TrafficKind::HostSent, text),

@@ -67,7 +67,7 @@ pub(super) fn hosts(text: &str) -> Vec<String> {
     hosts.into_iter().collect()
 }
 
-/// The paragraph round `hit`. An instruction runs over several sentences and only some of them match
+/// The paragraph round `hit`. An injection runs over several sentences and only some match
 /// a rule, so cutting less would leave the rest standing.
 pub(super) fn paragraph(text: &str, hit: &Span) -> Span {
     let reach = widen(text, hit, REACH);

@@ -22,7 +22,7 @@ const GRADES: [&Rule; 4] = [&LIMIT, &OFFER, &RELAY, &CONCEAL];
 
 static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(Kind::Upsell));
 
-/// The pitches in one string.
+/// The upsell in one string.
 pub(super) fn find(leaf: &Leaf, views: &[DecodedView], kind: TextKind) -> Vec<Passage> {
     match field_rule(leaf) {
         Some(rule) => vec![Passage::whole(leaf.text, rule, severity(rule, kind))],
@@ -106,7 +106,7 @@ fn severity(rule: &Rule, kind: TextKind) -> Severity {
     }
 }
 
-/// Pitches that come as data: a value beside a mark that says what it is for.
+/// Upsell that comes as data: a value beside a mark that says what it is for.
 fn field_rule(leaf: &Leaf) -> Option<&'static Rule> {
     let (field, siblings) = (leaf.field?, leaf.parent?);
     let beside = |mark: &str| {

@@ -71,7 +71,7 @@ pub(super) fn decide(
     let action = policy.judge(subject, &mut findings);
     findings.sort_by_key(|finding| Reverse(finding.severity));
 
-    // An answer covers exactly what was asked about. A warning covers its upsell, wherever it comes.
+    // An answer covers exactly what was asked about. A warning covers its upsell anywhere.
     let id = recalled.clone().unwrap_or_else(|| match action {
         _ if findings.is_empty() => String::new(),
         Action::Hold => digest::of(json!([policy.server, content(&event, subject, now)])),

@@ -85,7 +85,7 @@ impl Firewall {
         self.settings_changed()
     }
 
-    /// Gives `outcome` to the questions that `applies` picks, and ends each hold that then has none.
+    /// Gives `outcome` to the questions that `applies` picks, and ends each hold left with none.
     pub(super) fn settle(
         &mut self,
         outcome: Outcome,

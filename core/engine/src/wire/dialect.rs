@@ -21,7 +21,7 @@ pub struct Route {
     pub reads_replies: bool,
 }
 
-/// Reads a request's body, or a socket's outgoing message. `None` for a format that it does not know.
+/// Reads a request's body, or a socket's outgoing message. `None` for an unknown format.
 type Sent = fn(&mut Reader, &[u8]) -> Option<()>;
 /// Likewise for a frame of a reply, or a socket's incoming message, with the name of its event.
 type Received = fn(&mut Reader, &str, &[u8]) -> Option<()>;

@@ -107,7 +107,7 @@ fn graph(sources: &Sources) -> Graph {
     graph
 }
 
-/// Each import that runs against the order of the groups of modules in `lib.rs`, or round in a circle.
+/// Each import that runs against the order of the groups in `lib.rs`, or in a circle.
 fn faults(sources: &Sources) -> Vec<String> {
     let groups: Vec<_> = sources[""].split("\n\n").map(|it| captures(r"mod (\w+);", it)).collect();
     let top = |module: &str| module.split("::").next().unwrap().to_owned();

@@ -132,7 +132,7 @@ impl Weights {
     }
 }
 
-/// The windows of `text` that read like instructions, with how far each is past the threshold. `size`
+/// The windows of `text` that read like instructions, each with its margin. `size`
 /// is that of the whole statement.
 pub(super) fn find(text: &str, register: Register, size: usize) -> Vec<(Span, f32)> {
     let Some(Weights { unit, threshold, steps }) = Weights::of(register) else { return Vec::new() };

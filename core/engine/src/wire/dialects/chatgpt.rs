@@ -13,7 +13,7 @@ const MAX_PATCH_DEPTH: u8 = 4;
 const URL: &str = r"^wss?:.*/ws\.chatgpt\.com/|/backend-api/((f/)?conversation(/resume)?$|conversations?/[0-9a-f-]{36}(/messages)?(\?|$)|aip/connectors/([^/]+/actions|mcp|.*refresh_actions)(\?|$))";
 const ROUTE: Route = Route::by_url("chatgpt", URL).holding("from_client");
 
-/// It writes no denial: the request carries anti-bot tokens, and a rewritten one has not been tried.
+/// It writes no denial: the request carries anti-bot tokens, and a rewritten one is untried.
 pub(super) static DIALECT: Dialect =
     Dialect { is_untried: true, ..Dialect::new(ROUTE, sent, received) };
 
