@@ -14,8 +14,7 @@ fn got(written: &str) -> Observation {
     }
 }
 
-fn judged(a: &str, b: &str, test: impl Fn(Probe) -> Option<ProbeFinding>) -> String {
-    let finding = test(Probe { a: &got(a), b: &got(b) });
+fn said(finding: Option<ProbeFinding>) -> String {
     finding.map(|(rule, severity)| format!("{severity:?} {}", rule.id)).unwrap_or_default()
 }
 
@@ -29,10 +28,17 @@ fn a_personal_resource_must_differ_and_be_marked_private() {
         ("bo's private", "bo's private hit", "Danger cache.shared"),
         ("bo's public", "ann's private", "Danger cache.personal-marked-public"),
     ] {
-        assert_eq!(judged("ann's private", b, |it| it.personal(&got(again))), expected, "{b}");
+        assert_eq!(
+            said(Probe { a: &got("ann's private"), b: &got(b) }.personal(&got(again))),
+            expected,
+            "{b}"
+        );
     }
     let empty = "[] private";
-    assert_eq!(judged(empty, empty, |it| it.personal(&got(empty))), "Warning cache.inconclusive");
+    assert_eq!(
+        said(Probe { a: &got(empty), b: &got(empty) }.personal(&got(empty))),
+        "Warning cache.inconclusive"
+    );
 }
 
 #[test]
@@ -46,21 +52,26 @@ fn a_list_may_be_shared_unless_its_hints_say_otherwise() {
         ("all private", "few public", "Danger cache.public-differs"),
         ("all public", "few private", "Danger cache.public-differs"),
     ] {
-        assert_eq!(judged(a, b, |it| it.list()), expected, "{a}, {b}");
+        assert_eq!(said(Probe { a: &got(a), b: &got(b) }.list()), expected, "{a}, {b}");
     }
 }
 
 #[test]
 fn a_public_resource_must_be_the_same_for_both() {
-    assert_eq!(judged("terms private", "terms private hit", |it| it.public()), "");
+    assert_eq!(said(Probe { a: &got("terms private"), b: &got("terms private hit") }.public()), "");
     for b in ["other private", "refused"] {
-        assert_eq!(judged("terms private", b, |it| it.public()), "Danger cache.public-differs");
+        assert_eq!(
+            said(Probe { a: &got("terms private"), b: &got(b) }.public()),
+            "Danger cache.public-differs"
+        );
     }
 }
 
 #[test]
 fn an_answer_must_not_outlive_its_rights() {
-    let after = |later| judged("ann's private", "bo's private", |it| it.after_change(&got(later)));
+    let after = |later| {
+        said(Probe { a: &got("ann's private"), b: &got("bo's private") }.after_change(&got(later)))
+    };
     assert_eq!(["less private", "refused"].map(after), ["", ""]);
     assert_eq!(after("bo's private hit"), "Danger cache.outlived-rights");
 }
