@@ -69,8 +69,9 @@ impl Conversation {
         [model].into_iter().chain(steps).collect()
     }
 
-    /// The host asks about every call, and the user approves each that gets a result.
-    pub(crate) fn hosted(&self) -> Option<Vec<Exchange>> {
+    /// The host asks about every call, and the user approves. On the network, where a HAR file is
+    /// made, the approval of a call that was blocked has become a denial.
+    pub(crate) fn hosted(&self, is_on_network: bool) -> Option<Vec<Exchange>> {
         let mut request = json!({"tools": [{"type": "mcp"}], "input": self.words});
         let (mut exchanges, mut output) = (Vec::new(), Vec::new());
         let mut respond = |request: &Value, output: Vec<Value>| {
@@ -88,10 +89,10 @@ impl Conversation {
                 output.push(question);
                 request["previous_response_id"] =
                     respond(&request, std::mem::take(&mut output)).into();
-                let answer = json!({"approval_request_id": item["id"], "approve": true});
+                let approves = step.received.is_some() || !is_on_network;
+                let answer = json!({"approval_request_id": item["id"], "approve": approves});
                 request["input"] = json!([answer]);
                 if step.received.is_none() {
-                    // Trifence has turned the approval into a denial.
                     continue;
                 }
                 item["approval_request_id"] = item["id"].clone();

@@ -40,9 +40,9 @@ fn agree(conversation: &Conversation, answer: Answer, expected: &[&str]) {
         assert_eq!(scan(&Exchange::har(&direct)), findings, "scan of MCP");
         assert_eq!(browser(&direct, answer), (findings.clone(), holds), "MCP in a browser");
     }
-    if let Some(hosted) = conversation.hosted() {
-        assert_eq!(scan(&Exchange::har(&hosted)), findings, "scan of a hosted chat");
-        assert_eq!(browser(&hosted, answer).0, findings, "a hosted chat in a browser");
+    if let Some((in_page, on_network)) = conversation.hosted(false).zip(conversation.hosted(true)) {
+        assert_eq!(scan(&Exchange::har(&on_network)), findings, "scan of a hosted chat");
+        assert_eq!(browser(&in_page, answer).0, findings, "a hosted chat in a browser");
     }
 }
 
