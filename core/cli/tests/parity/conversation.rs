@@ -90,7 +90,11 @@ impl Conversation {
                 request["previous_response_id"] =
                     respond(&request, std::mem::take(&mut output)).into();
                 let approves = step.received.is_some() || !is_on_network;
-                let answer = json!({"approval_request_id": item["id"], "approve": approves});
+                let answer = json!({
+                    "type": "mcp_approval_response",
+                    "approval_request_id": item["id"],
+                    "approve": approves,
+                });
                 request["input"] = json!([answer]);
                 if step.received.is_none() {
                     continue;
