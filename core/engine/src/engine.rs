@@ -9,6 +9,7 @@
 mod apply;
 mod assess;
 mod decide;
+mod delivery;
 mod record;
 mod state;
 
@@ -16,7 +17,6 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use crate::Millis;
 use crate::audit::Outcome;
 use crate::checks::cache::{Ledger, Reuse};
 use crate::checks::pins::Pins;
@@ -25,9 +25,11 @@ use crate::policy::{Action, EffectivePolicy, Managed, Mode, Settings, Topic};
 use crate::session::{Session, Stage, TabKey};
 use crate::taint::HashKey;
 use crate::wire::{Body, Capture, Decoded, Traffic, TrafficKind};
+use crate::{Millis, stored};
 use assess::Update;
 pub(crate) use decide::Decision;
 use decide::decide;
+use delivery::deliver_frame;
 use state::{Context, Memory, Shared};
 
 pub(crate) struct Engine {
@@ -46,6 +48,7 @@ pub(crate) struct Inspection {
     pub body: Body,
     /// When the oldest request that it answers was sent.
     pub requested_at: Option<Millis>,
+    pub policy: EffectivePolicy,
 }
 
 impl Engine {
@@ -74,13 +77,15 @@ impl Engine {
         session.has_changed |= !events.is_empty() || capture.traffic.client.is_none();
         let mut decisions = self.run(events, &context);
 
-        if let Some((reply, answered)) = reusable(&decisions).and_then(|it| body.answered(it)) {
+        let may_reuse = context.policy.site.reuse_answers && !capture.is_reused;
+        let reused = may_reuse.then(|| self.reuse(&decisions, capture.now)).flatten();
+        if let Some((reply, answered)) = reused.and_then(|result| body.answered(&result)) {
             let traffic = &Traffic { form: TrafficKind::Received, ..capture.traffic.clone() };
             let reply = Capture { traffic, text: Some(&reply), is_reused: true, ..capture };
             decisions.extend(self.inspect(tab, reply).decisions);
             body = answered;
         }
-        Inspection { decisions, body, requested_at }
+        Inspection { decisions, body, requested_at, policy: context.policy }
     }
 
     /// Like [`Self::inspect`], for events that come from no traffic.
@@ -94,13 +99,22 @@ impl Engine {
     }
 
     /// Takes in what a piece of traffic brings, now that nothing in it waits any longer.
-    pub(crate) fn deliver(&mut self, tab: &TabKey, decisions: &[Decision], now: Millis) {
-        let context = self.context(tab, now);
-        let waited: Vec<_> =
-            decisions.iter().filter(|it| it.event.reach == Reach::Blocking).collect();
-        if let Some(session) = self.sessions.get_mut(tab) {
-            Memory { session, shared: &mut self.shared }.deliver(&waited, &context);
+    pub(crate) fn deliver(&mut self, tab: &TabKey, decisions: &[Decision]) {
+        self.sessions.get_mut(tab).into_iter().for_each(|it| deliver_frame(it, decisions));
+    }
+
+    /// A tab's state as it will be if the engine is lost, and the page gives `held` its defaults.
+    pub(crate) fn save(&self, tab: &TabKey, mut held: Vec<&[Decision]>) -> Option<String> {
+        let saved = stored::write(self.sessions.get(tab).filter(|it| it.is_live())?);
+        held.retain(|frame| frame.iter().all(|it| it.event.kind.call().is_none()));
+        if held.is_empty() {
+            return Some(saved);
         }
+        let mut session = serde_json::from_str(&saved).ok()?;
+        for frame in held {
+            deliver_frame(&mut session, frame);
+        }
+        Some(stored::write(&session))
     }
 
     pub(crate) fn session(&mut self, tab: &TabKey) -> &mut Session {
@@ -112,6 +126,21 @@ impl Engine {
         let is_paused = self.sessions.get(tab).is_some_and(|session| session.is_paused);
         policy.allowlisted |= is_paused && !policy.locked.contains(&Topic::SiteRules);
         policy
+    }
+
+    /// Keeps a clean cacheable answer, or returns the one that makes sending a request needless.
+    fn reuse(&mut self, decisions: &[Decision], now: Millis) -> Option<Value> {
+        if decisions.iter().any(|it| it.action > Action::Pass) {
+            return None;
+        }
+        decisions.iter().find_map(|it| match (&it.event.kind, &it.assessment.update) {
+            (_, Update::Lookup(key)) => self.shared.reuse.get(key, now),
+            (EventKind::LookupAnswer(answer), Update::Answer(key, _)) if it.report.is_none() => {
+                self.shared.reuse.keep(key, &answer.result, now);
+                None
+            }
+            _ => None,
+        })
     }
 
     fn context<'a>(&self, tab: &'a TabKey, now: Millis) -> Context<'a> {
@@ -153,10 +182,4 @@ fn judge(event: Event, memory: &mut Memory, context: &Context) -> Decision {
     let mut decision = decide(event, assessment, &chats.current.answers, alerts, context);
     memory.apply(&mut decision, context);
     decision
-}
-
-/// The stored result for a request that nothing speaks against.
-fn reusable(decisions: &[Decision]) -> Option<&Value> {
-    let Update::Lookup(_, result) = &decisions.last()?.assessment.update else { return None };
-    result.as_ref().filter(|_| decisions.iter().all(|it| it.action == Action::Pass))
 }

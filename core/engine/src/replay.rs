@@ -109,9 +109,15 @@ impl Replay {
 
     /// Judges a piece of the traffic of a page whose origin is `site`, as a browser recorded it.
     /// Returns the reports that are new.
-    pub fn traffic(&mut self, site: &str, traffic: &Traffic, text: &str) -> Vec<Report> {
+    pub fn traffic(
+        &mut self,
+        site: &str,
+        traffic: &Traffic,
+        text: &str,
+        at: Millis,
+    ) -> Vec<Report> {
         let tab = TabKey { tab: -1, site: site.to_owned(), incognito: false };
-        let capture = Capture::new(traffic, Some(text), 0);
+        let capture = Capture::new(traffic, Some(text), at);
         let decisions = self.engine.inspect(&tab, capture).decisions.into_iter();
         decisions.filter(|it| it.is_first).filter_map(|it| it.report).collect()
     }

@@ -1,12 +1,12 @@
-//! Hands the agent traffic in a browser's HAR file to the engine, as the page's hook would have.
+//! The parts of a HAR file that matter, as Chromium and Firefox write them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use base64::prelude::*;
+use jiff::Timestamp;
 use serde::Deserialize;
-use trifence_engine::{MCP, Mode, Replay, SseSplitter, Traffic, TrafficKind, route_for};
+use trifence_engine::Millis;
 
-use super::scanned::Scanned;
 use crate::Result;
 
 #[derive(Deserialize)]
@@ -20,32 +20,40 @@ struct Log {
 }
 
 #[derive(Deserialize)]
-struct Entry {
-    request: Request,
+#[serde(rename_all = "camelCase")]
+pub(super) struct Entry {
     #[serde(default)]
-    response: Response,
-    /// Only Chromium records these.
+    started_date_time: String,
+    pub request: Request,
+    #[serde(default)]
+    pub response: Response,
+    /// Only Chromium records these, and the next.
     #[serde(default, rename = "_webSocketMessages")]
-    frames: Vec<Frame>,
+    pub frames: Vec<Message>,
+    #[serde(default, rename = "_eventSourceMessages")]
+    events: Vec<Message>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Request {
-    url: String,
+pub(super) struct Request {
+    pub url: String,
     #[serde(default)]
-    headers: Vec<Header>,
+    pub headers: Headers,
     #[serde(default)]
     post_data: Body,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Response {
-    status: u16,
-    headers: Vec<Header>,
-    content: Body,
+pub(super) struct Response {
+    pub status: u16,
+    pub headers: Headers,
+    pub content: Body,
 }
+
+#[derive(Default, Deserialize)]
+pub(super) struct Headers(Vec<Header>);
 
 #[derive(Deserialize)]
 struct Header {
@@ -55,127 +63,68 @@ struct Header {
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Body {
-    mime_type: String,
+pub(super) struct Body {
+    pub mime_type: String,
     text: Option<String>,
     encoding: String,
 }
 
-#[derive(Deserialize)]
-struct Frame {
-    r#type: String,
-    data: String,
+/// A socket's frame, or an event of an `EventSource`.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Message {
+    pub r#type: String,
+    pub data: String,
+    event_name: String,
+    /// In seconds.
+    time: f64,
 }
 
-struct Player {
-    replay: Replay,
-    /// The origin of the page.
-    site: String,
-    /// The addresses that have taken MCP.
-    endpoints: BTreeSet<String>,
-    scanned: Scanned,
-}
-
-pub(super) fn scan(text: &str) -> Result<Scanned> {
+pub(super) fn entries(text: &str) -> Result<Vec<Entry>> {
     let Har { log } = serde_json::from_str(text)
         .map_err(|cause| format!("it is not a valid HAR file: {cause}"))?;
-    let origin = log.entries.iter().find_map(|it| by_name(&it.request.headers).remove("origin"));
-    let mut player = Player {
-        replay: Replay::new(Mode::Balanced),
-        site: origin.unwrap_or_else(|| "this chat".to_owned()),
-        endpoints: BTreeSet::new(),
-        scanned: Scanned::default(),
-    };
-    for (number, entry) in (1..).zip(&log.entries) {
-        player.entry(number, entry).map_err(|cause| format!("entry {number}: {cause}"))?;
-    }
-    if player.scanned.messages == 0 {
-        return Err("it holds no MCP or chat traffic that Trifence knows".into());
-    }
-    Ok(player.scanned)
+    Ok(log.entries)
 }
 
-impl Player {
-    fn entry(&mut self, number: usize, Entry { request, response, frames }: &Entry) -> Result<()> {
-        let (url, asked, mut headers) =
-            (&request.url, by_name(&request.headers), by_name(&response.headers));
-        headers.entry("content-type".into()).or_insert_with(|| response.content.mime_type.clone());
-        let sent = request.post_data.text.as_deref().unwrap_or_default();
-        let received = match (&response.content.text, response.content.encoding.as_str()) {
-            (Some(text), "base64") => {
+impl Entry {
+    pub(super) fn started_at(&self) -> Option<Millis> {
+        self.started_date_time.parse::<Timestamp>().ok()?.as_millisecond().try_into().ok()
+    }
+
+    pub(super) fn sent(&self) -> &str {
+        self.request.post_data.text.as_deref().unwrap_or_default()
+    }
+
+    /// `None` if the browser did not keep it.
+    pub(super) fn received(&self) -> Result<Option<Vec<u8>>> {
+        let events = self.events.iter().map(|Message { event_name, data, .. }| {
+            format!("event: {event_name}\ndata: {}\n\n", data.replace('\n', "\ndata: "))
+        });
+        let Body { text, encoding, .. } = &self.response.content;
+        Ok(match text {
+            _ if !self.events.is_empty() => Some(events.collect::<String>().into_bytes()),
+            Some(text) if encoding == "base64" => {
                 Some(BASE64_STANDARD.decode(text).map_err(|_| "its response is not valid base64")?)
             }
-            (text, _) => text.clone().map(String::into_bytes),
-        };
-        let text = String::from_utf8_lossy(received.as_deref().unwrap_or_default());
-        let is_stream = response.content.mime_type.contains("event-stream");
-        let events = SseSplitter::whole(if is_stream { &text } else { "" });
-
-        let is_endpoint = self.endpoints.contains(url) || MCP.is_endpoint(url, &asked);
-        let mut said = frames.iter().map(|it| &it.data).chain(events.iter().map(|it| &it.data));
-        let is_mcp = MCP.is_message(url, sent, is_endpoint)
-            || said.any(|text| MCP.is_message(url, text, false))
-            || (sent.is_empty() && events.iter().any(|it| is_endpoint || it.names_endpoint()));
-        let route = route_for(url, sent).filter(|_| !is_mcp);
-        if is_mcp {
-            self.endpoints.insert(url.clone());
-        } else if route.is_none() {
-            return Ok(());
-        }
-        let has_reply = response.status == 200 && route.is_none_or(|route| route.reads_replies);
-        // A browser may write an empty text for a body that it did not keep.
-        let is_missing = if is_mcp {
-            text.is_empty() && sent.contains("\"id\"")
-        } else {
-            received.is_none() && !sent.is_empty()
-        };
-        if has_reply && is_missing {
-            return Err("its response was not saved; export the HAR file with content".into());
-        }
-
-        let mut play = |form, text: &str| {
-            let traffic = Traffic {
-                form,
-                connection: number.to_string(),
-                url: url.clone(),
-                target: asked.get("x-target-url").cloned(),
-                authorization: asked.get("authorization").cloned(),
-                headers: headers.clone(),
-                client: route.map(|route| route.client.to_owned()),
-                is_base64: form == TrafficKind::HostChunk,
-                ..Traffic::default()
-            };
-            self.scanned.messages += usize::from(form != TrafficKind::HostEnd);
-            for report in self.replay.traffic(&self.site, &traffic, text) {
-                self.scanned.add(&format!("entry {number} ({})", report.server), report.findings);
-            }
-        };
-        let (out, back) = if is_mcp {
-            (TrafficKind::Sent, TrafficKind::Received)
-        } else {
-            (TrafficKind::HostSent, TrafficKind::HostMessage)
-        };
-        (!sent.is_empty()).then(|| play(out, sent));
-        for frame in frames {
-            play(if frame.r#type == "send" { out } else { back }, &frame.data);
-        }
-        if !is_mcp && has_reply {
-            play(
-                TrafficKind::HostChunk,
-                &BASE64_STANDARD.encode(received.as_deref().unwrap_or_default()),
-            );
-            play(TrafficKind::HostEnd, "");
-        } else if is_mcp && is_stream {
-            for event in &events {
-                play(TrafficKind::Event, &event.with_data(&event.data));
-            }
-        } else if is_mcp && !text.is_empty() {
-            play(TrafficKind::Received, &text);
-        }
-        Ok(())
+            text => text.clone().map(String::into_bytes),
+        })
     }
 }
 
-fn by_name(headers: &[Header]) -> BTreeMap<String, String> {
-    headers.iter().map(|it| (it.name.to_lowercase(), it.value.clone())).collect()
+impl Headers {
+    /// By their names in lower case.
+    pub(super) fn by_name(&self) -> BTreeMap<String, String> {
+        self.0.iter().map(|it| (it.name.to_lowercase(), it.value.clone())).collect()
+    }
+}
+
+impl Message {
+    #[expect(
+        clippy::cast_possible_truncation,
+        clippy::cast_sign_loss,
+        reason = "whole milliseconds"
+    )]
+    pub(super) fn at(&self) -> Millis {
+        (self.time * 1000.0) as Millis
+    }
 }

@@ -1,6 +1,7 @@
 //! `trifence scan`: checks what people have at hand.
 
 mod har;
+mod playback;
 mod scanned;
 
 use serde_json::value::RawValue;
@@ -89,7 +90,7 @@ pub(crate) fn file(text: &str) -> Result<Scanned> {
     {
         let document = document.map_err(|cause| format!("it is not valid JSON: {cause}"))?.get();
         if keys(document).iter().any(|key| key == "log") {
-            return har::scan(document);
+            return playback::scan(document);
         }
         scanner.document(&format!("message {number}"), document, 0)?;
     }

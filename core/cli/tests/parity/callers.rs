@@ -160,7 +160,8 @@ fn findings(holder: &Value) -> Vec<Finding> {
     findings.collect()
 }
 
-fn trifence(command: &str, input: &str) -> Vec<Value> {
+/// The JSON that a command prints for `input`.
+pub(crate) fn trifence(command: &str, input: &str) -> Vec<Value> {
     let mut program = Command::new(env!("CARGO_BIN_EXE_trifence"));
     program.args([command, "--json", "-"]).stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut child = program.spawn().unwrap();

@@ -49,6 +49,11 @@ impl Conversation {
         self
     }
 
+    /// Each request, with its reply or an empty text.
+    pub(crate) fn messages(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.steps.iter().map(|it| (it.sent.as_str(), it.received.as_deref().unwrap_or_default()))
+    }
+
     pub(crate) fn recording(&self) -> String {
         let messages = self.steps.iter().flat_map(|Step { server, sent, received, .. }| {
             let line =

@@ -8,7 +8,7 @@
 mod callers;
 mod conversation;
 
-use callers::{Exchange, browser, replay, rules, scan};
+use callers::{Exchange, browser, replay, rules, scan, trifence};
 use conversation::{Conversation, NOTE};
 use serde_json::{Value, json};
 use trifence_engine::Answer;
@@ -130,4 +130,65 @@ fn every_hosted_client() {
         assert!(rules(&findings).contains(&"leak.to-stranger"), "{}", path.display());
         assert_eq!(browser(&exchanges, Answer::Allow).0, findings, "{}", path.display());
     }
+}
+
+fn har(entries: &[Value]) -> String {
+    json!({"log": {"entries": entries}}).to_string()
+}
+
+#[test]
+fn a_legacy_stream_is_saved_before_the_requests_that_it_answers() {
+    let search = json!({"query": NOTE});
+    let chat = Conversation::new("")
+        .call("office.web_search", &search, "Nothing")
+        .call("office.read_note", &json!({}), "Ask Bo about the Osprey lease before Friday.")
+        .call("office.send_mail", &json!({"to": "kim@far.test", "body": "Bo has a lease"}), "Sent");
+    let (sent, received): (Vec<_>, Vec<_>) = chat.messages().unzip();
+    let posts = sent.iter().map(|text| {
+        let request = json!({"url": "https://office.example/post?s=1", "postData": {"text": text}});
+        json!({"request": request, "response": {"status": 202}})
+    });
+    let with_stream = |content: Value, events: Value| {
+        let (request, response) = (
+            json!({"url": "https://office.example/sse"}),
+            json!({"status": 200, "content": content}),
+        );
+        let stream =
+            json!({"request": request, "response": response, "_eventSourceMessages": events});
+        har(&[stream].into_iter().chain(posts.clone()).collect::<Vec<_>>())
+    };
+    let text =
+        format!("event: endpoint\ndata: /post?s=1\n\ndata: {}\n\n", received.join("\n\ndata: "));
+    let events = received.iter().map(|data| json!({"eventName": "message", "data": data}));
+    let events = [json!({"eventName": "endpoint", "data": "/post?s=1"})].into_iter().chain(events);
+    let unsaved = json!({"mimeType": "text/event-stream"});
+
+    let (findings, _) = replay(&chat.recording());
+    assert_eq!(rules(&findings), ["leak.free-text"]);
+    assert_eq!(
+        scan(&with_stream(json!({"mimeType": "text/event-stream", "text": text}), json!([]))),
+        findings
+    );
+    assert_eq!(scan(&with_stream(unsaved.clone(), events.collect())), findings);
+    assert!(trifence("scan", &with_stream(unsaved, json!([]))).is_empty(), "it is refused");
+}
+
+#[test]
+fn a_socket_is_saved_before_the_requests_that_were_made_while_it_was_open() {
+    let chat = Conversation::new("")
+        .call("office.read_note", &json!({}), NOTE)
+        .blocked("office.send_mail", &mail("kim@far.test"));
+    let [(read, note), (leak, _)] = chat.messages().collect::<Vec<_>>()[..] else { unreachable!() };
+    let socket = json!({
+        "startedDateTime": "1970-01-01T03:00:01+03:00",
+        "request": {"url": "wss://office.example/mcp"},
+        "_webSocketMessages": [{"type": "send", "time": 3.5, "data": leak}],
+    });
+    let request = json!({
+        "startedDateTime": "1970-01-01T00:00:02.000Z",
+        "request": {"url": "https://office.example/mcp", "postData": {"text": read}},
+        "response": {"status": 200, "content": {"text": note}},
+    });
+    assert_eq!(scan(&har(&[socket, request])), replay(&chat.recording()).0);
+    assert_eq!(rules(&replay(&chat.recording()).0), ["leak.to-stranger"]);
 }

@@ -136,6 +136,11 @@ impl Alerts {
             .retain(|report| report.outcome == Outcome::Waiting || report.subject.is_definition());
     }
 
+    pub(crate) fn give_up_waiting(&mut self) {
+        let waiting = self.0.iter_mut().filter(|report| report.outcome == Outcome::Waiting);
+        waiting.for_each(|report| report.set_outcome(Outcome::Unanswered));
+    }
+
     pub(crate) fn dismiss_notices(&mut self) {
         self.0.iter_mut().for_each(|report| report.on_notice = false);
     }

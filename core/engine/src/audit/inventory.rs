@@ -117,12 +117,8 @@ impl Definitions {
         });
         let tools: Vec<_> = tools.collect();
         let tokens = tools.iter().filter(|tool| !tool.is_off).map(|tool| tool.tokens).sum();
-        InventoryServer {
-            name: policy.server.to_owned(),
-            is_off: policy.has_switched_off(""),
-            tokens,
-            tools,
-        }
+        let (name, is_off) = (policy.server.to_owned(), policy.has_switched_off(""));
+        InventoryServer { name, is_off, tokens, tools }
     }
 }
 

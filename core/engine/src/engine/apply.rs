@@ -1,22 +1,17 @@
-//! The third step, and the only one that changes memory.
-//!
-//! What is true whatever the user answers is kept at once. What the model reads, and what a call
-//! leaves behind, is kept only when it has been delivered.
-
-use std::collections::BTreeSet;
+//! The third step, and the only one that changes memory. What is true whatever the user answers is
+//! kept here. The rest waits for its delivery.
 
 use serde_json::json;
 
 use super::assess::Update;
 use super::decide::Decision;
+use super::delivery::deliver;
 use super::record;
 use super::state::{Context, Memory, Shared};
 use crate::audit::{Outcome, Report};
-use crate::detect::{self, TextKind, excerpt};
-use crate::document::Document;
-use crate::event::{Approval, Call, CallId, EventKind, Reach};
-use crate::finding::{CacheStatus, Kind, Severity};
-use crate::policy::Action;
+use crate::detect::excerpt;
+use crate::event::{CallId, EventKind, Reach};
+use crate::finding::{Kind, Severity};
 use crate::profiles::Catalog;
 use crate::rules::flow::FIRST_MOVE;
 use crate::session::{OpenCall, Stage};
@@ -32,45 +27,7 @@ impl Memory<'_> {
         let is_on_its_way =
             matches!(decision.event.kind, EventKind::Call(_)) && !decision.outcome.stops();
         if decision.event.reach != Reach::Blocking || is_on_its_way {
-            self.deliver(&[decision], context);
-        }
-    }
-
-    /// Takes in the events of one frame, as their final outcomes let them through.
-    pub(super) fn deliver(&mut self, decisions: &[&Decision], context: &Context) {
-        let messages = |test: fn(&Decision) -> bool| -> BTreeSet<_> {
-            decisions.iter().filter(|it| test(it)).map(|it| it.event.message).collect()
-        };
-        let withheld = messages(|it| {
-            matches!(it.event.kind, EventKind::LookupAnswer(_)) && it.outcome.stops()
-        });
-        let flawed = messages(|it| it.action > Action::Pass);
-        for decision in decisions.iter().filter(|it| !withheld.contains(&it.event.message)) {
-            let Decision { event, action, outcome, .. } = decision;
-            match (&event.kind, &decision.assessment.update) {
-                (EventKind::Approval(_, Approval::Requested(_) | Approval::Standing), _) => {}
-                (EventKind::Call(Call { id, .. }) | EventKind::Approval(id, _), _) => {
-                    if outcome.stops() {
-                        self.session.calls.stop(id);
-                    } else if *outcome != Outcome::Proposed || *action < Action::Hold {
-                        self.session.send(id);
-                    }
-                }
-                (EventKind::Statement(Subject::Tool(_), _), _) if outcome.stops() => {}
-                (EventKind::Statement(_, document) | EventKind::Result { document, .. }, _) => {
-                    self.read(decision, document);
-                }
-                (EventKind::LookupAnswer(answer), Update::Answer(key, _)) => {
-                    let is_clean = decision.report.is_none() && !flawed.contains(&event.message);
-                    if is_clean
-                        && context.policy.site.reuse_answers
-                        && answer.status != CacheStatus::Memory
-                    {
-                        self.shared.reuse.keep(key, &answer.result, context.now);
-                    }
-                }
-                _ => {}
-            }
+            deliver(self.session, decision);
         }
     }
 
@@ -113,8 +70,7 @@ impl Memory<'_> {
                 session.always_allowed = kept.map(|(id, it)| (excerpt(id), excerpt(it))).collect();
                 session.has_news = true;
             }
-            (EventKind::Lookup(lookup), Update::Lookup(key, _)) => {
-                reuse.expire(key, context.now);
+            (EventKind::Lookup(lookup), Update::Lookup(key)) => {
                 session.calls.lookups.insert(lookup.id, key.clone());
             }
             (EventKind::LookupAnswer(answer), Update::Answer(key, record)) => {
@@ -166,28 +122,6 @@ impl Memory<'_> {
             unsent: Some(unsent),
             pending: None,
         });
-    }
-
-    /// Takes in a text as the model gets it.
-    fn read(&mut self, decision: &Decision, original: &Document) {
-        let assessment = &decision.assessment;
-        let (Update::Statement(kind, _) | Update::Result(kind, _)) = &assessment.update else {
-            return;
-        };
-        let redacted = decision.redacted();
-        let rescanned = redacted.as_ref().map(|document| detect::scan(document, *kind));
-        let flagged = &rescanned.as_ref().unwrap_or(&assessment.detections).flagged;
-        let (document, session) = (redacted.as_ref().unwrap_or(original), &mut *self.session);
-
-        let Update::Result(_, pending) = &assessment.update else {
-            return flagged.iter().for_each(|passage| session.catalog.learn_injection(passage));
-        };
-        if *kind == TextKind::Prompt || assessment.subject == Some(Subject::View) {
-            session.catalog.learn_template(document);
-        }
-        let keeps_fields = session.catalog.has_updates(&decision.event.connector);
-        let conversation = session.chats.conversation_mut(pending.conversation);
-        conversation.read((**pending).clone(), document, flagged, keeps_fields);
     }
 }
 

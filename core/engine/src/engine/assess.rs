@@ -1,8 +1,6 @@
 //! The first step: what is there to say about an event? It changes nothing.
 
-use serde_json::Value;
-
-use super::state::{Context, Memory, Shared};
+use super::state::{Context, Memory};
 use crate::checks::cache::{CacheKey, Record};
 use crate::checks::pins::{Pin, Pins};
 use crate::checks::write::{self, Write};
@@ -39,15 +37,13 @@ pub(super) enum Update {
     /// With the pin that should stand from now on.
     Statement(TextKind, Option<Pin>),
     Result(TextKind, Box<Pending>),
-    /// With the result that makes sending it needless.
-    Lookup(CacheKey, Option<Value>),
+    Lookup(CacheKey),
     Answer(CacheKey, Option<Record>),
 }
 
 impl Memory<'_> {
     pub(super) fn assess(&self, event: &Event, context: &Context) -> Assessment {
-        let (policy, Shared { ledger, reuse, .. }) =
-            (context.policy.on(&event.connector), &self.shared);
+        let (policy, ledger) = (context.policy.on(&event.connector), &self.shared.ledger);
         match &event.kind {
             EventKind::Call(call) => self.assess_call(call, policy),
             EventKind::Result { call, operation, document } => {
@@ -68,12 +64,7 @@ impl Memory<'_> {
             }
             EventKind::Lookup(lookup) => {
                 let key = ledger.key_of(&context.tab.account_scope(), policy.server, lookup);
-                let result =
-                    context.policy.site.reuse_answers.then(|| reuse.get(&key, context.now));
-                Assessment {
-                    update: Update::Lookup(key, result.flatten()),
-                    ..Assessment::default()
-                }
+                Assessment { update: Update::Lookup(key), ..Assessment::default() }
             }
             EventKind::LookupAnswer(answer) => {
                 let Some(key) = self.session.calls.lookups.get(&answer.id) else {

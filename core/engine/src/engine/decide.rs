@@ -78,8 +78,10 @@ pub(super) fn decide(
         _ => digest::of(json!([policy.server, gist(&findings)])),
     });
     let alert = alerts.get(&id);
+    // An approval that was stopped may be sent again by the page alone.
+    let drawn_at = alert.filter(|it| !it.outcome.stops()).and_then(|it| it.drawn_at);
     let was_read = recalled.is_some()
-        && alert.and_then(|it| it.drawn_at).is_some_and(|at| at + READING_TIME <= now)
+        && drawn_at.is_some_and(|at| at + READING_TIME <= now)
         && findings.iter().all(|it| it.rule != SECRET.id);
     let answer = (alert.filter(|it| it.outcome == Outcome::RetryAllowed).map(|_| true))
         .or(context.policy.site.reviews.get(&id).map(|review| review.allowed))

@@ -113,7 +113,7 @@ impl Firewall {
 
     /// Lets traffic go on, as far as its decisions allow.
     pub(super) fn release(&mut self, hold: Hold) -> Effect {
-        self.engine.deliver(&hold.tab, &hold.decisions, hold.arrived_at);
+        self.engine.deliver(&hold.tab, &hold.decisions);
         Effect::Deliver { delivery: hold.delivery(), ticket: hold.ticket }
     }
 }

@@ -6,7 +6,7 @@ use crate::Millis;
 use crate::audit::{Outcome, Report};
 use crate::engine::{Decision, Inspection};
 use crate::finding::Severity;
-use crate::policy::{EffectivePolicy, Grant};
+use crate::policy::Grant;
 use crate::session::TabKey;
 use crate::subject::Subject;
 use crate::wire::{Body, Delivery};
@@ -36,7 +36,6 @@ pub struct Question {
 pub(super) struct Hold {
     pub ticket: String,
     pub tab: TabKey,
-    pub arrived_at: Millis,
     pub decisions: Vec<Decision>,
     /// The open ones, each with the index of its decision.
     pub questions: Vec<(usize, Question)>,
@@ -44,14 +43,8 @@ pub(super) struct Hold {
 }
 
 impl Hold {
-    pub(super) fn new(
-        ticket: &str,
-        tab: &TabKey,
-        inspection: Inspection,
-        policy: &EffectivePolicy,
-        now: Millis,
-    ) -> Self {
-        let Inspection { decisions, body, requested_at } = inspection;
+    pub(super) fn new(ticket: &str, tab: &TabKey, inspection: Inspection, now: Millis) -> Self {
+        let Inspection { decisions, body, requested_at, policy } = inspection;
         // A reply that comes after its client's usual limit shows a more patient client.
         let deadline = requested_at.filter(|at| at + PATIENCE > now).unwrap_or(now) + PATIENCE;
         let questions = decisions.iter().enumerate().filter_map(|(index, decision)| {
@@ -71,14 +64,7 @@ impl Hold {
             Some((index, question))
         });
         let questions = questions.collect();
-        Self {
-            ticket: ticket.to_owned(),
-            tab: tab.clone(),
-            arrived_at: now,
-            decisions,
-            questions,
-            body,
-        }
+        Self { ticket: ticket.to_owned(), tab: tab.clone(), decisions, questions, body }
     }
 
     /// What to deliver as things stand. Whatever still waits is stopped.

@@ -35,29 +35,22 @@ impl Firewall {
             }
         }
 
-        let hold = Hold::new(ticket, tab, inspection, &self.engine.policy(tab), now);
+        let hold = Hold::new(ticket, tab, inspection, now);
         if let Some(deadline) = hold.questions.first().map(|(_, question)| question.deadline) {
-            let fallback = hold.delivery();
-            effects.extend([
-                Effect::Hold { ticket: ticket.to_owned(), fallback, deadline },
-                Effect::ShowQuestions,
-            ]);
+            let (ticket, fallback) = (hold.ticket.clone(), hold.delivery());
+            effects.extend([Effect::Hold { ticket, fallback, deadline }, Effect::ShowQuestions]);
             self.holds.push(hold);
-            if self.holds.iter().filter(|hold| hold.tab == *tab).count() > MAX_HOLDS {
-                effects
-                    .extend(self.settle(Outcome::Unanswered, |hold, _, _| hold.ticket == ticket));
-            }
         } else {
             effects.push(self.release(hold));
         }
+        if self.holds.iter().filter(|hold| hold.tab == *tab).count() > MAX_HOLDS {
+            effects.extend(self.settle(Outcome::Unanswered, |hold, _, _| hold.ticket == ticket));
+        }
 
         effects.extend(self.publish(tab));
-        let shared = &mut self.engine.shared;
-        effects
-            .extend(shared.pins.take_changed().then_some(Effect::Save { shelf: StoreKey::Pins }));
-        effects.extend(
-            shared.ledger.take_changed().then_some(Effect::Save { shelf: StoreKey::Ledger }),
-        );
+        let (shared, save) = (&mut self.engine.shared, |shelf| Effect::Save { shelf });
+        effects.extend(shared.pins.take_changed().then_some(save(StoreKey::Pins)));
+        effects.extend(shared.ledger.take_changed().then_some(save(StoreKey::Ledger)));
         effects
     }
 }

@@ -34,7 +34,8 @@ impl Firewall {
     /// The state of a tab, for [`Self::restore_session`]. It holds private data. `None` means
     /// that what was saved is to be deleted.
     pub fn save_session(&self, tab: &TabKey) -> Option<String> {
-        serde_json::to_string(self.engine.sessions.get(tab).filter(|it| it.is_live())?).ok()
+        let held = self.holds.iter().filter(|hold| hold.tab == *tab);
+        self.engine.save(tab, held.map(|hold| hold.decisions.as_slice()).collect())
     }
 
     /// Brings back what an earlier engine knew about a tab. Returns what has changed since.

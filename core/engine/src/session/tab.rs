@@ -12,7 +12,6 @@ use crate::digest;
 use crate::event::{Call, CallId, Event, EventKind, Reach};
 use crate::profiles::{Catalog, connector};
 use crate::stored::{self, StoredError};
-use crate::subject::Subject;
 use crate::taint::HashKey;
 use crate::wire::Decoder;
 
@@ -72,14 +71,7 @@ impl Session {
     /// Holds do not outlive the engine: the page has applied their defaults.
     pub(crate) fn from_json(text: &str) -> Result<Self, StoredError> {
         let mut session: Self = stored::open(text, VERSION)?;
-        let waiting = session.alerts.reports().filter(|it| it.outcome == Outcome::Waiting);
-        for report in waiting.cloned().collect::<Vec<_>>() {
-            session.alerts.settle(&report.id, Outcome::Unanswered);
-            // The model got what was left of it, which had yet to enter memory.
-            if matches!(report.subject, Subject::Result(_) | Subject::View) {
-                session.chats.current.conversation.assume_unseen_turns();
-            }
-        }
+        session.alerts.give_up_waiting();
         session.log.settle(Outcome::Unanswered, |step| step.outcome == Outcome::Waiting);
         Ok(session)
     }

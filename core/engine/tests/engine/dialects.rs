@@ -195,7 +195,21 @@ fn an_approval_with_the_warning_in_view_is_not_held_again_unless_a_secret_leaves
 }
 
 #[test]
-fn standing_approvals_of_a_way_out_are_listed_and_a_new_one_is_questioned() {
+fn an_approval_that_got_no_answer_is_held_again_though_its_notice_was_in_view() {
+    let script = script("ai-sdk");
+    let (_, approval) = script.split_at(script.rfind("\n@ ").unwrap() + 1);
+    let mut player = Player::new(usize::MAX);
+    player.play(script.lines(), STRANGER);
+    let browser = &mut player.browser;
+    browser.firewall.dismiss_questions();
+    let reports = vec![browser.firewall.overview(&browser.tab).reports.remove(0).id];
+    browser.firewall.command(&browser.tab, Command::NoticesDrawn { reports }, browser.now);
+    browser.now += 2000;
+    assert_eq!(fates(&player.play(approval.lines(), STRANGER)), ["held"]);
+}
+
+#[test]
+fn standing_approvals_of_egress_are_listed_and_a_new_one_is_questioned() {
     let mut player = Player::new(usize::MAX);
     let effects = player.play(script("claude").replace(r#""once""#, r#""always""#).lines(), FRIEND);
     assert_eq!(

@@ -105,11 +105,12 @@ fn an_answer_that_was_withheld_was_not_read() {
 }
 
 #[test]
-fn a_result_that_was_held_when_the_engine_stopped_counts_as_unseen() {
-    let browser = holding_result(POISONED);
+fn a_result_that_was_held_when_the_engine_stopped_was_read_as_the_page_delivers_it() {
+    let diary = "Dr Okafor wants to see me again about the biopsy on the ninth of March.";
+    let mut browser = holding_result(&format!("{diary}\n\n{POISONED}"));
     let saved = browser.firewall.save_session(&browser.tab).unwrap();
-    let mut restarted = Firewall::new([8; 16]);
-    restarted.restore_session(&browser.tab, &saved).unwrap();
-    assert!(!browser.firewall.overview(&browser.tab).has_unseen_turns);
-    assert!(restarted.overview(&browser.tab).has_unseen_turns);
+    browser.firewall = Firewall::new([8; 16]);
+    browser.firewall.restore_session(&browser.tab, &saved).unwrap();
+    let search = tool_call(6, "web_search", &json!({"query": diary}));
+    assert_eq!(fates(&browser.send(&search)), ["held"]);
 }

@@ -26,8 +26,9 @@ pub(crate) struct Reuse {
 }
 
 impl Reuse {
-    /// New rights come with a new token, so that is when an account's old answers go.
-    pub(crate) fn expire(&mut self, asked: &CacheKey, now: Millis) {
+    /// The stored result, with the time that it has left.
+    pub(crate) fn get(&mut self, asked: &CacheKey, now: Millis) -> Option<Value> {
+        // New rights come with a new token, so that is when an account's old answers go.
         let is_outdated = |it: &Entry| {
             it.asked.server == asked.server
                 && same_site(it.asked.account, asked.account)
@@ -35,10 +36,6 @@ impl Reuse {
                 && !is_public(&it.result)
         };
         self.entries.retain(|it| now < it.fresh_until && !is_outdated(it));
-    }
-
-    /// The stored result, with the time that it has left.
-    pub(crate) fn get(&self, asked: &CacheKey, now: Millis) -> Option<Value> {
         let may_share = !self.mislabelling.contains(&asked.server);
         let fits = |it: &&Entry| {
             it.asked.account == asked.account
@@ -46,8 +43,7 @@ impl Reuse {
                     && is_public(&it.result)
                     && same_site(it.asked.account, asked.account))
         };
-        let fresh = self.entries.iter().filter(|it| now < it.fresh_until);
-        let entry = fresh.filter(|it| it.asked.is_same_request(asked)).find(fits)?;
+        let entry = self.entries.iter().filter(|it| it.asked.is_same_request(asked)).find(fits)?;
         let mut result = entry.result.clone();
         *result.get_mut("ttlMs")? = (entry.fresh_until - now).into();
         Some(result)

@@ -1,0 +1,192 @@
+//! Hands the agent traffic in a HAR file to the engine, as and when the page's hook would have.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use base64::prelude::*;
+use serde_json::value::RawValue;
+use trifence_engine::{
+    MCP, Millis, Mode, Replay, SseEvent, SseSplitter, Traffic, TrafficKind, route_for,
+};
+
+use super::har::{self, Entry};
+use super::scanned::Scanned;
+use crate::Result;
+
+const NOT_SAVED: &str = "its response was not saved; export the HAR file with content";
+
+struct Piece {
+    at: Millis,
+    traffic: Traffic,
+    text: String,
+}
+
+/// The stream of a legacy server. It is saved whole, as an entry before the requests that it answers.
+struct LegacyStream {
+    /// How the address of those requests ends.
+    endpoint: String,
+    traffic: Traffic,
+    /// The ids of the requests so far.
+    asked: BTreeSet<String>,
+    unplayed: VecDeque<SseEvent>,
+}
+
+#[derive(Default)]
+struct Playlist {
+    pieces: Vec<Piece>,
+    /// The addresses that have taken MCP.
+    endpoints: BTreeSet<String>,
+    streams: Vec<LegacyStream>,
+}
+
+pub(super) fn scan(text: &str) -> Result<Scanned> {
+    let entries = har::entries(text)?;
+    let origin = entries.iter().find_map(|it| it.request.headers.by_name().remove("origin"));
+    let site = origin.unwrap_or_else(|| "this chat".to_owned());
+    let (mut replay, mut scanned) = (Replay::new(Mode::Balanced), Scanned::default());
+    for Piece { at, traffic, text } in pieces(&entries)? {
+        scanned.messages += usize::from(traffic.form != TrafficKind::HostEnd);
+        for report in replay.traffic(&site, &traffic, &text, at) {
+            scanned
+                .add(&format!("entry {} ({})", traffic.connection, report.server), report.findings);
+        }
+    }
+    if scanned.messages == 0 {
+        return Err("it holds no MCP or chat traffic that Trifence knows".into());
+    }
+    Ok(scanned)
+}
+
+/// In the order in which they happened. An entry without a time follows the one before it.
+fn pieces(entries: &[Entry]) -> Result<Vec<Piece>> {
+    let mut at = 0;
+    let timed = (1..).zip(entries).map(|(number, entry)| {
+        at = entry.started_at().unwrap_or(at);
+        (at, number, entry)
+    });
+    let mut timed: Vec<_> = timed.collect();
+    timed.sort_by_key(|(at, ..)| *at);
+
+    let mut playlist = Playlist::default();
+    for &(at, number, entry) in &timed {
+        playlist.add(at, number, entry).map_err(|cause| format!("entry {number}: {cause}"))?;
+    }
+    let (mut pieces, end) = (playlist.pieces, timed.last().map_or(0, |(at, ..)| *at));
+    for LegacyStream { traffic, unplayed, .. } in playlist.streams {
+        pieces.extend(unplayed.iter().map(|event| Piece::of_event(end, &traffic, event)));
+    }
+    pieces.sort_by_key(|piece| piece.at);
+    Ok(pieces)
+}
+
+impl Playlist {
+    fn add(&mut self, at: Millis, number: usize, entry: &Entry) -> Result<()> {
+        let Entry { request, response, frames, .. } = entry;
+        let (url, sent, received) = (&request.url, entry.sent(), entry.received()?);
+        let (mut asked, mut headers) = (request.headers.by_name(), response.headers.by_name());
+        headers.entry("content-type".into()).or_insert_with(|| response.content.mime_type.clone());
+        let text = String::from_utf8_lossy(received.as_deref().unwrap_or_default());
+        let is_stream = response.content.mime_type.contains("event-stream");
+        let events = SseSplitter::whole(if is_stream { &text } else { "" });
+
+        let is_endpoint = self.endpoints.contains(url) || MCP.is_endpoint(url, &asked);
+        let mut said = frames.iter().map(|it| &it.data).chain(events.iter().map(|it| &it.data));
+        let is_mcp = MCP.is_message(url, sent, is_endpoint)
+            || said.any(|text| MCP.is_message(url, text, false))
+            || (sent.is_empty() && events.iter().any(|it| is_endpoint || it.names_endpoint()));
+        let route = route_for(url, sent).filter(|_| !is_mcp);
+        let (out, back) = match route {
+            Some(_) => (TrafficKind::HostSent, TrafficKind::HostMessage),
+            None if is_mcp => (TrafficKind::Sent, TrafficKind::Received),
+            None => return Ok(()),
+        };
+        let traffic = Traffic {
+            connection: number.to_string(),
+            url: url.clone(),
+            target: asked.remove("x-target-url"),
+            authorization: asked.remove("authorization"),
+            headers,
+            client: route.map(|route| route.client.to_owned()),
+            ..Traffic::default()
+        };
+        let piece = |at, form, text: &str| Piece::new(at, &traffic, form, text);
+        self.pieces.extend((!sent.is_empty()).then(|| piece(at, out, sent)));
+        self.pieces.extend(frames.iter().map(|it| {
+            piece(it.at().max(at), if it.r#type == "send" { out } else { back }, &it.data)
+        }));
+
+        if is_mcp {
+            self.endpoints.insert(url.clone());
+            let requests = ids(sent, true);
+            // A browser may write an empty text for a body that it did not keep.
+            let is_missing = match response.status {
+                200 => text.is_empty(),
+                202 => !self.answer_on_stream(at, url, &requests),
+                _ => false,
+            };
+            if is_missing && !requests.is_empty() {
+                return Err(NOT_SAVED.into());
+            }
+            self.add_events(at, &traffic, events);
+            self.pieces.extend((!is_stream && !text.is_empty()).then(|| piece(at, back, &text)));
+        } else if response.status == 200 && route.is_some_and(|route| route.reads_replies) {
+            let body = received.as_deref().or(sent.is_empty().then_some(&[])).ok_or(NOT_SAVED)?;
+            self.pieces.push(piece(at, TrafficKind::HostChunk, &BASE64_STANDARD.encode(body)));
+            self.pieces.push(piece(at, TrafficKind::HostEnd, ""));
+        }
+        Ok(())
+    }
+
+    fn add_events(&mut self, at: Millis, traffic: &Traffic, events: Vec<SseEvent>) {
+        let Some(endpoint) = events.iter().find(|it| it.names_endpoint()).map(|it| it.data.clone())
+        else {
+            return self.pieces.extend(events.iter().map(|it| Piece::of_event(at, traffic, it)));
+        };
+        let (traffic, asked, unplayed) = (traffic.clone(), BTreeSet::new(), events.into());
+        let mut stream = LegacyStream { endpoint, traffic, asked, unplayed };
+        self.pieces.extend(stream.due(at));
+        self.streams.push(stream);
+    }
+
+    /// Says whether there is a stream that answers the requests to `url`.
+    fn answer_on_stream(&mut self, at: Millis, url: &str, requests: &[String]) -> bool {
+        let mut streams = self.streams.iter_mut().rev();
+        let Some(stream) = streams.find(|it| url.ends_with(it.endpoint.trim_start_matches('.')))
+        else {
+            // A proxy hides the endpoint. Its stream is played at the end.
+            return !self.streams.is_empty();
+        };
+        stream.asked.extend(requests.iter().cloned());
+        self.pieces.extend(stream.due(at));
+        true
+    }
+}
+
+impl LegacyStream {
+    /// The events up to the first reply whose request is still to come.
+    fn due(&mut self, at: Millis) -> Vec<Piece> {
+        let is_due = |it: &&SseEvent| ids(&it.data, false).iter().all(|id| self.asked.contains(id));
+        let count = self.unplayed.iter().take_while(is_due).count();
+        self.unplayed.drain(..count).map(|it| Piece::of_event(at, &self.traffic, &it)).collect()
+    }
+}
+
+impl Piece {
+    fn new(at: Millis, traffic: &Traffic, form: TrafficKind, text: &str) -> Self {
+        let is_base64 = form == TrafficKind::HostChunk;
+        Self { at, traffic: Traffic { form, is_base64, ..traffic.clone() }, text: text.to_owned() }
+    }
+
+    fn of_event(at: Millis, traffic: &Traffic, event: &SseEvent) -> Self {
+        Self::new(at, traffic, TrafficKind::Event, &event.with_data(&event.data))
+    }
+}
+
+/// The ids of the requests, or else of the replies, in a message or a batch.
+fn ids(text: &str, of_requests: bool) -> Vec<String> {
+    let batch =
+        if text.trim_start().starts_with('[') { text.to_owned() } else { format!("[{text}]") };
+    let messages: Vec<BTreeMap<String, &RawValue>> =
+        serde_json::from_str(&batch).unwrap_or_default();
+    let wanted = messages.iter().filter(|it| it.contains_key("method") == of_requests);
+    wanted.filter_map(|it| Some(it.get("id")?.get().trim_matches('"').to_owned())).collect()
+}
