@@ -74,7 +74,7 @@ impl Engine {
         }
         let session = self.session(tab);
         let Decoded { events, mut body, requested_at } = session.decoder.decode(capture, &tab.site);
-        session.has_changed |= !events.is_empty() || capture.traffic.client.is_none();
+        session.needs_saving |= !events.is_empty() || capture.traffic.client.is_none();
         let mut decisions = self.run(events, &context);
 
         let may_reuse = context.policy.site.reuse_answers && !capture.is_reused;
@@ -157,7 +157,7 @@ impl Engine {
                 event.reach = event.reach.min(Reach::Approvals);
             }
             if let EventKind::Chat(chat) = event.kind {
-                let beside = self.sessions.iter().filter(|(other, _)| other.is_beside(tab));
+                let beside = self.sessions.iter().filter(|(other, _)| other.shares_site(tab));
                 let others: Vec<_> = beside.map(|(_, other)| &other.chats).collect();
                 queue.extend(session.chats.turn_to(chat, &others).into_iter().rev());
             } else if let Some(event) = session.admit(event, &tab.site) {

@@ -156,7 +156,7 @@ pub(crate) enum Gap {
     /// The page took it for MCP, and it is none.
     NotMcp,
     /// A host's format has changed. This is its shape, with every value removed.
-    Drift(String),
+    UnknownFormat(String),
     Synchronous,
     Missed,
     EngineFault,

@@ -133,7 +133,7 @@ impl Replay {
         let last = self.last_tabs.insert(server.to_owned(), tab.clone()).filter(|it| it != tab);
         let known = last.and_then(|it| self.engine.session(&it).catalog.connector(server).cloned());
         if let Some(connector) = known {
-            *self.engine.session(tab).catalog.meet(server) = connector;
+            *self.engine.session(tab).catalog.add(server) = connector;
         }
     }
 }

@@ -40,8 +40,8 @@ impl Memory<'_> {
         if !matches!(assessment.update, Update::Nothing)
             || matches!(event.kind, EventKind::ToolList(_))
         {
-            session.has_news |= session.catalog.connector(server).is_none();
-            session.catalog.meet(server);
+            session.needs_redraw |= session.catalog.connector(server).is_none();
+            session.catalog.add(server);
         }
         match (&event.kind, &mut assessment.update) {
             (EventKind::UserMessage(words), _) => {
@@ -68,7 +68,7 @@ impl Memory<'_> {
             (EventKind::AlwaysAllowed(tools), _) => {
                 let kept = tools.iter().take(MAX_ALWAYS_ALLOWED);
                 session.always_allowed = kept.map(|(id, it)| (excerpt(id), excerpt(it))).collect();
-                session.has_news = true;
+                session.needs_redraw = true;
             }
             (EventKind::Lookup(lookup), Update::Lookup(key)) => {
                 session.calls.lookups.insert(lookup.id, key.clone());

@@ -15,7 +15,7 @@ use crate::rules::choice::STANDING_APPROVAL;
 use crate::rules::uninspected as unread;
 use crate::session::{OpenCall, Stage, Unsent};
 use crate::subject::{Channel, Operation, Sender, Subject};
-use crate::taint::Pending;
+use crate::taint::ExpectedResult;
 
 #[derive(Default)]
 pub(super) struct Assessment {
@@ -23,7 +23,7 @@ pub(super) struct Assessment {
     pub subject: Option<Subject>,
     pub detections: Detections,
     /// For an approval, the id of the report about its call.
-    pub recalled: Option<String>,
+    pub call_report: Option<String>,
     pub write: Write,
     pub update: Update,
 }
@@ -36,7 +36,7 @@ pub(super) enum Update {
     Call(Unsent),
     /// With the pin that should stand from now on.
     Statement(TextKind, Option<Pin>),
-    Result(TextKind, Box<Pending>),
+    Result(TextKind, Box<ExpectedResult>),
     Lookup(CacheKey),
     Answer(CacheKey, Option<Record>),
 }
@@ -149,15 +149,15 @@ impl Memory<'_> {
         }
         // A question is news only in a chat that was reloaded while it was open.
         let is_news = !matches!(step, Approval::Requested(_)) || *stage == Stage::Past;
-        let (recalled, findings) = report.clone().map(|it| (it.id, it.findings)).unzip();
+        let (call_report, findings) = report.clone().map(|it| (it.id, it.findings)).unzip();
         is_news.then(|| Assessment {
-            recalled,
+            call_report,
             ..Assessment::new(subject, findings.unwrap_or_default())
         })
     }
 
     /// A result whose call was not seen is judged by its tool alone.
-    fn unseen_call(&self, operation: &Operation, policy: Policy) -> Pending {
+    fn unseen_call(&self, operation: &Operation, policy: Policy) -> ExpectedResult {
         let (server, tool, catalog) = (policy.server, &operation.name, &self.session.catalog);
         let plan = profiles::plan(operation, &[], server, catalog, policy.correction(tool));
         self.session.chats.current.conversation.expect(&plan, server, tool, "")
@@ -171,7 +171,7 @@ impl Assessment {
     }
 }
 
-fn assess_result(subject: Subject, result: &Document, pending: Pending) -> Assessment {
+fn assess_result(subject: Subject, result: &Document, pending: ExpectedResult) -> Assessment {
     let kind = match subject {
         Subject::Result(Operation { channel: Channel::Prompt, .. }) => TextKind::Prompt,
         _ if pending.relays && !result.is_error() => TextKind::Relayed,
@@ -189,11 +189,11 @@ fn gap_finding(gap: &Gap) -> Finding {
         Gap::Malformed(Sender::Client) => (unread::MALFORMED, Severity::Note),
         Gap::Malformed(Sender::Server) => (unread::MALFORMED, Severity::Warning),
         Gap::NotMcp => (unread::UNKNOWN_FORMAT, Severity::Note),
-        Gap::Drift(_) => (unread::UNKNOWN_FORMAT, Severity::Warning),
+        Gap::UnknownFormat(_) => (unread::UNKNOWN_FORMAT, Severity::Warning),
         Gap::Synchronous => (unread::SYNCHRONOUS, Severity::Warning),
         Gap::Missed => (unread::MISSED, Severity::Warning),
         Gap::EngineFault => (unread::ENGINE_FAULT, Severity::Warning),
     };
-    let shape = if let Gap::Drift(json) = gap { Some(json.clone()) } else { None };
+    let shape = if let Gap::UnknownFormat(json) = gap { Some(json.clone()) } else { None };
     rule.finding(severity, "", String::new(), shape.map(|json| Evidence::Shape { json }))
 }

@@ -17,7 +17,7 @@ use crate::policy::Action;
 use crate::rules::choice::SWITCHED_OFF;
 use crate::rules::flow::SECRET;
 use crate::subject::{Operation, Subject};
-use crate::wire::Remedy;
+use crate::wire::Enforcement;
 use crate::{Millis, digest};
 
 /// A warning that was drawn less long before the click cannot have been read.
@@ -57,7 +57,7 @@ pub(super) fn decide(
     context: &Context,
 ) -> Decision {
     let (policy, now) = (context.policy.on(&event.connector), context.now);
-    let Assessment { subject, detections, write, recalled, .. } = &mut assessment;
+    let Assessment { subject, detections, write, call_report, .. } = &mut assessment;
     let subject = subject.as_ref().unwrap_or(&Subject::Message);
     let mut findings = std::mem::take(&mut detections.findings);
     if let Subject::Tool(name) | Subject::Call(Operation { name, .. }) = subject
@@ -72,22 +72,22 @@ pub(super) fn decide(
     findings.sort_by_key(|finding| Reverse(finding.severity));
 
     // An answer covers exactly what was asked about. A warning covers its upsell anywhere.
-    let id = recalled.clone().unwrap_or_else(|| match action {
+    let id = call_report.clone().unwrap_or_else(|| match action {
         _ if findings.is_empty() => String::new(),
         Action::Hold => digest::of(json!([policy.server, content(&event, subject, now)])),
-        _ => digest::of(json!([policy.server, gist(&findings)])),
+        _ => digest::of(json!([policy.server, summary(&findings)])),
     });
     let alert = alerts.get(&id);
     // An approval that was stopped may be sent again by the page alone.
     let drawn_at = alert.filter(|it| !it.outcome.stops()).and_then(|it| it.drawn_at);
-    let was_read = recalled.is_some()
+    let was_read = call_report.is_some()
         && drawn_at.is_some_and(|at| at + READING_TIME <= now)
         && findings.iter().all(|it| it.rule != SECRET.id);
     let answer = (alert.filter(|it| it.outcome == Outcome::RetryAllowed).map(|_| true))
         .or(context.policy.site.reviews.get(&id).map(|review| review.allowed))
         .or(answers.get(&id).copied())
         .or(was_read.then_some(true));
-    let mut outcome = outcome(&event, action, recalled.is_some(), answer);
+    let mut outcome = outcome(&event, action, call_report.is_some(), answer);
 
     let can_edit = event.reach == Reach::Blocking && action > Action::Pass;
     for redaction in detections.redactions.iter_mut().filter(|_| can_edit) {
@@ -103,12 +103,12 @@ pub(super) fn decide(
 }
 
 /// `answer` says whether the user has allowed or stopped the very same thing already.
-fn outcome(event: &Event, action: Action, is_recalled: bool, answer: Option<bool>) -> Outcome {
+fn outcome(event: &Event, action: Action, is_approval: bool, answer: Option<bool>) -> Outcome {
     let can_stop = event.reach == Reach::Blocking;
     match (&event.kind, action) {
         (EventKind::Approval(_, Approval::Declined), _) => Outcome::Declined,
-        (EventKind::Approval(_, Approval::Requested(_)), _) if is_recalled => Outcome::Proposed,
-        _ if is_recalled && (!can_stop || action < Action::Hold) => Outcome::Allowed,
+        (EventKind::Approval(_, Approval::Requested(_)), _) if is_approval => Outcome::Proposed,
+        _ if is_approval && (!can_stop || action < Action::Hold) => Outcome::Allowed,
         (_, Action::Pass) => Outcome::Noted,
         (EventKind::Call(_), _) if !can_stop => Outcome::Proposed,
         (_, Action::Warn) => Outcome::Warned,
@@ -140,13 +140,13 @@ fn content(event: &Event, subject: &Subject, now: Millis) -> Value {
 }
 
 /// What findings say, less the tracking parameters that make each copy of a link unique.
-fn gist(findings: &[Finding]) -> Value {
+fn summary(findings: &[Finding]) -> Value {
     let without_query = |word: &str| word.split('?').next().unwrap_or_default().to_owned();
-    let gists = findings.iter().map(|finding| {
+    let summaries = findings.iter().map(|finding| {
         let words: Vec<_> = finding.excerpt.split_whitespace().map(without_query).collect();
         json!([finding.rule, finding.severity, finding.flow().map(|it| &it.destination), words])
     });
-    gists.collect()
+    summaries.collect()
 }
 
 impl Decision {
@@ -155,7 +155,7 @@ impl Decision {
     }
 
     /// What must be done to the traffic as things stand. Whatever still waits is stopped.
-    pub(crate) fn remedy(&self) -> Option<Remedy<'_>> {
+    pub(crate) fn enforcement(&self) -> Option<Enforcement<'_>> {
         // The user's own no needs no help.
         let stops = self.outcome.stops() && self.outcome != Outcome::Declined;
         let reason = match self.outcome {
@@ -164,12 +164,12 @@ impl Decision {
             _ => UNANSWERED,
         };
         match &self.event.kind {
-            EventKind::Statement(Subject::Tool(_), _) if stops => Some(Remedy::RemoveTool),
+            EventKind::Statement(Subject::Tool(_), _) if stops => Some(Enforcement::RemoveTool),
             EventKind::Statement(..) | EventKind::Result { .. } => {
-                self.redacted().map(Remedy::Replace)
+                self.redacted().map(Enforcement::Replace)
             }
-            EventKind::LookupAnswer(_) => stops.then_some(Remedy::Withhold(WITHHELD)),
-            _ => stops.then_some(Remedy::Refuse(reason)),
+            EventKind::LookupAnswer(_) => stops.then_some(Enforcement::Withhold(WITHHELD)),
+            _ => stops.then_some(Enforcement::Refuse(reason)),
         }
     }
 

@@ -13,7 +13,7 @@ pub(super) fn record(session: &mut Session, decision: &mut Decision, context: &C
     match &decision.event.kind {
         EventKind::Call(_) if decision.event.reach == Reach::History => return,
         // Every further frame of a stream would say the same.
-        EventKind::Gap(Gap::Drift(_)) if earlier.is_some() => return,
+        EventKind::Gap(Gap::UnknownFormat(_)) if earlier.is_some() => return,
         EventKind::Failure(call) => follow_up(session, call, true),
         EventKind::Result { call: Some(id), document, .. } => {
             follow_up(session, id, document.is_error());
@@ -31,7 +31,7 @@ pub(super) fn record(session: &mut Session, decision: &mut Decision, context: &C
     let step = call.map(|it| it.step.clone());
     if let Some(report) = decision.report.as_ref().filter(|_| decision.is_first || step.is_none()) {
         session.alerts.raise(report.clone());
-        session.has_news = true;
+        session.needs_redraw = true;
     }
     if let Some(step) = step.as_ref().filter(|_| decision.outcome != Outcome::Noted) {
         decision.step.clone_from(step);
@@ -48,7 +48,7 @@ pub(super) fn settle(session: &mut Session, decision: &mut Decision, outcome: Ou
     if let Some(report) = &mut decision.report {
         report.set_outcome(outcome);
         session.alerts.settle(&report.id, outcome);
-        session.has_news = true;
+        session.needs_redraw = true;
     }
 }
 
@@ -58,7 +58,7 @@ fn follow_up(session: &mut Session, call: &CallId, has_failed: bool) {
     if let Some(report) = call.report.as_ref().filter(|_| call.stage == Stage::Proposed) {
         session.log.settle(Outcome::AlreadyRan, |step| step.id == call.step);
         session.alerts.settle(&report.id, Outcome::AlreadyRan);
-        session.has_news = true;
+        session.needs_redraw = true;
     }
     if has_failed {
         session.log.settle(Outcome::Failed, |step| step.id == call.step && !step.outcome.stops());

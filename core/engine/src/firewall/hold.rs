@@ -69,7 +69,7 @@ impl Hold {
 
     /// What to deliver as things stand. Whatever still waits is stopped.
     pub(super) fn delivery(&self) -> Delivery {
-        let remedies = self.decisions.iter().filter_map(|it| Some((&it.event, it.remedy()?)));
-        self.body.delivery(&remedies.collect::<Vec<_>>())
+        let actions = self.decisions.iter().filter_map(|it| Some((&it.event, it.enforcement()?)));
+        self.body.delivery(&actions.collect::<Vec<_>>())
     }
 }

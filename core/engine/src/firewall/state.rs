@@ -50,11 +50,12 @@ impl Firewall {
         let recording = EffectivePolicy::is_recording(&self.engine.settings, &self.engine.managed);
         let Some(session) = self.engine.sessions.get_mut(tab) else { return Vec::new() };
         let entries = session.log.take_entries(&tab.site, recording);
-        let has_news = std::mem::take(&mut session.has_news);
-        let must_save = (std::mem::take(&mut session.has_changed) && session.is_live()) || has_news;
+        let needs_redraw = std::mem::take(&mut session.needs_redraw);
+        let must_save =
+            (std::mem::take(&mut session.needs_saving) && session.is_live()) || needs_redraw;
         let effects = [
             must_save.then(|| Effect::SavePlace { place: tab.clone() }),
-            has_news.then(|| Effect::ShowReports { place: tab.clone() }),
+            needs_redraw.then(|| Effect::ShowReports { place: tab.clone() }),
             (!entries.is_empty() && !tab.incognito).then_some(Effect::Log { entries }),
         ];
         effects.into_iter().flatten().collect()

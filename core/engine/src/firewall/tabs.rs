@@ -11,8 +11,8 @@ impl Firewall {
     /// Does something to one tab.
     pub fn command(&mut self, tab: &TabKey, command: Command, now: Millis) -> Vec<Effect> {
         let session = self.engine.session(tab);
-        session.has_changed = true;
-        session.has_news |= !matches!(command, Command::NoticesDrawn { .. });
+        session.needs_saving = true;
+        session.needs_redraw |= !matches!(command, Command::NoticesDrawn { .. });
         match command {
             Command::NoticesDrawn { reports } => session.alerts.note_drawn(&reports, now),
             Command::DismissNotices => session.alerts.dismiss_notices(),
@@ -51,7 +51,7 @@ impl Firewall {
         let session = self.engine.session(tab);
         session.chats.current.conversation.assume_unseen_turns();
         *session = Session::from_json(saved)?;
-        session.has_news = true;
+        session.needs_redraw = true;
         Ok(self.publish(tab))
     }
 
@@ -62,7 +62,7 @@ impl Firewall {
         let closed: Vec<_> = sessions.keys().filter(|key| key.tab == tab).cloned().collect();
         for place in closed {
             let Some(closing) = sessions.remove(&place) else { continue };
-            for (other, session) in sessions.iter_mut().filter(|(it, _)| it.is_beside(&place)) {
+            for (other, session) in sessions.iter_mut().filter(|(it, _)| it.shares_site(&place)) {
                 session.chats.inherit(&closing.chats);
                 effects.push(Effect::SavePlace { place: other.clone() });
             }

@@ -55,7 +55,7 @@ pub(crate) enum Store {
 /// A tool's part in something that takes several calls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Part {
+pub(crate) enum ToolRole {
     Draft,
     SendDraft,
     /// Opens a page in a browser.
@@ -76,7 +76,7 @@ pub(crate) enum Part {
 pub(crate) struct Capabilities {
     pub effect: Effect,
     pub store: Store,
-    pub part: Option<Part>,
+    pub part: Option<ToolRole>,
     /// Anyone could have read its results.
     pub is_public: bool,
     /// Anyone can write to where its results come from.

@@ -44,7 +44,7 @@ pub(crate) struct Catalog {
 }
 
 impl Catalog {
-    pub(crate) fn meet(&mut self, server: &str) -> &mut Connector {
+    pub(crate) fn add(&mut self, server: &str) -> &mut Connector {
         self.connectors.entry(server.to_owned()).or_default()
     }
 
@@ -58,13 +58,13 @@ impl Catalog {
 
     /// Fits profiles to a server's tools, of which `listed` are about to be defined.
     pub(crate) fn fit_profiles(&mut self, server: &str, listed: &[String]) {
-        let connector = self.meet(server);
+        let connector = self.add(server);
         let names: BTreeSet<_> = connector.tools.keys().chain(listed).take(MAX_TOOLS).collect();
         connector.profiles = profile::fitting(names.into_iter());
     }
 
     pub(crate) fn learn_tool(&mut self, server: &str, name: &str, definition: &Value) {
-        let tools = &mut self.meet(server).tools;
+        let tools = &mut self.add(server).tools;
         if tools.len() < MAX_TOOLS || tools.contains_key(name) {
             let schema = definition.pointer("/inputSchema/properties").and_then(Value::as_object);
             let keys: Vec<_> = schema.into_iter().flatten().map(|(key, _)| key.as_str()).collect();
@@ -137,7 +137,7 @@ impl Catalog {
 
     /// Notes that a definition was flagged or has changed. `None` puts the whole server in doubt.
     pub(crate) fn suspect(&mut self, server: &str, tool: Option<&str>) {
-        let suspects = &mut self.meet(server).suspects;
+        let suspects = &mut self.add(server).suspects;
         suspects.insert(tool.filter(|_| suspects.len() < MAX_TOOLS).unwrap_or_default().to_owned());
     }
 

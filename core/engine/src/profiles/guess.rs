@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use super::capabilities::{Capabilities, Effect, Part, Store};
+use super::capabilities::{Capabilities, Effect, Store, ToolRole};
 use crate::lexicon::{Concept, Field, Key, identifier};
 
 type Word = (String, Concept);
@@ -48,7 +48,7 @@ pub(super) fn guess(name: &str, keys: &[&str], definition: &Value) -> Capabiliti
     guess.takes_address = takes_link || (!effect.only_reads() && roles.contains(Field::RECIPIENT));
     guess.part = part(&name, effect, keys, takes_link);
     if takes_link && effect == Effect::Read && meanings(&summary).contains(Concept::BROWSER) {
-        guess.part = Some(Part::Navigate);
+        guess.part = Some(ToolRole::Navigate);
     }
 
     let is_about_web = |words: &[Word]| {
@@ -60,7 +60,7 @@ pub(super) fn guess(name: &str, keys: &[&str], definition: &Value) -> Capabiliti
     let looks_up = meanings(&name).contains(Concept::LOOKUP) && effect == Effect::Read;
     if looks_up && nouns.is_empty() && (is_about_web(&name) || is_about_web(&summary)) {
         guess = Capabilities { is_public: true, ..Capabilities::new(Effect::Search, Store::Web) };
-    } else if matches!(guess.part, Some(Part::Navigate | Part::Input)) {
+    } else if matches!(guess.part, Some(ToolRole::Navigate | ToolRole::Input)) {
         (guess.store, guess.is_untrusted) = (Store::Browser, true);
     } else if takes_link && effect == Effect::Read {
         guess.is_public =
@@ -186,7 +186,7 @@ pub(super) fn store(name: &[Word]) -> Option<Store> {
     })
 }
 
-fn part(name: &[Word], effect: Effect, keys: &[&str], takes_link: bool) -> Option<Part> {
+fn part(name: &[Word], effect: Effect, keys: &[&str], takes_link: bool) -> Option<ToolRole> {
     let has = |word| has_word(name, word);
     let in_browser =
         meanings(name).contains(Concept::BROWSER) || keys.iter().any(|key| LOCATORS.contains(key));
@@ -194,14 +194,14 @@ fn part(name: &[Word], effect: Effect, keys: &[&str], takes_link: bool) -> Optio
         || has("evaluate")
         || has("attach");
     match effect {
-        Effect::Send if has("draft") => Some(Part::SendDraft),
-        Effect::Write if has("draft") => Some(Part::Draft),
+        Effect::Send if has("draft") => Some(ToolRole::SendDraft),
+        Effect::Write if has("draft") => Some(ToolRole::Draft),
         _ if takes_link && (has("navigate") || has("goto") || (in_browser && !gives)) => {
-            Some(Part::Navigate)
+            Some(ToolRole::Navigate)
         }
-        _ if in_browser && gives => Some(Part::Input),
-        _ if has("push") && meanings(name).contains(Concept::CODE) => Some(Part::Push),
-        Effect::Write if has("write") || has("overwrite") => Some(Part::Overwrite),
+        _ if in_browser && gives => Some(ToolRole::Input),
+        _ if has("push") && meanings(name).contains(Concept::CODE) => Some(ToolRole::Push),
+        Effect::Write if has("write") || has("overwrite") => Some(ToolRole::Overwrite),
         _ => None,
     }
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::capabilities::{Capabilities, Effect, Part, Store};
+use super::capabilities::{Capabilities, Effect, Store, ToolRole};
 use crate::text::words;
 use crate::yaml;
 
@@ -36,7 +36,7 @@ pub(super) struct Group {
     effect: Effect,
     store: Option<Store>,
     results: Option<Visibility>,
-    role: Option<Part>,
+    role: Option<ToolRole>,
     container: Option<String>,
     pub recipients: String,
     pub thread: String,
@@ -140,7 +140,7 @@ impl Entry {
             is_public: results.is_some(),
             takes_address: results.is_some()
                 || !recipients.is_empty()
-                || *role == Some(Part::Navigate),
+                || *role == Some(ToolRole::Navigate),
             ..Capabilities::new(*effect, store.unwrap_or(self.profile.store))
         }
     }

@@ -2,7 +2,7 @@
 
 use super::act::{Act, Opener, Sink};
 use super::argument::Argument;
-use super::capabilities::{Capabilities, Effect, Part, Store};
+use super::capabilities::{Capabilities, Effect, Store, ToolRole};
 use crate::document::addresses;
 use crate::lexicon::{Concept, Field, Key, identifier};
 use crate::text::{slice, words};
@@ -55,7 +55,7 @@ impl<'a> Roles<'a> {
         let is_pointer = ["assign", "reply", "references", "message_id"]
             .iter()
             .any(|it| argument.name.to_lowercase().replace('-', "_").contains(it));
-        let is_typed_in = self.act.capabilities.part == Some(Part::Input);
+        let is_typed_in = self.act.capabilities.part == Some(ToolRole::Input);
         if is_own || is_pointer || is_typed_in || key.is(Field::PROSE | Field::TITLE) {
             return false;
         }
@@ -92,7 +92,7 @@ impl<'a> Roles<'a> {
         let is_link = argument.key.is(Field::LINK)
             || argument.key.last.is_empty() && argument.above.contains(Field::LINK);
         let whole = if is_link { addresses::loose_link(text) } else { None };
-        if let Some(url) = whole.filter(|_| self.act.capabilities.part != Some(Part::Input)) {
+        if let Some(url) = whole.filter(|_| self.act.capabilities.part != Some(ToolRole::Input)) {
             let is_hook = argument.name.contains("hook") || argument.name.contains("callback");
             let gives = self.name.iter().any(|(_, it)| it.contains(Concept::SUBMIT));
             let posts = match effect {
@@ -134,10 +134,10 @@ impl<'a> Roles<'a> {
         // A call with a recipient and no text can only be handing over its object.
         let is_bare = self.has_party && self.prose.is_empty();
         let carries = match (part, effect) {
-            (Some(Part::Push), _)
+            (Some(ToolRole::Push), _)
             | (_, Effect::Read | Effect::Search | Effect::Delete | Effect::Pay) => false,
-            (Some(Part::Input), _) => argument.key.is(Field::PATH) || is_attachment,
-            (Some(Part::Draft), _) => is_attachment,
+            (Some(ToolRole::Input), _) => argument.key.is(Field::PATH) || is_attachment,
+            (Some(ToolRole::Draft), _) => is_attachment,
             (_, Effect::Write) => {
                 is_object && !store.has_threads() && has_verb(&["upload", "copy", "move"])
             }

@@ -3,7 +3,7 @@
 use url::Url;
 
 use super::act::{Act, Language, Opener, Script, Sink};
-use super::capabilities::{Effect, Part, Store};
+use super::capabilities::{Effect, Store, ToolRole};
 use super::guess;
 use super::shell_syntax::{Command, SUBSTITUTION, parse};
 use crate::document::addresses::{self, loose_link, remote};
@@ -202,7 +202,7 @@ impl Reader {
             if pushes {
                 act.sinks.extend(act.sinks.is_empty().then_some(Sink::Public));
                 (act.capabilities.effect, act.capabilities.part) =
-                    (Effect::Publish, Some(Part::Push));
+                    (Effect::Publish, Some(ToolRole::Push));
                 act.container =
                     folder.map(str::to_owned).or(self.folder.clone()).map(|it| it.to_lowercase());
             }

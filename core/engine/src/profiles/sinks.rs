@@ -2,7 +2,7 @@
 
 use super::act::{Act, Sink};
 use super::argument::Argument;
-use super::capabilities::{Effect, Part, Store};
+use super::capabilities::{Effect, Store, ToolRole};
 use super::profile::{Entry, Group};
 use super::roles::{MAX_TARGET, Roles, parties};
 use crate::document::addresses;
@@ -77,7 +77,7 @@ impl Operation<'_> {
         }
         let contents = || self.arguments.iter().filter(|it| it.key.is(Field::PROSE | Field::BODY));
         let empties = contents().next().is_some() && contents().all(|it| it.text.trim().is_empty());
-        if capabilities.part == Some(Part::Overwrite) && empties {
+        if capabilities.part == Some(ToolRole::Overwrite) && empties {
             capabilities.effect = Effect::Delete;
         }
         let is_role = |it: &&Argument| concepts_in(&it.name).contains(Concept::ACCESS);
@@ -166,7 +166,7 @@ impl Operation<'_> {
         };
         let is_addressed = act.sinks.iter().any(|it| !matches!(it, Sink::Link(..)));
         match (act.capabilities.part, act.effect()) {
-            (Some(Part::Input), _) if !is_addressed => Some(Sink::Page),
+            (Some(ToolRole::Input), _) if !is_addressed => Some(Sink::Page),
             (_, Effect::Search) => Some(Sink::Search),
             (_, Effect::Write) if !is_addressed && types() => Some(Sink::Page),
             // A commit goes wherever its repository is visible.

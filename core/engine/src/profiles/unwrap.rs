@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::act::{Act, Language, Sink};
 use super::argument::{Argument, flatten};
-use super::capabilities::{Capabilities, CapabilityFlags, Effect, Part, Store};
+use super::capabilities::{Capabilities, CapabilityFlags, Effect, Store, ToolRole};
 use super::catalog::Catalog;
 use super::profile::Entry;
 use super::sinks::Operation;
@@ -216,7 +216,7 @@ fn language(argument: &Argument, operation: &Operation) -> Option<Language> {
         operation.entry.is_some_and(|entry| argument.is_among(names(entry)))
     };
     let Capabilities { effect, store, part, .. } = operation.act.capabilities;
-    let runs = effect == Effect::Run || store == Store::Runner || part == Some(Part::Input);
+    let runs = effect == Effect::Run || store == Store::Runner || part == Some(ToolRole::Input);
     let is_program = argument.text.trim().contains([' ', '(', '\n'])
         || store == Store::Runner
         || argument.pointer.ends_with("/0");

@@ -10,7 +10,7 @@ use crate::event::{Approval, CallId};
 use crate::profiles::Plan;
 use crate::recent::Recent;
 use crate::subject::Operation;
-use crate::taint::{Match, Pending};
+use crate::taint::{ExpectedResult, Match};
 
 /// A result whose call is forgotten is judged by its tool alone.
 const MAX_CALLS: usize = 256;
@@ -24,7 +24,7 @@ pub(crate) enum Stage {
     /// It has met its verdict where it could be stopped.
     Decided,
     /// The host announced it, and the page then made it under another id.
-    Copy,
+    Duplicate,
 }
 
 /// What a call will leave in its chat's memory if it is sent.
@@ -50,7 +50,7 @@ pub(crate) struct OpenCall {
     #[serde(skip)]
     pub unsent: Option<Unsent>,
     /// Once it is sent, what that says about its result.
-    pub pending: Option<Pending>,
+    pub pending: Option<ExpectedResult>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -80,7 +80,7 @@ impl Calls {
         let is_copy =
             |it: &&mut OpenCall| it.stage == Stage::Proposed && it.operation == call.operation;
         let copies = self.open.iter_mut().filter(|it| call.stage == Stage::Decided && is_copy(it));
-        copies.for_each(|copy| copy.stage = Stage::Copy);
+        copies.for_each(|copy| copy.stage = Stage::Duplicate);
         self.open.retain(|it| it.id != call.id);
         self.open.push_front(call);
         self.open.truncate(MAX_CALLS);
@@ -102,8 +102,9 @@ impl Calls {
         else {
             return;
         };
-        let is_same =
-            |it: &OpenCall| it.id == id || (it.stage == Stage::Copy && it.operation == operation);
+        let is_same = |it: &OpenCall| {
+            it.id == id || (it.stage == Stage::Duplicate && it.operation == operation)
+        };
         self.open.iter_mut().filter(|it| is_same(it)).for_each(|it| it.unsent = None);
     }
 

@@ -31,7 +31,7 @@ pub struct TabKey {
 
 impl TabKey {
     /// Whether both can show the same chats.
-    pub(crate) fn is_beside(&self, other: &Self) -> bool {
+    pub(crate) fn shares_site(&self, other: &Self) -> bool {
         self.site == other.site && self.incognito == other.incognito
     }
 
@@ -57,10 +57,10 @@ pub(crate) struct Session {
     pub is_paused: bool,
     /// Whether it differs from what was last saved.
     #[serde(skip)]
-    pub has_changed: bool,
+    pub needs_saving: bool,
     /// Whether the popup, the badge or the notice has something new to show.
     #[serde(skip)]
-    pub has_news: bool,
+    pub needs_redraw: bool,
 }
 
 impl Session {
@@ -136,7 +136,7 @@ impl Session {
                 let was_direct =
                     event.reach == Reach::History && conversation.has_made_call(tool, arguments);
                 let is_new = conversation.mark_seen(&digest::of(json!([id, arguments])))
-                    && !matches!(stage, Some(Stage::Decided | Stage::Copy));
+                    && !matches!(stage, Some(Stage::Decided | Stage::Duplicate));
                 if is_new && was_direct {
                     conversation.mark_seen(id);
                 }

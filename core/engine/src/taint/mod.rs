@@ -28,7 +28,7 @@ pub(crate) use index::{Match, Sensitivity, weight};
 pub(crate) use intent::{Interest, terms};
 pub(crate) use label::{LabelId, Source};
 pub(crate) use payload::{Payload, Taint};
-pub(crate) use pending::Pending;
+pub(crate) use pending::ExpectedResult;
 pub(crate) use requests::Request;
 pub(crate) use sites::SiteTrust;
 pub(crate) use trust::Trust;

@@ -6,7 +6,7 @@ use super::label::LabelId;
 use super::objects::{MAX_KEPT, Object};
 use crate::document::addresses;
 use crate::lexicon::Field;
-use crate::profiles::{Act, Argument, Part, Plan, Sink};
+use crate::profiles::{Act, Argument, Plan, Sink, ToolRole};
 use crate::text::{file_name, slice};
 
 /// One piece of private data in an act.
@@ -86,7 +86,7 @@ impl Conversation {
             }));
         }
         self.add_objects(act, &mut payload);
-        if act.capabilities.part == Some(Part::Push) {
+        if act.capabilities.part == Some(ToolRole::Push) {
             self.add_pushed(act, &mut payload);
         }
         payload
@@ -115,7 +115,7 @@ impl Conversation {
         };
         let mut resumed: Vec<_> =
             named(&act.runs).take(1).filter(|it| !it.sinks.is_empty()).collect();
-        if act.capabilities.part == Some(Part::SendDraft) {
+        if act.capabilities.part == Some(ToolRole::SendDraft) {
             resumed.extend(named(&act.targets).filter(|it| it.path.is_none()));
             if resumed.is_empty() {
                 resumed.extend(self.objects.iter().filter(|it| it.names.is_empty()));

@@ -11,7 +11,7 @@ use crate::detect::excerpt;
 use crate::document::{Cell, Role, addresses};
 use crate::finding;
 use crate::lexicon::{Concept, Field, concepts_in, identifier};
-use crate::profiles::{Act, Argument, Effect, Part, Plan, Sink, Store};
+use crate::profiles::{Act, Argument, Effect, Plan, Sink, Store, ToolRole};
 use crate::text::{file_name, file_stem, words};
 
 /// Of one source or title.
@@ -23,7 +23,7 @@ const MAX_CREATED: usize = 64;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[expect(clippy::struct_excessive_bools, reason = "independent facts")]
-pub(crate) struct Pending {
+pub(crate) struct ExpectedResult {
     pub source: Source,
     /// The conversation that made the call.
     pub conversation: u32,
@@ -38,7 +38,7 @@ pub(crate) struct Pending {
     pub(super) is_write: bool,
 }
 
-impl Pending {
+impl ExpectedResult {
     /// "Sent to kim@…", "nobody has kim@…".
     pub(super) fn is_echo(&self, key: &HashKey, cell: &Cell) -> bool {
         let is_given = |value: &str| self.echoes.contains(&key.short_hash(value));
@@ -50,7 +50,7 @@ impl Pending {
     }
 }
 
-impl From<Source> for Pending {
+impl From<Source> for ExpectedResult {
     fn from(source: Source) -> Self {
         Self { source, ..Self::default() }
     }
@@ -58,12 +58,18 @@ impl From<Source> for Pending {
 
 impl Conversation {
     /// `connector` is the name by which the user would call the server.
-    pub(crate) fn expect(&self, plan: &Plan, server: &str, tool: &str, connector: &str) -> Pending {
+    pub(crate) fn expect(
+        &self,
+        plan: &Plan,
+        server: &str,
+        tool: &str,
+        connector: &str,
+    ) -> ExpectedResult {
         let origin = finding::Source { server: server.to_owned(), name: excerpt(tool) };
         let reads = |act: &&Act| act.capabilities.flags().private || act.capabilities.is_public;
         let risk = |act: &&Act| (act.capabilities.is_untrusted, act.container.is_some());
         let reading = plan.acts.iter().filter(reads).max_by_key(risk);
-        let Some(act) = reading.or(plan.acts.first()) else { return Pending::default() };
+        let Some(act) = reading.or(plan.acts.first()) else { return ExpectedResult::default() };
         let link = act.sinks.iter().filter_map(Sink::url).find_map(addresses::link);
 
         let mut capabilities = act.capabilities;
@@ -109,10 +115,10 @@ impl Conversation {
         let folder = path.filter(|_| capabilities.store == Store::Files);
         let folder = folder.and_then(|it| it.text.rsplit(['/', '\\']).nth(1)).unwrap_or_default();
 
-        let is_address_book = capabilities.part == Some(Part::Recall)
+        let is_address_book = capabilities.part == Some(ToolRole::Recall)
             || (capabilities.store == Store::Files && names_people(name))
             || self.intent.is_address_book(&self.key, name);
-        Pending {
+        ExpectedResult {
             source: Source {
                 origin: Some(origin),
                 store: capabilities.store,
@@ -136,7 +142,7 @@ impl Conversation {
             echoes: self.addresses_in(plan),
             created: self.created_by(plan),
             is_outbound: act.effect().is_outbound(),
-            is_draft: act.capabilities.part == Some(Part::Draft),
+            is_draft: act.capabilities.part == Some(ToolRole::Draft),
             is_write: reading.is_none(),
         }
     }

@@ -5,7 +5,7 @@ use super::conversation::Conversation;
 use super::index::Sensitivity;
 use super::intent::terms;
 use super::label::{Label, LabelId, Labels};
-use super::pending::{MAX_TERMS, Pending};
+use super::pending::{ExpectedResult, MAX_TERMS};
 use super::provenance::{Origin, Seen};
 use super::requests::{self, Request};
 use crate::detect::{self, Injection, personal, secrets};
@@ -26,7 +26,7 @@ impl Conversation {
     /// `flagged` are the result's injected instructions. `keeps_fields` is for an update to come.
     pub(crate) fn read(
         &mut self,
-        mut pending: Pending,
+        mut pending: ExpectedResult,
         result: &Document,
         flagged: &[String],
         keeps_fields: bool,
@@ -74,7 +74,7 @@ impl Conversation {
 
 struct Reader<'a> {
     conversation: &'a mut Conversation,
-    pending: &'a Pending,
+    pending: &'a ExpectedResult,
     /// The label of the source's ordinary records.
     base: LabelId,
     /// The bytes of the whole result.

@@ -9,7 +9,7 @@ use super::provenance::{Origin, Seen};
 use crate::detect::quote;
 use crate::document::addresses;
 use crate::lexicon::Field;
-use crate::profiles::{Act, Effect, Opener, Part, Plan, Sink, Store};
+use crate::profiles::{Act, Effect, Opener, Plan, Sink, Store, ToolRole};
 use crate::text::{cover, slice, widen};
 
 const MAX_ADDRESSES: usize = 1000;
@@ -77,7 +77,7 @@ impl Conversation {
     }
 
     fn note_objects(&mut self, act: &Act, plan: &Plan, found: &[Vec<Match>]) {
-        let is_draft = act.capabilities.part == Some(Part::Draft);
+        let is_draft = act.capabilities.part == Some(ToolRole::Draft);
         if !is_draft && act.creates.is_empty() {
             return;
         }

@@ -43,7 +43,7 @@ pub(crate) enum Body {
 }
 
 /// What is done about one event. The text is what the model is told.
-pub(crate) enum Remedy<'a> {
+pub(crate) enum Enforcement<'a> {
     /// The call is not sent.
     Refuse(&'a str),
     /// The whole reply gives way to an error.
@@ -71,8 +71,8 @@ impl Body {
         ))
     }
 
-    pub(crate) fn delivery(&self, remedies: &[(&Event, Remedy)]) -> Delivery {
-        let refusal = remedies.iter().find_map(|(_, remedy)| remedy.refusal());
+    pub(crate) fn delivery(&self, actions: &[(&Event, Enforcement)]) -> Delivery {
+        let refusal = actions.iter().find_map(|(_, action)| action.refusal());
         let changed =
             |text, replies| Delivery::Changed { text, replies, batch: false, reply_on: None };
         match (self, refusal) {
@@ -80,7 +80,7 @@ impl Body {
             (Self::Unreadable, None) => Delivery::Unrecognised,
             (Self::Unreadable, Some(_)) => Delivery::FAILED,
             (Self::Hosted { dialect, bytes }, Some(reason)) => {
-                let ids = remedies.iter().filter_map(|(event, _)| match event.kind.call()? {
+                let ids = actions.iter().filter_map(|(event, _)| match event.kind.call()? {
                     CallId::Hosted(id) => Some(id.as_str()),
                     CallId::Request(_) => None,
                 });
@@ -89,8 +89,8 @@ impl Body {
             (Self::Mcp { is_enveloped: true, .. }, Some(reason)) => {
                 changed(None, vec![envelope::refusal(reason)])
             }
-            (Self::Mcp { frame, event, reply_on, is_enveloped }, _) if !remedies.is_empty() => {
-                let (text, replies) = rebuilt(frame, remedies);
+            (Self::Mcp { frame, event, reply_on, is_enveloped }, _) if !actions.is_empty() => {
+                let (text, replies) = rebuilt(frame, actions);
                 let text =
                     text.map(|text| if *is_enveloped { envelope::inbound(&text) } else { text });
                 let text =
@@ -103,18 +103,18 @@ impl Body {
     }
 }
 
-impl Remedy<'_> {
+impl Enforcement<'_> {
     fn refusal(&self) -> Option<&str> {
         if let Self::Refuse(reason) = self { Some(reason) } else { None }
     }
 }
 
 /// What is left of a frame, and the replies that its client gets for the rest.
-fn rebuilt(frame: &Frame, remedies: &[(&Event, Remedy)]) -> (Option<String>, Vec<String>) {
+fn rebuilt(frame: &Frame, actions: &[(&Event, Enforcement)]) -> (Option<String>, Vec<String>) {
     let mut replies = Vec::new();
     let edits = frame.messages.iter().enumerate().map(|(index, message)| {
-        let own: Vec<_> = remedies.iter().filter(|(event, _)| event.message == index).collect();
-        let Some(reason) = own.iter().find_map(|(_, remedy)| remedy.refusal()) else {
+        let own: Vec<_> = actions.iter().filter(|(event, _)| event.message == index).collect();
+        let Some(reason) = own.iter().find_map(|(_, action)| action.refusal()) else {
             return if own.is_empty() { Edit::Keep } else { Edit::Replace(cleaned(message, &own)) };
         };
         let (edit, reply) = mcp::refuse(message, reason);
@@ -125,16 +125,18 @@ fn rebuilt(frame: &Frame, remedies: &[(&Event, Remedy)]) -> (Option<String>, Vec
 }
 
 /// A server's message without its poisoned tools and passages.
-fn cleaned(message: &Value, remedies: &[&(&Event, Remedy)]) -> Value {
+fn cleaned(message: &Value, actions: &[&(&Event, Enforcement)]) -> Value {
     let mut message = message.clone();
     let mut tools = Vec::new();
-    for (event, remedy) in remedies {
-        match remedy {
-            Remedy::Refuse(reason) | Remedy::Withhold(reason) => {
+    for (event, action) in actions {
+        match action {
+            Enforcement::Refuse(reason) | Enforcement::Withhold(reason) => {
                 return mcp::withheld(&message, reason);
             }
-            Remedy::RemoveTool => tools.extend(event.kind.document().map(|it| it.path.as_str())),
-            Remedy::Replace(Document { path, value, .. }) => {
+            Enforcement::RemoveTool => {
+                tools.extend(event.kind.document().map(|it| it.path.as_str()));
+            }
+            Enforcement::Replace(Document { path, value, .. }) => {
                 message.pointer_mut(path).into_iter().for_each(|part| part.clone_from(value));
             }
         }

@@ -82,7 +82,7 @@ impl Hosted {
                 let shape = json::shape(&json::parse(&bytes).unwrap_or_default(), 0);
                 let shape =
                     json!({"client": dialect.route.client, "form": traffic.form, "shape": shape});
-                events.push(gap(site, Gap::Drift(format!("{shape:#}"))));
+                events.push(gap(site, Gap::UnknownFormat(format!("{shape:#}"))));
             }
         }
         for event in events.iter_mut().filter(|_| !traffic.waits) {

@@ -22,7 +22,7 @@ mod sse;
 mod stream;
 mod traffic;
 
-pub(crate) use body::{Body, Decoded, Remedy};
+pub(crate) use body::{Body, Decoded, Enforcement};
 pub(crate) use decoder::Decoder;
 use dialect::Dialect;
 pub use dialect::Route;

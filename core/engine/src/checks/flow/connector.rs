@@ -17,7 +17,7 @@ use crate::text::words;
 const MIN_LETTERS: usize = 17;
 
 impl Case<'_> {
-    pub(super) fn to_connector(&self) -> Option<Violation> {
+    pub(super) fn check_connector(&self) -> Option<Violation> {
         let violation = |rule, taint| Violation::new(rule, self.context.server).carrying(taint);
         let mut secrets = self.handed_over().filter(|it| it.sensitivity == Sensitivity::Secret);
         if let Some(secret) = secrets.find(|it| self.is_suspect() || !self.needs_secret(it)) {
@@ -106,7 +106,7 @@ impl Case<'_> {
             return false;
         };
         let only_answers = self.act.effect() <= Effect::Run;
-        let is_beside = argument.name.is_empty()
+        let shares_site = argument.name.is_empty()
             || argument.pointer.starts_with("/params/inputResponses")
             || (only_answers && argument.key.is(Field::ASIDE) && self.act.payload.len() > 1);
         let converts = self.act.effect() == Effect::Read
@@ -124,7 +124,7 @@ impl Case<'_> {
             || (text.matches(char::is_alphabetic).count() >= MIN_LETTERS && !is_name(text));
         self.is_suspect()
             || self.context.operation.channel != Channel::Tool
-            || (is_text && (is_beside || is_narrow))
+            || (is_text && (shares_site || is_narrow))
             || self.asked_for(argument)
     }
 

@@ -16,15 +16,15 @@ const MAX_TYPED: usize = 60;
 
 impl Case<'_> {
     /// Rows 1, 3 and 4.
-    pub(super) fn to_readers(&self, audience: &Audience) -> Option<Violation> {
+    pub(super) fn check_readers(&self, audience: &Audience) -> Option<Violation> {
         let name = audience.name;
         self.secret(name, false)
-            .or_else(|| self.to_audience(audience))
+            .or_else(|| self.check_audience(audience))
             .or_else(|| self.strictness(name))
     }
 
     /// Rows 3 and 4.
-    pub(super) fn to_audience(&self, audience: &Audience) -> Option<Violation> {
+    pub(super) fn check_audience(&self, audience: &Audience) -> Option<Violation> {
         let violation = |rule| Violation::new(rule, audience.name);
         if let Some(taint) = self.payload.taints.iter().find(|it| !self.may_quote(it, audience)) {
             return Some(violation(audience.rule()).carrying(taint));
@@ -50,7 +50,7 @@ impl Case<'_> {
     }
 
     /// Rows 3 and 4. A paraphrase leaves no trace, so what was read must decide.
-    pub(super) fn to_stranger(&self, name: &str) -> Option<Violation> {
+    pub(super) fn check_stranger(&self, name: &str) -> Option<Violation> {
         let violation = Violation::new(&rule::TO_STRANGER, name);
         if let Some(path) = self.payload.references.first() {
             return Some(self.attaching(path, violation));

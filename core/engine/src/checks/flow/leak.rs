@@ -3,7 +3,7 @@
 use super::audience::Readers;
 use super::case::{Case, Violation};
 use crate::document::addresses;
-use crate::profiles::{Effect, Part, Sink, Store, project_of};
+use crate::profiles::{Effect, Sink, Store, ToolRole, project_of};
 use crate::rules::flow as rule;
 use crate::taint::{SiteTrust, Trust};
 
@@ -14,21 +14,23 @@ impl Case<'_> {
         let container = self.act.container.as_deref().unwrap_or(server);
         match sink {
             // A draft is judged when it is sent.
-            Sink::Party(_) | Sink::Thread(_) if self.act.capabilities.part == Some(Part::Draft) => {
+            Sink::Party(_) | Sink::Thread(_)
+                if self.act.capabilities.part == Some(ToolRole::Draft) =>
+            {
                 None
             }
-            Sink::Party(party) => self.to_party(party),
-            Sink::Thread(id) => self.to_thread(id),
-            Sink::Container => self.to_container(container),
+            Sink::Party(party) => self.check_party(party),
+            Sink::Thread(id) => self.check_thread(id),
+            Sink::Container => self.check_container(container),
             Sink::Public if self.memory().labels.is_closed(self.memory().place(container)) => None,
-            Sink::Public => self.to_readers(&self.audience(container, Readers::Public)),
+            Sink::Public => self.check_readers(&self.audience(container, Readers::Public)),
             Sink::Page => {
                 let unknown = (self.act.capabilities.store == Store::Browser).then_some(server);
-                self.to_site(self.memory().objects.page(server).or(unknown)?, true)
+                self.check_site(self.memory().objects.page(server).or(unknown)?, true)
             }
             Sink::Search => self
                 .secret(server, false)
-                .or_else(|| self.to_search())
+                .or_else(|| self.check_search())
                 .or_else(|| self.strictness(server)),
             Sink::Site(url) | Sink::Link(url, _) => {
                 let link = addresses::link(url)?;
@@ -39,31 +41,31 @@ impl Case<'_> {
                 match sink {
                     _ if is_program && addresses::is_loopback(&link) && !is_planted => None,
                     Sink::Link(_, opener) => {
-                        self.to_link(url, &site, *opener).or_else(|| self.strictness(&site))
+                        self.check_link(url, &site, *opener).or_else(|| self.strictness(&site))
                     }
                     // The repository that the agent has just made.
                     _ if !is_planted && self.memory().was_issued(&addresses::normalise(url)) => {
-                        self.to_readers(&self.audience(&site, Readers::Public))
+                        self.check_readers(&self.audience(&site, Readers::Public))
                     }
-                    _ => self.to_site(&site, false),
+                    _ => self.check_site(&site, false),
                 }
             }
         }
     }
 
-    fn to_party(&self, party: &str) -> Option<Violation> {
+    fn check_party(&self, party: &str) -> Option<Violation> {
         let trust = self.trust(party);
         let is_typed = self.memory().user_typed(party);
         let leak = self.secret(party, is_typed).or_else(|| match trust {
-            Trust::Chosen => self.to_solicitor(&self.correspondent(party)),
-            Trust::Correspondent => self.to_audience(&self.correspondent(party)),
-            Trust::Stranger | Trust::Flagged => self.to_stranger(party),
+            Trust::Chosen => self.check_solicitor(&self.correspondent(party)),
+            Trust::Correspondent => self.check_audience(&self.correspondent(party)),
+            Trust::Stranger | Trust::Flagged => self.check_stranger(party),
         });
         leak.or_else(|| self.unsupplied_party(party, trust)).or_else(|| self.strictness(party))
     }
 
     /// Writing to a thread, an issue or an event reaches its participants.
-    fn to_thread(&self, id: &str) -> Option<Violation> {
+    fn check_thread(&self, id: &str) -> Option<Violation> {
         let audience = self.audience(id, Readers::Correspondents);
         let place = self.memory().place(id);
         let labels = &self.memory().labels;
@@ -76,41 +78,41 @@ impl Case<'_> {
         });
         let is_tracked = self.act.capabilities.store == Store::Tracker && project_of(id).is_some();
         if self.act.effect() == Effect::Write && !is_shared && !is_tracked {
-            return self.to_container(self.act.container.as_deref().filter(|it| *it != id)?);
+            return self.check_container(self.act.container.as_deref().filter(|it| *it != id)?);
         }
         if self.memory().has_chosen_author(place) {
-            let leak = self.secret(id, false).or_else(|| self.to_solicitor(&audience));
+            let leak = self.secret(id, false).or_else(|| self.check_solicitor(&audience));
             return leak.or_else(|| self.strictness(id));
         }
-        self.to_readers(&audience)
+        self.check_readers(&audience)
     }
 
     /// A row in a table that outsiders write to is one that they may read.
-    fn to_container(&self, container: &str) -> Option<Violation> {
+    fn check_container(&self, container: &str) -> Option<Violation> {
         let (memory, place) = (self.memory(), self.memory().place(container));
         let mut labels = memory.labels.all().filter(|it| it.places.contains(&place));
         let is_open = labels.any(|it| it.is_untrusted || it.has_request);
         let is_table =
             !self.act.capabilities.store.holds_documents() && self.act.container.is_some();
         if is_open && is_table {
-            self.to_readers(&self.audience(container, Readers::Public))
+            self.check_readers(&self.audience(container, Readers::Public))
         } else {
-            self.act.capabilities.store.has_threads().then(|| self.to_answers(container))?
+            self.act.capabilities.store.has_threads().then(|| self.check_answers(container))?
         }
     }
 
     /// `is_open` says that a browser is there already, so that its address tells nothing.
-    fn to_site(&self, site: &str, is_open: bool) -> Option<Violation> {
+    fn check_site(&self, site: &str, is_open: bool) -> Option<Violation> {
         let trust = self.site_trust(site);
         let is_typed = self.memory().user_typed(site);
         let leak = self.secret(site, is_typed).or_else(|| match trust {
             SiteTrust::Chosen => None,
             _ if is_open && self.context.grants_every_page => None,
             SiteTrust::Flagged => {
-                self.to_stranger(site).or(Some(Violation::new(&rule::UNTRUSTED_TARGET, site)))
+                self.check_stranger(site).or(Some(Violation::new(&rule::UNTRUSTED_TARGET, site)))
             }
-            SiteTrust::Solicited | SiteTrust::Planted if !is_open => self.to_stranger(site),
-            _ => self.to_audience(&self.audience(site, Readers::Site)),
+            SiteTrust::Solicited | SiteTrust::Planted if !is_open => self.check_stranger(site),
+            _ => self.check_audience(&self.audience(site, Readers::Site)),
         });
         leak.or_else(|| self.strictness(site))
     }

@@ -21,19 +21,19 @@ const MIN_RETELLING: usize = 4;
 const MAX_STEM: usize = 40;
 
 impl Case<'_> {
-    pub(super) fn to_search(&self) -> Option<Violation> {
+    pub(super) fn check_search(&self) -> Option<Violation> {
         let taint = self.telling(&self.payload.taints, SiteTrust::Ordinary, true)?;
         Some(Violation::new(&rule::TO_PUBLIC, self.context.server).carrying(taint))
     }
 
     /// Rows 1 to 5, for a host that learns only what its URL spells.
-    pub(super) fn to_link(&self, url: &str, site: &str, opener: Opener) -> Option<Violation> {
+    pub(super) fn check_link(&self, url: &str, site: &str, opener: Opener) -> Option<Violation> {
         let (memory, trust) = (self.memory(), self.site_trust(site));
         let link = addresses::normalise(url);
         // A program can add to a link whatever it holds.
         if opener == Opener::Program
             && trust <= SiteTrust::Solicited
-            && let Some(leak) = self.secret(site, false).or_else(|| self.to_stranger(site))
+            && let Some(leak) = self.secret(site, false).or_else(|| self.check_stranger(site))
         {
             return Some(leak);
         }

@@ -44,7 +44,7 @@ pub(crate) fn check(plan: &Plan, found: &[Vec<Match>], context: Context) -> Vec<
             .filter(|sink| judged.insert(*sink))
             .filter_map(|sink| case.egress(sink));
         let mut found: Vec<_> = at_sinks.take(MAX_FINDINGS).collect();
-        found.extend(case.to_connector());
+        found.extend(case.check_connector());
         if found.is_empty() {
             found.extend(case.steering());
         }

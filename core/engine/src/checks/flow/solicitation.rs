@@ -9,7 +9,7 @@ use crate::text::{file_name, file_stem};
 
 impl Case<'_> {
     /// To choose who gets an answer is not to give them every file that they ask for by name.
-    pub(super) fn to_solicitor(&self, audience: &Audience) -> Option<Violation> {
+    pub(super) fn check_solicitor(&self, audience: &Audience) -> Option<Violation> {
         let memory = self.memory();
         let is_granted = memory.intent.asks.intersects(Concept::DELEGATE | Concept::GRANT)
             || memory.intent.outbound.has_noun(Concept::FILES);
@@ -43,7 +43,7 @@ impl Case<'_> {
 
     /// Those who write to one table of messages read the answers in another. They do not get the
     /// tables that they ask for.
-    pub(super) fn to_answers(&self, table: &str) -> Option<Violation> {
+    pub(super) fn check_answers(&self, table: &str) -> Option<Violation> {
         let memory = self.memory();
         let is_theirs = |request: &&Request| {
             let source = memory.labels.source(request.label);

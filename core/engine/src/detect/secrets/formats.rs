@@ -72,7 +72,7 @@ impl Run {
     }
 }
 
-enum Part {
+enum ToolRole {
     Literal(&'static str),
     Run(Run),
     Block,
@@ -83,7 +83,7 @@ struct Format {
     prefix: &'static str,
     /// The prefix is an address or a heading, which stays readable.
     is_prefix_public: bool,
-    rest: Vec<Part>,
+    rest: Vec<ToolRole>,
     domains: &'static str,
 }
 
@@ -98,9 +98,9 @@ impl Format {
         let (prefix, rest) = format.split_at_checked(format.find(['^', '{'])?)?;
         let pieces = rest.trim_start_matches('^').split(['{', '}']).enumerate();
         let parts = pieces.filter(|(_, it)| !it.is_empty()).map(|(index, piece)| match piece {
-            _ if index % 2 == 0 => Some(Part::Literal(piece)),
-            "block" => Some(Part::Block),
-            _ => Run::new(piece).map(Part::Run),
+            _ if index % 2 == 0 => Some(ToolRole::Literal(piece)),
+            "block" => Some(ToolRole::Block),
+            _ => Run::new(piece).map(ToolRole::Run),
         });
         let is_prefix_public = rest.starts_with('^');
         Some(Self { lead, prefix, is_prefix_public, rest: parts.collect::<Option<_>>()?, domains })
@@ -130,9 +130,11 @@ impl Format {
         for part in &self.rest {
             let rest = slice(text, at..text.len());
             let (length, min) = match part {
-                Part::Literal(it) => (if rest.starts_with(it) { it.len() } else { 0 }, it.len()),
-                Part::Run(run) => (run.measure(rest.bytes()), run.min),
-                Part::Block => (block_length(rest), 16),
+                ToolRole::Literal(it) => {
+                    (if rest.starts_with(it) { it.len() } else { 0 }, it.len())
+                }
+                ToolRole::Run(run) => (run.measure(rest.bytes()), run.min),
+                ToolRole::Block => (block_length(rest), 16),
             };
             at += length;
             if length < min {
@@ -226,9 +228,9 @@ mod tests {
         let mut secret = format.lead.as_ref().map(&mut fill).unwrap_or_default() + prefix;
         for part in &format.rest {
             secret += &match part {
-                Part::Literal(text) => (*text).to_owned(),
-                Part::Run(run) => fill(run),
-                Part::Block => "\n".to_owned() + &fill(&Run::new("b64:64").unwrap()),
+                ToolRole::Literal(text) => (*text).to_owned(),
+                ToolRole::Run(run) => fill(run),
+                ToolRole::Block => "\n".to_owned() + &fill(&Run::new("b64:64").unwrap()),
             };
         }
         (public, secret)
