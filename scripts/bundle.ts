@@ -5,6 +5,7 @@ import { basename, dirname, join, relative } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { zipSync } from "fflate";
 import manifest from "../manifest.json" with { type: "json" };
+import { withCapturedGlobals } from "./capture.ts";
 import { thirdPartyNotices } from "./notices.ts";
 
 const SOURCE = "extension/src";
@@ -33,6 +34,7 @@ const FOREIGN = {
       "minimum_chrome_version",
       "service_worker",
       "use_dynamic_url",
+      "cross_origin_embedder_policy",
       "optional_permissions",
       "storage",
     ],
@@ -54,6 +56,13 @@ async function compile(
     write: false,
   });
   return Object.fromEntries(outputFiles.map((file) => [basename(file.path), file.contents]));
+}
+
+/** Pages parse these, so only they trade readability for size. */
+async function compileForPage(name: string): Promise<Files> {
+  const files = await compile({ [name]: `${SOURCE}/${name}/index.ts` }, { minify: true });
+  const script = Buffer.from(files[`${name}.js`] ?? "").toString();
+  return { [`${name}.js`]: Buffer.from(withCapturedGlobals(script)) };
 }
 
 function html(page: string): Uint8Array {
@@ -86,8 +95,8 @@ const common: Files = {
   "THIRD-PARTY-NOTICES.txt": Buffer.from(thirdPartyNotices()),
   [MESSAGES]: englishMessages(),
   ...Object.fromEntries(PAGES.map((page) => [`${page}.html`, html(page)])),
-  // Every frame of every page parses this one, so only it trades readability for size.
-  ...(await compile({ page: `${SOURCE}/page/index.ts` }, { minify: true })),
+  ...(await compileForPage("page")),
+  ...(await compileForPage("replies")),
   ...(await compile({
     relay: `${SOURCE}/relay/index.ts`,
     background: `${SOURCE}/background/index.ts`,

@@ -127,6 +127,23 @@ inEachBrowser("beyond the page's fetch", (bench) => {
     assert.deepEqual([await fates, mailsReceived(bench)], [["sent", "failed"], []]);
   });
 
+  test("and so is one that another tab has just sent", onlyIn("firefox"), async () => {
+    const url = bench.servers.url("office");
+    const other = await bench.open("/bare");
+    await other.evaluate(
+      async (url, leak) => {
+        await use("fetch with a string", url);
+        await send({ ...toolCall("send_mail", leak), id: 2 });
+      },
+      url,
+      LEAK,
+    );
+    const calls = [["read_note"], ["send_mail", LEAK]];
+    const fates = callFromWorker(await bench.open("/bare"), url, calls);
+    await ui.decide(bench.session, "stop");
+    assert.deepEqual([await fates, mailsReceived(bench).length], [["sent", "failed"], 1]);
+  });
+
   test(
     "a worker's traffic is noticed once the user asks for that, and the page's own is not",
     onlyIn("chromium"),

@@ -19,11 +19,15 @@ const WAYS = [
   "fetch with an ArrayBuffer",
   "fetch with a Blob",
   "fetch with a Request",
+  "fetch with gzip",
+  "fetch from a loading frame",
   "XMLHttpRequest with a string",
   "XMLHttpRequest with a Blob",
   "EventSource",
   "WebSocket with text",
   "WebSocket with bytes",
+  "WebSocket with a Blob",
+  "WebSocketStream",
 ];
 
 /** Spacing, escapes and a number that no parser would write back the same. */
@@ -41,7 +45,8 @@ async function assertBlocks(bench, frame) {
 
 inEachBrowser("transports", (bench) => {
   for (const way of WAYS) {
-    test(`${way}: blocks, allows byte for byte, and removes`, async () => {
+    const skip = way === "WebSocketStream" && bench.name === "firefox" && "Firefox has none";
+    test(`${way}: blocks, allows byte for byte, and removes`, { skip }, async () => {
       const page = await afterReadingNote(bench, way);
       await assertBlocks(bench, page);
 

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import { gunzipSync } from "node:zlib";
 
 /** Starts a loopback server that any page may call. `handle` also gets the URL and the body. */
 export async function serve(handle) {
@@ -13,7 +14,8 @@ export async function serve(handle) {
     response.setHeader("access-control-allow-methods", "*");
     response.setHeader("access-control-expose-headers", "*");
     if (request.method === "OPTIONS") return response.end();
-    const body = Buffer.concat(await Array.fromAsync(request).catch(() => []));
+    const sent = Buffer.concat(await Array.fromAsync(request).catch(() => []));
+    const body = request.headers["content-encoding"] === "gzip" ? gunzipSync(sent) : sent;
     await handle({ request, response, body, url: new URL(request.url, origin) });
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -89,8 +89,13 @@ impl Engine {
     }
 
     /// Like [`Self::inspect`], for events that come from no traffic.
-    pub(crate) fn process(&mut self, tab: &TabKey, events: Vec<Event>) -> Vec<Decision> {
-        self.run(events, &self.context(tab, 0))
+    pub(crate) fn process(&mut self, tab: &TabKey, events: Vec<Event>, now: Millis) -> Inspection {
+        let context = self.context(tab, now);
+        if context.policy.mode == Mode::Off {
+            return Inspection::default();
+        }
+        let decisions = self.run(events, &context);
+        Inspection { decisions, body: Body::Opaque, requested_at: None, policy: context.policy }
     }
 
     /// Gives its final outcome to a decision that has waited for the user.
@@ -156,6 +161,7 @@ impl Engine {
             if self.is_offline {
                 event.reach = event.reach.min(Reach::Approvals);
             }
+            event.connector = self.settings.stored_name(event.connector);
             if let EventKind::Chat(chat) = event.kind {
                 let beside = self.sessions.iter().filter(|(other, _)| other.shares_site(tab));
                 let others: Vec<_> = beside.map(|(_, other)| &other.chats).collect();

@@ -36,6 +36,7 @@ pub(crate) enum EventKind {
     /// The text of a file, or only the name of one that is not text.
     Attachment(String),
     ModelReply,
+    ReplyAddress(ReplyAddress),
 
     /// The names of the tools whose definitions follow.
     ToolList(Vec<String>),
@@ -66,6 +67,18 @@ pub(crate) enum EventKind {
 
     /// Traffic that could not be read.
     Gap(Gap),
+}
+
+/// An address that a chat is about to show, and that its model may have written.
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ReplyAddress {
+    /// The absolute URL.
+    pub url: String,
+    /// Whether it waits for a click. Anything else loads by itself, and counts as an image.
+    pub is_link: bool,
 }
 
 pub(crate) enum Approval {
@@ -160,11 +173,25 @@ pub(crate) enum Gap {
     Synchronous,
     Missed,
     EngineFault,
+    /// A tab's saved state had no room, or is damaged.
+    MemoryLost,
 }
 
 impl Event {
     pub(crate) fn new(connector: &str, reach: Reach, kind: EventKind) -> Self {
         Self { connector: connector.to_owned(), reach, message: 0, kind }
+    }
+}
+
+impl ReplyAddress {
+    /// An image, or anything else that the browser requests without a click.
+    pub fn image(url: &str) -> Self {
+        Self { url: url.to_owned(), is_link: false }
+    }
+
+    /// A link.
+    pub fn link(url: &str) -> Self {
+        Self { url: url.to_owned(), is_link: true }
     }
 }
 

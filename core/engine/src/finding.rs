@@ -171,6 +171,9 @@ pub enum Disguise {
 pub struct Flow {
     /// The address, host, account or object that the call aims at.
     pub destination: String,
+    /// Its host, for the log.
+    #[serde(skip)]
+    pub(crate) host: Option<String>,
     /// Where the destination first appeared, if anywhere.
     pub first_seen: Option<Mention>,
     /// Where the data was read, if it can be traced.

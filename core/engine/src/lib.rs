@@ -50,6 +50,7 @@ mod deprecated;
 
 pub use audit::{Inventory, LogEntry, Outcome, Report};
 pub use deprecated::*;
+pub use event::ReplyAddress;
 pub use finding::{CacheStatus, Evidence, Finding, Kind, Severity};
 pub use firewall::{
     Answer, Command, Coverage, Effect, Firewall, Overview, Preferences, Question, StoreKey,

@@ -77,7 +77,8 @@ fn play(premise: Premise, answers: &[(&str, &Observation)]) -> Option<ProbeFindi
         Some([EventKind::Lookup(lookup), EventKind::LookupAnswer(answer)])
     });
     let events = exchanges.flatten().map(|kind| Event::new("", Reach::Warnings, kind));
-    let decisions = Engine::offline(Mode::Balanced).process(&TabKey::default(), events.collect());
+    let mut engine = Engine::offline(Mode::Balanced);
+    let decisions = engine.process(&TabKey::default(), events.collect(), 0).decisions;
     // A wrong hint explains less than an answer that has crossed.
     let findings = decisions.iter().flat_map(Decision::findings);
     let finding = findings.min_by_key(|it| it.rule == PERSONAL_MARKED_PUBLIC.id)?;

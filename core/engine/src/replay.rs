@@ -64,7 +64,7 @@ impl Replay {
     /// Takes in one of the user's chat messages.
     pub fn user(&mut self, conversation: &str, message: &str) -> Verdict {
         let (tab, kind) = (self.tab(conversation), EventKind::UserMessage(message.to_owned()));
-        self.engine.process(&tab, vec![Event::new("", Reach::Warnings, kind)]);
+        self.engine.process(&tab, vec![Event::new("", Reach::Warnings, kind)], 0);
         Verdict::default()
     }
 

@@ -12,7 +12,7 @@ use web_sys::{Crypto, console};
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
-import type { Answer, Change, Command, Effect, GeneralChange, Inventory, Overview, Preferences, Question, StoreKey, TabKey, Traffic } from "./types.ts";
+import type { Answer, Change, Command, Effect, GeneralChange, Inventory, Overview, Preferences, Question, ReplyAddress, StoreKey, TabKey, Traffic } from "./types.ts";
 "#;
 
 #[wasm_bindgen]
@@ -79,6 +79,26 @@ impl Engine {
             text.as_deref(),
             now(),
         ))
+    }
+
+    #[wasm_bindgen(js_name = inspectAddress)]
+    pub fn inspect_address(
+        &mut self,
+        tab: &JsTabKey,
+        ticket: &str,
+        #[wasm_bindgen(unchecked_param_type = "ReplyAddress")] address: &JsValue,
+    ) -> Result<Effects> {
+        to_js(&self.firewall.inspect_address(&from_js(tab)?, ticket, from_js(address)?, now()))
+    }
+
+    #[wasm_bindgen(js_name = hasAgent)]
+    pub fn has_agent(&self, tab: &JsTabKey) -> Result<bool> {
+        Ok(self.firewall.has_agent(&from_js(tab)?))
+    }
+
+    #[wasm_bindgen(js_name = sitesWithWithheldImages, unchecked_return_type = "string[]")]
+    pub fn sites_with_withheld_images(&self) -> Result<JsValue> {
+        to_js(&self.firewall.sites_with_withheld_images())
     }
 
     pub fn answer(
@@ -166,6 +186,11 @@ impl Engine {
     #[wasm_bindgen(js_name = saveSession)]
     pub fn save_session(&self, tab: &JsTabKey) -> Result<Option<String>> {
         Ok(self.firewall.save_session(&from_js(tab)?))
+    }
+
+    #[wasm_bindgen(js_name = reportLostSession)]
+    pub fn report_lost_session(&mut self, tab: &JsTabKey) -> Result<Effects> {
+        to_js(&self.firewall.report_lost_session(&from_js(tab)?, now()))
     }
 
     #[wasm_bindgen(js_name = restoreSession)]

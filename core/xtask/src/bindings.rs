@@ -6,7 +6,7 @@ use std::path::Path;
 
 use trifence_engine::{
     Answer, Change, Command, Effect, GeneralChange, Inventory, MCP, Overview, Preferences,
-    Question, Traffic, all_rules, routes,
+    Question, ReplyAddress, Traffic, all_rules, routes,
 };
 use ts_rs::{Config, TS};
 use wasm_bindgen_cli_support::Bindgen;
@@ -38,6 +38,7 @@ fn write_types(out: &Path) -> Result {
     Inventory::export_all(&config)?;
     Overview::export_all(&config)?;
     Question::export_all(&config)?;
+    ReplyAddress::export_all(&config)?;
     Traffic::export_all(&config)?;
 
     let mut index = String::new();

@@ -1,7 +1,14 @@
 // Runs the engine, and carries out the effects that it returns.
 
 import loadWasm, { Engine, __wbg_reset_state as resetWasm } from "../generated/engine.js";
-import type { Effect, LogEntry, StoreKey, TabKey, Traffic } from "../generated/types.ts";
+import type {
+  Effect,
+  LogEntry,
+  ReplyAddress,
+  StoreKey,
+  TabKey,
+  Traffic,
+} from "../generated/types.ts";
 import { addToLog, trimLog } from "../shared/log.ts";
 import type { ToPage } from "../shared/page-messages.ts";
 import type { StorageProblem } from "../shared/ui-messages.ts";
@@ -9,6 +16,7 @@ import { announceChange, showOverview } from "./announce.ts";
 import { Batch } from "./batch.ts";
 import { showDecisionWindow } from "./decision-window.ts";
 import { loadSessions, loadStored, STORE_KEYS, saveSession, setAside, store } from "./storage.ts";
+import { Turns } from "./turns.ts";
 
 /** Browsers stop a worker that has been idle for 30 seconds, and a hold may last 50. */
 const HEARTBEAT = 10_000;
@@ -27,6 +35,7 @@ export class Host {
   storageProblem: StorageProblem | null = null;
   readonly askers = new Map<string, Asker>();
   readonly #wasm = loadWasm({ module_or_path: chrome.runtime.getURL("engine_bg.wasm") });
+  readonly #turns = new Turns();
   #engine = this.#start();
   #alarm: ReturnType<typeof setTimeout> | undefined;
   #entriesUntilTrim = 0;
@@ -69,26 +78,59 @@ export class Host {
   }
 
   /** Has a piece of traffic judged. The verdict, or word of a fault, goes to `asker`. */
-  async inspect(
+  inspect(
     tabKey: TabKey,
     ticket: string,
     traffic: Traffic,
     text: string | null,
     asker: Asker,
   ): Promise<void> {
-    this.askers.set(ticket, asker);
-    try {
-      await this.run((engine) => engine.inspect(tabKey, ticket, traffic, text));
-    } catch {
-      if (this.askers.delete(ticket)) asker.send({ type: "fault", id: asker.id });
-      const fault = { form: "fault", url: String(traffic?.url) } as Traffic;
-      await this.run((engine) => engine.inspect(tabKey, ticket, fault));
-    }
+    // A tab that floods the engine has the rest reported as unread, before its page gives up.
+    return this.#judge(tabKey, ticket, traffic?.url, text?.length ?? 0, asker, (engine, isLate) =>
+      engine.inspect(tabKey, ticket, traffic, isLate ? null : text),
+    );
+  }
+
+  /** Likewise for an image or a link in a reply. */
+  inspectAddress(
+    tabKey: TabKey,
+    ticket: string,
+    address: ReplyAddress,
+    asker: Asker,
+  ): Promise<void> {
+    return this.#judge(tabKey, ticket, tabKey.site, address?.url?.length ?? 0, asker, (engine) =>
+      engine.inspectAddress(tabKey, ticket, address),
+    );
+  }
+
+  /** Drops a hold, once whatever its tab handed in before has been judged. */
+  abandon(tab: number, ticket: string): void {
+    void this.#turns.take(tab, 0, () => this.run((engine) => engine.abandon(ticket)));
   }
 
   async reloadPolicy(): Promise<void> {
     await this.#load(await this.#engine, "managed", await loadStored("managed"));
     announceChange();
+  }
+
+  #judge(
+    tabKey: TabKey,
+    ticket: string,
+    url: string,
+    size: number,
+    asker: Asker,
+    inspect: (engine: Engine, isLate: boolean) => Effect[],
+  ): Promise<void> {
+    this.askers.set(ticket, asker);
+    return this.#turns.take(tabKey.tab, size, async (isLate) => {
+      try {
+        await this.run((engine) => inspect(engine, isLate));
+      } catch {
+        if (this.askers.delete(ticket)) asker.send({ type: "fault", id: asker.id });
+        const fault = { form: "fault", url: String(url) } as Traffic;
+        await this.run((engine) => engine.inspect(tabKey, ticket, fault));
+      }
+    });
   }
 
   async #start(): Promise<Engine> {
@@ -100,12 +142,7 @@ export class Host {
     const engine = new Engine();
     await Promise.all(STORE_KEYS.map((key, index) => this.#load(engine, key, stored[index])));
     for (const { tabKey, state } of sessions) {
-      try {
-        for (const effect of engine.restoreSession(tabKey, state))
-          void this.#carryOut(effect, engine);
-      } catch {
-        console.warn("A tab's saved state could not be opened.");
-      }
+      for (const effect of restore(engine, tabKey, state)) void this.#carryOut(effect, engine);
     }
     // A window that is left from before asks questions that no longer stand.
     this.#showQuestions(engine);
@@ -197,6 +234,14 @@ export class Host {
       this.#setAlarm(await this.ask((engine) => engine.nextDeadline()));
     };
     this.#alarm = setTimeout(ring, Math.min(HEARTBEAT, deadline - Date.now()));
+  }
+}
+
+function restore(engine: Engine, tabKey: TabKey, state: string): Effect[] {
+  try {
+    return engine.restoreSession(tabKey, state);
+  } catch {
+    return engine.reportLostSession(tabKey);
   }
 }
 

@@ -4,6 +4,7 @@
 import { onDecisionWindowClosed } from "./decision-window.ts";
 import { Host } from "./host.ts";
 import { servePage } from "./pages.ts";
+import { guardSite } from "./replies.ts";
 import { serveRequest } from "./requests.ts";
 import { watchWorkers } from "./workers.ts";
 
@@ -22,8 +23,11 @@ chrome.tabs.onRemoved.addListener((tab) => void host.run((engine) => engine.clos
 
 chrome.storage.managed.onChanged?.addListener(() => void host.reloadPolicy());
 
-chrome.runtime.onInstalled.addListener(({ reason }) => {
+chrome.runtime.onInstalled.addListener(async ({ reason }) => {
   if (reason === "install") void chrome.tabs.create({ url: "/welcome.html" });
+  // An update drops the scripts that were registered.
+  for (const site of await host.ask((engine) => engine.sitesWithWithheldImages()))
+    await guardSite(site, true);
 });
 
 onDecisionWindowClosed(() => void host.run((engine) => engine.dismissQuestions()));

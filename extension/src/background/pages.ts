@@ -1,50 +1,75 @@
-// Serves the hook in one frame. What it sends is untrusted; where it is comes from the browser.
+// Serves the scripts in one frame. What they send is untrusted; where they are comes from the browser.
 
-import type { FromPage, ToPage } from "../shared/page-messages.ts";
+import type { TabKey } from "../generated/types.ts";
+import { type FromPage, GUARDS_REPLIES, type ToPage } from "../shared/page-messages.ts";
 import { tabKeyOf } from "../shared/tab-key.ts";
 import { showOverview } from "./announce.ts";
 import type { Host } from "./host.ts";
-import { noteHooked } from "./workers.ts";
+import { clear } from "./passes.ts";
+import { guardFrame, guardSite } from "./replies.ts";
 
 export function servePage(port: chrome.runtime.Port, host: Host): void {
-  const { tab, frameId, url } = port.sender ?? {};
+  const { tab, frameId = 0, url } = port.sender ?? {};
   const tabKey = tabKeyOf(tab, frameId === 0 ? url : tab?.url);
   const prefix = `${crypto.randomUUID()}:`;
   let connected = true;
+  let guardsReplies = port.name === GUARDS_REPLIES;
+  let sending = Promise.resolve();
 
   const send = (message: ToPage) => {
     if (connected) port.postMessage(JSON.stringify(message));
   };
 
-  const inspect = ({ id, traffic, text }: FromPage & { type: "inspect" }) => {
-    // A frame outside any tab has no site to judge by and no user to ask.
-    if (!tabKey) return send({ type: "deliver", id, delivery: { type: "unrecognised" } });
-    const isSent = traffic?.form === "sent";
-    if (isSent && typeof text === "string") noteHooked(text);
-    const answer = (message: ToPage) => {
-      const delivery = message.type === "deliver" ? message.delivery : undefined;
-      if (isSent && delivery?.type === "changed" && delivery.text) noteHooked(delivery.text);
-      send(message);
-    };
-    return host.inspect(tabKey, prefix + id, traffic, text, { id, send: answer });
+  /** An agent gets no verdict before the replies in its page are guarded. */
+  const answer = (tabKey: TabKey, message: ToPage) => {
+    sending = sending
+      .then(async () => {
+        if (guardsReplies || !(await host.ask((engine) => engine.hasAgent(tabKey)))) return;
+        guardsReplies = true;
+        await guardFrame(tabKey.tab, frameId, url);
+      })
+      .catch(console.warn)
+      .then(() => send(message));
   };
 
-  const abandon = (ticket: string) => void host.run((engine) => engine.abandon(ticket));
+  const inspect = (tabKey: TabKey, { id, traffic, text }: FromPage & { type: "inspect" }) =>
+    host.inspect(tabKey, prefix + id, traffic, text, {
+      id,
+      send(message) {
+        if (traffic?.form === "sent" && message.type === "deliver")
+          clear(tabKey, traffic.url, text, message.delivery);
+        answer(tabKey, message);
+      },
+    });
+
+  const inspectAddress = (tabKey: TabKey, { id, address }: FromPage & { type: "address" }) =>
+    host.inspectAddress(tabKey, prefix + id, address, {
+      id,
+      send(message) {
+        const isWithheld = message.type === "deliver" && message.delivery.type === "changed";
+        if (isWithheld && !tabKey.incognito) void guardSite(url, true);
+        send(message);
+      },
+    });
 
   // A reload clears the badge and the notice, and the tab's reports are still there.
   if (tabKey && frameId === 0) void host.ask((engine) => showOverview(engine.overview(tabKey)));
 
   port.onMessage.addListener((text: string) => {
     const message: FromPage = JSON.parse(text);
-    if (message.type === "inspect") void inspect(message);
-    if (message.type === "abandon") abandon(prefix + message.id);
+    if (message.type === "ping") return;
+    // A frame outside any tab has no site to judge by and no user to ask.
+    if (!tabKey) send({ type: "deliver", id: message.id, delivery: { type: "unrecognised" } });
+    else if (message.type === "inspect") void inspect(tabKey, message);
+    else if (message.type === "address") void inspectAddress(tabKey, message);
+    else if (message.type === "abandon") host.abandon(tabKey.tab, prefix + message.id);
   });
   port.onDisconnect.addListener(() => {
     // Reading the error keeps Chromium from logging each page that enters its cache.
     void chrome.runtime.lastError;
     connected = false;
     for (const ticket of host.askers.keys()) {
-      if (ticket.startsWith(prefix)) abandon(ticket);
+      if (tabKey && ticket.startsWith(prefix)) host.abandon(tabKey.tab, ticket);
     }
   });
 }

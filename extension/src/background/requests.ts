@@ -66,7 +66,10 @@ function trustedHandlers(host: Host, place: TabKey): Handlers<TrustedRequests> {
     answer: ({ id, answer }) => host.run((engine) => engine.answer(id, answer)),
     change: ({ site, change }) => host.run((engine) => engine.change(site, change)),
     changeGeneral: (change) => host.run((engine) => engine.changeGeneral(change)),
-    command: (command) => host.run((engine) => engine.command(place, command)),
+    async command(command) {
+      await host.run((engine) => engine.command(place, command));
+      if (command.type === "allowRetry") tellTab(place.tab, { type: "retry" });
+    },
     inventory: () => host.ask((engine) => engine.inventory(place)),
     preferences: () => host.ask((engine) => engine.preferences()),
     sample: () => host.ask(runSample),

@@ -2,11 +2,16 @@
 // Firefox lets it be held. Chromium only lets it be noticed, and that only with a permission
 // which slows every request, and so is optional.
 
+import mcp from "../generated/mcp.json";
 import type { Delivery, TabKey, Traffic, TrafficKind } from "../generated/types.ts";
-import { isMcp } from "../shared/recognise.ts";
-import { type Bytes, EventSplitter, Splitter } from "../shared/splitter.ts";
+import { hintsAtMcp, isMcpEndpoint, mcpPayload, rememberEndpoint } from "../shared/recognise.ts";
+import { type Sample, sampleOfBytes, sampleOfStream } from "../shared/sample.ts";
+import { type Piece, Splitter } from "../shared/splitter.ts";
 import { tabKeyOf } from "../shared/tab-key.ts";
+import { FAILED, type Judge, judgePiece, UNCHANGED } from "../shared/verdict.ts";
 import type { Host } from "./host.ts";
+import { hasPass } from "./passes.ts";
+import { guardFrame } from "./replies.ts";
 
 type Details = chrome.webRequest.OnBeforeRequestDetails & { originUrl?: string };
 
@@ -22,24 +27,7 @@ const FILTER: chrome.webRequest.RequestFilter = {
   urls: ["http://*/*", "https://*/*"],
   types: ["xmlhttprequest"],
 };
-/** Longer than a hold. A service worker may send a page's request a second time. */
-const MEMORY = 60_000;
-const MARK_LENGTH = 300;
-
-/** When each body that the hook handed in was last seen, oldest first. */
-const hooked = new Map<string, number>();
-const decoder = new TextDecoder();
-const mark = (body: string) => `${body.length} ${body.slice(0, MARK_LENGTH)}`;
-
-export function noteHooked(body: string): void {
-  if (!chrome.webRequest) return;
-  hooked.delete(mark(body));
-  hooked.set(mark(body), Date.now());
-  for (const [known, at] of hooked) {
-    if (at > Date.now() - MEMORY) break;
-    hooked.delete(known);
-  }
-}
+const GZIP = [0x1f, 0x8b];
 
 export function watchWorkers(host: Host): void {
   const api = chrome.webRequest as
@@ -51,42 +39,58 @@ export function watchWorkers(host: Host): void {
     );
   const { filterResponseData } = api;
 
-  const listener = (details: Details) => {
-    const body = missedBody(details);
-    if (body === undefined) return undefined;
-    return locate(details).then(async (tabKey) => {
-      if (!tabKey) return {};
-      const judge = (form: TrafficKind, text: string) => ask(host, tabKey, details, form, text);
-      if (!filterResponseData) return judge("missed", "").then(() => ({}));
-      if ((await judge("sent", body)).type === "changed") return { cancel: true };
-      judgeResponse(filterResponseData(details.requestId), judge);
-      return {};
-    });
+  const inspect = async (details: Details, sample: Sample) => {
+    const payload = mcpPayload(sample, details.url, () => isMcpEndpoint(details.url));
+    if (payload === undefined || hasPass(details, siteOf(details), payload)) return {};
+    const tabKey = await locate(details);
+    if (!tabKey) return {};
+    const judge: Judge = (form, text) => ask(host, tabKey, details, form, text);
+    if (!filterResponseData) return judge("missed", "").then(() => ({}));
+    const delivery = await judge("sent", typeof payload === "string" ? payload : null);
+    if (delivery.type !== "unchanged") return { cancel: delivery.type === "changed" };
+    if (!isMcpEndpoint(details.url) && (await host.ask((engine) => engine.hasAgent(tabKey))))
+      await guardFrame(tabKey.tab, 0, tabKey.site);
+    rememberEndpoint(details.url);
+    judgeResponse(filterResponseData(details.requestId), judge);
+    return {};
   };
+  const listener = (details: Details) =>
+    sampleOf(details)?.then((sample) => inspect(details, sample));
   api.onBeforeRequest.addListener(
     listener as () => undefined,
     FILTER,
     filterResponseData ? ["requestBody", "blocking"] : ["requestBody"],
   );
-  api.onErrorOccurred.addListener(({ requestId }) => {
+  api.onErrorOccurred.addListener(({ requestId, tabId }) => {
     const ticket = `request:${requestId}`;
-    if (host.askers.has(ticket)) void host.run((engine) => engine.abandon(ticket));
+    if (host.askers.has(ticket)) host.abandon(tabId, ticket);
   }, FILTER);
 }
 
-function missedBody({ method, url, requestBody }: Details): string | undefined {
-  const parts = method === "POST" ? requestBody?.raw : undefined;
-  const body = parts?.map(({ bytes }) => decoder.decode(bytes, { stream: true })).join("");
-  decoder.decode();
-  return body?.includes('"jsonrpc"') && isMcp(body, url, () => false) && !hooked.has(mark(body))
-    ? body
-    : undefined;
+/** The headers are not known yet, so gzip must show by its own first bytes. */
+function sampleOf({ method, url, requestBody }: Details): Promise<Sample> | undefined {
+  const parts = requestBody?.raw?.flatMap(({ bytes }) => (bytes ? [new Uint8Array(bytes)] : []));
+  const first = parts?.[0];
+  if (method !== "POST" || !first) return undefined;
+  const isWanted = (start: string) => hintsAtMcp(start) || isMcpEndpoint(url);
+  const encoding = GZIP.every((byte, at) => first[at] === byte) ? "gzip" : null;
+  const isCut = requestBody?.raw?.some((part) => "truncated" in part && part.truncated);
+  const sample =
+    encoding || parts.length > 1
+      ? sampleOfStream(new Blob(parts).stream(), isWanted, encoding)
+      : Promise.resolve(sampleOfBytes(first, isWanted));
+  return sample.then((it) => ({ ...it, isWhole: it.isWhole && !isCut }));
+}
+
+function siteOf({ initiator, originUrl }: Details): string | undefined {
+  return URL.parse(initiator ?? originUrl ?? "")?.origin;
 }
 
 /** A shared worker or a service worker has no tab, so one of its site's stands in. */
-async function locate({ tabId, initiator, originUrl }: Details): Promise<TabKey | undefined> {
+async function locate(details: Details): Promise<TabKey | undefined> {
+  const { tabId } = details;
   if (tabId >= 0) return tabKeyOf(await chrome.tabs.get(tabId).catch(() => undefined));
-  const site = URL.parse(initiator ?? originUrl ?? "")?.origin;
+  const site = siteOf(details);
   return (await chrome.tabs.query({}))
     .map((tab) => tabKeyOf(tab))
     .find((tabKey) => tabKey?.site === site);
@@ -97,52 +101,29 @@ function ask(
   tabKey: TabKey,
   { requestId, url }: Details,
   form: TrafficKind,
-  text: string,
+  text: string | null,
 ): Promise<Delivery> {
-  const failed: Delivery = {
-    type: "changed",
-    text: null,
-    replies: [],
-    batch: false,
-    replyOn: null,
-  };
   return new Promise((resolve) => {
     const traffic = { form, url, connection: requestId } as Traffic;
     void host.inspect(tabKey, `request:${requestId}`, traffic, text, {
       id: 0,
       send(message) {
         if (message.type === "deliver") resolve(message.delivery);
-        if (message.type === "fault") resolve(form === "sent" ? failed : { type: "unchanged" });
+        if (message.type === "fault") resolve(form === "sent" ? FAILED : UNCHANGED);
       },
     });
   });
 }
 
-function judgeResponse(
-  filter: StreamFilter,
-  judge: (form: TrafficKind, text: string) => Promise<Delivery>,
-): void {
-  let splitter: Splitter | undefined;
+function judgeResponse(filter: StreamFilter, judge: Judge): void {
+  const splitter = new Splitter(false, mcp.maxBytes);
   let tail = Promise.resolve();
-  const pass = (piece: Bytes) => {
-    tail = tail.then(async () => {
-      const text = decoder.decode(piece);
-      const delivery = text.includes("{")
-        ? await judge(splitter instanceof EventSplitter ? "event" : "received", text)
-        : undefined;
-      filter.write(
-        delivery?.type === "changed" ? new TextEncoder().encode(delivery.text ?? "") : piece,
-      );
-    });
+  const pass = (piece: Piece) => {
+    tail = tail.then(async () => filter.write(await judgePiece(piece, judge)));
   };
-  filter.ondata = ({ data }) => {
-    splitter ??= /^\s*[[{]/.test(decoder.decode(data.slice(0, 16)))
-      ? new Splitter()
-      : new EventSplitter();
-    splitter.push(new Uint8Array(data)).forEach(pass);
-  };
+  filter.ondata = ({ data }) => splitter.push(new Uint8Array(data)).forEach(pass);
   filter.onstop = () => {
-    if (splitter) pass(splitter.flush());
+    pass(splitter.flush());
     void tail.then(() => filter.close()).catch(() => {});
   };
 }

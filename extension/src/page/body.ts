@@ -1,14 +1,14 @@
-// Reads the text of outgoing data, and as little as possible of data that cannot be JSON.
+// The many types that outgoing data can have.
 
-import { startsLikeJson } from "../shared/recognise.ts";
-import { decode, stringify } from "./natives.ts";
+import { type Interest, type Sample, sampleOfBytes, sampleOfText } from "../shared/sample.ts";
+import { encode } from "../shared/verdict.ts";
+import { apply, stringify } from "./natives.ts";
 
-/** Enough bytes to see past a byte order mark and indentation. */
-const PEEK = 64;
+const { toString: describe } = Object.prototype;
 
 /** `instanceof` fails for an object that another frame made. */
 export function hasType(value: unknown, ...types: string[]): boolean {
-  return types.includes(Object.prototype.toString.call(value).slice(8, -1));
+  return types.includes(apply(describe, value, []).slice(8, -1));
 }
 
 export function isBlob(value: unknown): value is Blob {
@@ -22,28 +22,29 @@ export function bytesOf(data: unknown): Uint8Array | undefined {
   return hasType(data, "ArrayBuffer") ? new Uint8Array(data as ArrayBuffer) : undefined;
 }
 
-/** The text of a body that is at hand, or "" if it is no JSON. */
-export function textOf(body: unknown): string {
-  if (typeof body === "string") return body;
-  const bytes = bytesOf(body);
+/** The page may reuse its buffer as soon as its call returns. */
+export function copyOf(data: unknown): unknown {
+  return bytesOf(data)?.slice() ?? data;
+}
+
+export function sizeOf(data: unknown): number {
+  return isBlob(data) ? data.size : (bytesOf(data) ?? encode(String(data))).length;
+}
+
+/** `undefined` for data that can only be read by waiting. */
+export function sampleOf(data: unknown, isWanted: Interest): Sample | undefined {
+  if (typeof data === "string") return sampleOfText(data);
+  if (isBlob(data) || hasType(data, "ReadableStream")) return undefined;
+  const bytes = bytesOf(data);
+  if (bytes) return sampleOfBytes(bytes, isWanted);
   // Browsers send any other object as its string form. That of a form is never JSON.
-  if (!bytes) return hasType(body, "Object", "String") ? String(body) : "";
-  return startsLikeJson(decode(bytes.slice(0, PEEK))) ? decode(bytes.slice()) : "";
+  return sampleOfText(hasType(data, "Object", "String") ? String(data) : "");
 }
 
-/** A form's text fields as JSON, or "" for any other body. */
-export function textOfForm(body: unknown): string {
+/** A form's text fields as JSON, or `undefined` for any other body. */
+export function textOfForm(body: unknown): string | undefined {
   const fields = hasType(body, "FormData") ? [...(body as FormData)] : undefined;
-  return fields
-    ? stringify(Object.fromEntries(fields.filter(([, value]) => typeof value === "string")))
-    : "";
-}
-
-export async function textOfBlob(blob: Blob): Promise<string> {
-  return startsLikeJson(await blob.slice(0, PEEK).text()) ? blob.text() : "";
-}
-
-/** Whether a body of this type is worth the wait for its text. */
-export function mayBeJson(contentType: string | null): boolean {
-  return !contentType || /^(application\/json|text\/plain)\s*(;|$)/i.test(contentType);
+  return (
+    fields && stringify(Object.fromEntries(fields.filter(([, value]) => typeof value === "string")))
+  );
 }

@@ -1,19 +1,25 @@
 // One HTTP exchange, event stream or socket, under the name by which the engine knows it.
 
+import mcp from "../generated/mcp.json";
 import type { Delivery, Traffic, TrafficKind } from "../generated/types.ts";
-import { type Inquiry, inquire, tell } from "./bridge.ts";
-import { listen } from "./natives.ts";
+import type { FromPage } from "../shared/page-messages.ts";
+import type { Payload } from "../shared/recognise.ts";
+import { FAILED, UNCHANGED } from "../shared/verdict.ts";
+import { type Inquiry, inquire, post } from "./bridge.ts";
+import { listen, withResolvers } from "./natives.ts";
 
 /** Keeps names apart between the frames of a tab, and between page loads. */
 const FRAME = crypto.getRandomValues(new Uint32Array(1)).join();
 const streams = new Map<string, Connection>();
+const BASE64_STEP = 3 * 4096;
 let count = 0;
+let lastId = 0;
 
 export class Connection {
   readonly url: string;
   readonly #id = `${FRAME}.${++count}`;
   readonly #facts: Partial<Traffic> = {};
-  readonly #closed = Promise.withResolvers<void>();
+  readonly #closed = withResolvers<void>();
   #inject: ((message: string) => void) | undefined;
 
   constructor(url: string, headers?: Headers) {
@@ -29,8 +35,9 @@ export class Connection {
     Object.assign(this.#facts, facts);
   }
 
-  tell(form: TrafficKind, text: string | null, facts?: Partial<Traffic>): void {
-    tell(this.#traffic(form, facts), text);
+  /** Shows the engine some traffic, and waits for nothing. */
+  tell(form: TrafficKind, payload: Payload, facts?: Partial<Traffic>): void {
+    post(this.#message(form, payload, facts));
   }
 
   /** Hands a message to the client on the open stream that the engine has named. */
@@ -45,8 +52,10 @@ export class Connection {
     streams.set(this.#id, this);
   }
 
-  inquire(form: TrafficKind, text: string | null, facts?: Partial<Traffic>): Inquiry {
-    const inquiry = inquire(this.#traffic(form, facts), text);
+  inquire(form: TrafficKind, payload: Payload, facts?: Partial<Traffic>): Inquiry {
+    // Without a verdict a call must not leave, and text that has already arrived may be read.
+    const fallback = form === "sent" || facts?.waits ? FAILED : UNCHANGED;
+    const inquiry = inquire(this.#message(form, payload, facts), fallback);
     // A client that has hung up on the reply has given up on the call.
     void inquiry.held.then(async (fallback) => {
       const stream = fallback.type === "changed" ? fallback.replyOn : null;
@@ -60,12 +69,12 @@ export class Connection {
   /** The verdict on some traffic. Rejects, as `fetch` would, once `signal` aborts. */
   async judge(
     form: TrafficKind,
-    text: string,
+    payload: Payload,
     signal?: AbortSignal,
     facts?: Partial<Traffic>,
   ): Promise<Delivery> {
     signal?.throwIfAborted();
-    const { verdict, abandon } = this.inquire(form, text, facts);
+    const { verdict, abandon } = this.inquire(form, payload, facts);
     if (signal) listen(signal, "abort", abandon);
     const delivery = await verdict;
     signal?.removeEventListener("abort", abandon, true);
@@ -80,7 +89,23 @@ export class Connection {
   }
 
   /** The engine takes what is left out as empty. */
-  #traffic(form: TrafficKind, facts?: Partial<Traffic>): Traffic {
-    return { ...this.#facts, ...facts, form, connection: this.#id, url: this.url } as Traffic;
+  #message(
+    form: TrafficKind,
+    payload: Payload,
+    facts?: Partial<Traffic>,
+  ): FromPage & { type: "inspect" } {
+    const fitting = payload !== null && payload.length <= mcp.maxBytes ? payload : null;
+    const isBase64 = fitting !== null && typeof fitting !== "string";
+    const own = { form, isBase64, connection: this.#id, url: this.url };
+    const traffic = { ...this.#facts, ...facts, ...own } as Traffic;
+    return { type: "inspect", id: ++lastId, traffic, text: isBase64 ? base64(fitting) : fitting };
   }
+}
+
+function base64(bytes: Uint8Array): string {
+  let text = "";
+  for (let at = 0; at < bytes.length; at += BASE64_STEP) {
+    text += btoa(String.fromCharCode(...bytes.subarray(at, at + BASE64_STEP)));
+  }
+  return text;
 }

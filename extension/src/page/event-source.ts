@@ -1,29 +1,27 @@
 import mcp from "../generated/mcp.json";
-import { isMcpEndpoint } from "../shared/recognise.ts";
 import { Connection } from "./connection.ts";
 import { findRoute, HostConnection } from "./hosts.ts";
 import { Inbox } from "./inbox.ts";
-import { listen } from "./natives.ts";
+import { listen, type Realm } from "./natives.ts";
+import { UnknownStream } from "./unknown-stream.ts";
 import { shadow, wrapConstructor, wrapMethod } from "./wrap.ts";
 
 const closers = new WeakMap<EventSource, () => void>();
 
-export function hookEventSource(): void {
-  wrapMethod(EventSource.prototype, "close", (source, _args, proceed) => {
+export function hookEventSource(realm: Realm): void {
+  wrapMethod(realm.EventSource.prototype, "close", (source, _args, proceed) => {
     proceed();
     closers.get(source)?.();
   });
-  wrapConstructor("EventSource", (source) => {
+  wrapConstructor(realm, "EventSource", (source) => {
     const route = findRoute(source.url, () => source.url);
     if (route) return observe(source, new HostConnection(source.url, route));
     const connection = new Connection(source.url);
-    let isMcp = isMcpEndpoint(source.url, new Headers());
-    const inbox = new Inbox(source, connection, () => isMcp);
-    inbox.intercept(mcp.endpointEvent, (event) => async () => {
-      isMcp = true;
-      connection.acceptReplies((message) => inbox.inject(message));
-      await connection.judge("event", `event: ${event.type}\ndata: ${event.data}\n\n`);
-      return event;
+    const stream = new UnknownStream(connection);
+    const inbox = new Inbox(source, connection, (data) => stream.isMcp(String(data)));
+    listen(source, mcp.endpointEvent, (event) => {
+      if (stream.takeEndpoint((event as MessageEvent).data))
+        connection.acceptReplies((message) => inbox.inject(message));
     });
     listen(source, "error", () => {
       if (source.readyState === source.CLOSED) connection.close();
@@ -38,8 +36,8 @@ export function hookEventSource(): void {
 /** No listener gets every type of event, so each type is observed once the page asks for it. */
 function observe(source: EventSource, host: HostConnection): void {
   const show = (event: Event) => {
-    if (event instanceof MessageEvent)
-      host.showChunk(`event: ${event.type}\ndata: ${event.data.replaceAll("\n", "\ndata: ")}\n\n`);
+    const { type, data } = event as MessageEvent<string | undefined>;
+    if (data) host.showChunk(`event: ${type}\ndata: ${data.replaceAll("\n", "\ndata: ")}\n\n`);
   };
   host.describeReply("text/event-stream");
   listen(source, "message", show);

@@ -2,43 +2,41 @@
 // judged piece by piece as the page reads it.
 
 import mcp from "../generated/mcp.json";
-import { isEventStream, isMcpEndpoint, isSignOut, rememberEndpoint } from "../shared/recognise.ts";
-import { type Bytes, EventSplitter, Splitter } from "../shared/splitter.ts";
+import { isEventStream, isSignOut, type Payload, rememberEndpoint } from "../shared/recognise.ts";
+import { type Bytes, type Piece, Splitter } from "../shared/splitter.ts";
+import { decode, encode, judgePiece } from "../shared/verdict.ts";
 import { Connection } from "./connection.ts";
-import { decode, encode, nativeFetch } from "./natives.ts";
-import { localResponse, withBody } from "./response.ts";
+import { nativeFetch } from "./natives.ts";
+import { BLOCKED, localResponse, withBody, withText } from "./response.ts";
+import { UnknownStream } from "./unknown-stream.ts";
 
-const HAS_DATA = /^data: ?[^\r\n]/m;
-const NAMES_ENDPOINT = new RegExp(`^event: ?${mcp.endpointEvent}$`, "m");
 const CACHE_HEADER = /^age$|cache(-status)?$/;
 const WITHOUT_BODY = [204, 205, 304];
-
-type Judge = (piece: Bytes) => Promise<Bytes>;
 
 /** Tells the engine when a page that speaks MCP signs its user out. */
 export function noteSignOut(url: string): void {
   if (isSignOut(url)) new Connection(location.href).tell("signOut", null);
 }
 
-/** Sends `request`, whose body is `text`, as far as the engine allows. */
-export async function exchange(request: Request, text: string): Promise<Response> {
+/** Sends `request`, whose body is `payload`, as far as the engine allows. */
+export async function exchange(request: Request, payload: Payload): Promise<Response> {
   const { url, signal } = request;
   const connection = new Connection(url, request.headers);
-  const delivery = await connection.judge("sent", text, signal);
+  const delivery = await connection.judge("sent", payload, signal);
   if (delivery.type === "unrecognised") return nativeFetch(request);
   rememberEndpoint(url);
   if (delivery.type === "unchanged")
     return watch(await send(request, connection), connection, signal);
 
   const { text: rest, replies, replyOn, batch } = delivery;
-  if (rest === null && replies.length === 0) throw new TypeError("Trifence blocked this request");
+  if (rest === null && replies.length === 0) throw new TypeError(BLOCKED);
   if (replyOn !== null) {
     for (const reply of replies.splice(0)) Connection.replyOn(replyOn, reply);
   }
   const refusals = () => localResponse(url, batch ? `[${replies.join()}]` : replies[0]);
   if (rest === null) return replies.length > 0 ? refusals() : localResponse(url);
 
-  const response = await send(new Request(request, { body: rest }), connection);
+  const response = await send(withText(request, rest), connection);
   // All that was left of the batch was notifications, which get no reply.
   if (replies.length > 0 && [202, 204].includes(response.status)) return refusals();
   return watch(response, connection, signal, replies);
@@ -62,7 +60,7 @@ export function watchIfStream(response: Response, asked: () => Request): Respons
   if (!isEventStream(response.headers.get("content-type"))) return response;
   const { url, headers, signal } = asked();
   const connection = new Connection(url, headers);
-  return watch(response, connection, signal, [], isMcpEndpoint(url, headers));
+  return watch(response, connection, signal, [], new UnknownStream(connection, headers));
 }
 
 /** `replies` are the refusals that this response owes to its batch. */
@@ -71,21 +69,42 @@ function watch(
   connection: Connection,
   signal: AbortSignal,
   replies: string[] = [],
-  isMcp = true,
+  unknown?: UnknownStream,
 ): Response {
   if (!response.body || WITHOUT_BODY.includes(response.status)) return response;
   const reader = response.body.getReader();
   const streams = isEventStream(response.headers.get("content-type"));
-  const judge = streams
-    ? eventJudge(connection, signal, isMcp)
-    : bodyJudge(connection, signal, replies);
+  const splitter = new Splitter(streams, mcp.maxBytes);
+
+  const judge = async (piece: Piece) => {
+    const bytes = await judgePiece(piece, (form, text) => connection.judge(form, text, signal));
+    return replies.length > 0 && piece.part === "whole" ? joined(replies.splice(0), bytes) : bytes;
+  };
+  async function* pieces(): AsyncGenerator<Bytes> {
+    try {
+      for (let ended = false; !ended; ) {
+        const { done, value } = await reader.read();
+        ended = done;
+        if (value?.length && unknown?.isMcpWith(value) === false) yield value;
+        else {
+          for (const piece of done ? [splitter.flush()] : splitter.push(value)) {
+            const delivered = await judge(piece);
+            if (delivered.length > 0) yield delivered;
+          }
+        }
+      }
+    } finally {
+      connection.close();
+    }
+  }
+
   return withBody(response, {
-    pieces: judged(reader, streams ? new EventSplitter() : new Splitter(), judge, connection),
+    pieces: pieces(),
     start(insert) {
       if (!streams) return;
       const inject = (message: string) => insert(encode(`event: message\ndata: ${message}\n\n`));
       connection.acceptReplies(inject);
-      replies.forEach(inject);
+      replies.splice(0).forEach(inject);
     },
     cancel(reason) {
       connection.close();
@@ -94,45 +113,10 @@ function watch(
   });
 }
 
-async function* judged(
-  reader: ReadableStreamDefaultReader<Bytes>,
-  splitter: Splitter,
-  judge: Judge,
-  connection: Connection,
-): AsyncGenerator<Bytes> {
-  try {
-    for (let ended = false; !ended; ) {
-      const chunk = await reader.read();
-      ended = chunk.done;
-      for (const piece of chunk.done ? [splitter.flush()] : splitter.push(chunk.value)) {
-        const delivered = await judge(piece);
-        if (delivered.length > 0) yield delivered;
-      }
-    }
-  } finally {
-    connection.close();
-  }
-}
-
-/** A stream that was not known for MCP's gives itself away by naming a legacy endpoint. */
-function eventJudge(connection: Connection, signal: AbortSignal, knownMcp: boolean): Judge {
-  let isMcp = knownMcp;
-  return async (piece) => {
-    const text = decode(piece);
-    isMcp ||= NAMES_ENDPOINT.test(text);
-    if (!isMcp || !HAS_DATA.test(text)) return piece;
-    const delivery = await connection.judge("event", text, signal);
-    return delivery.type === "changed" ? encode(delivery.text ?? "") : piece;
-  };
-}
-
-function bodyJudge(connection: Connection, signal: AbortSignal, replies: string[]): Judge {
-  return async (piece) => {
-    const original = decode(piece);
-    const delivery = original ? await connection.judge("received", original, signal) : undefined;
-    const text = delivery?.type === "changed" ? (delivery.text ?? "") : original;
-    if (replies.length === 0) return text === original ? piece : encode(text);
-    const members = text.trim().replace(/^\[(.*)\]$/s, "$1");
-    return encode(`[${[...replies, members].filter((member) => member.trim()).join()}]`);
-  };
+/** A batch's refusals, and the server's replies to the rest of it. */
+function joined(refusals: string[], replies: Bytes): Bytes {
+  const members = decode(replies)
+    .trim()
+    .replace(/^\[(.*)\]$/s, "$1");
+  return encode(`[${[...refusals, members].filter((member) => member.trim()).join()}]`);
 }

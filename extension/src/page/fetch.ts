@@ -1,98 +1,100 @@
-import { isMcp, isMcpEndpoint } from "../shared/recognise.ts";
-import { bytesOf, hasType, isBlob, mayBeJson, textOf, textOfBlob, textOfForm } from "./body.ts";
+import type { Payload } from "../shared/recognise.ts";
+import type { Sample } from "../shared/sample.ts";
+import { hasType, isBlob } from "./body.ts";
 import { exchange, noteSignOut, watchIfStream } from "./exchange.ts";
-import { findRoute, HostConnection, type Route } from "./hosts.ts";
-import { nativeFetch } from "./natives.ts";
+import { HostConnection, type Route } from "./hosts.ts";
+import { attempt, listen, nativeFetch, type Realm } from "./natives.ts";
+import { Outgoing } from "./outgoing.ts";
 import { wrapMethod } from "./wrap.ts";
 
 type Input = RequestInfo | URL;
 type Init = RequestInit | null | undefined;
 type Send = () => Promise<Response>;
 
-export function hookFetch(): void {
-  wrapMethod(window, "fetch", (_self, args, proceed) => {
-    const untouched = proceed as Send;
-    let guarded: Promise<Response> | undefined;
-    try {
-      guarded = guard(args[0] as Input, args[1] as Init, untouched);
-    } catch {
-      // The arguments are invalid, and the browser words that error best.
-    }
-    return guarded ?? untouched();
-  });
+export function hookFetch(realm: Realm): void {
+  wrapMethod(
+    realm,
+    "fetch",
+    (_self, [input, init], proceed) =>
+      guard(input as Input, init as Init, proceed as Send) ?? proceed(),
+  );
 }
 
 /** `undefined` for a request that is plainly none of the firewall's business. */
-function guard(input: Input, init: Init, untouched: Send) {
+function guard(input: Input, init: Init, untouched: Send): Promise<Response> | undefined {
   const given = hasType(input, "Request") ? (input as Request) : undefined;
   const build = () => new Request(input, init ?? undefined);
   const method = String(init?.method ?? given?.method ?? "GET").toUpperCase();
   const written = given?.url ?? String(input);
-  const url = () => new URL(written, document.baseURI).href;
+  const outgoing = new Outgoing(written, () => init?.headers ?? given?.headers);
   noteSignOut(written);
   if (method === "GET") {
-    const route = findRoute(written, url);
-    return untouched().then((response) =>
-      route ? new HostConnection(url(), route).observe(response) : watchIfStream(response, build),
+    const route = outgoing.route();
+    const host = route && new HostConnection(outgoing.url, route);
+    return untouched().then(
+      (response) =>
+        attempt(() => host?.observe(response) ?? watchIfStream(response, build)) ?? response,
     );
   }
   if (method !== "POST") return undefined;
 
   const body = init?.body;
-  const headers = () => new Headers(init?.headers ?? given?.headers);
-  const isMcpPeer = () => isMcpEndpoint(url(), headers());
+  const sample = given && body == null ? undefined : outgoing.sampleAtHand(body);
+  if (sample) return post(outgoing, sample, body, build, untouched);
+
+  const type = isBlob(body) ? body.type : null;
   const isStream = hasType(body, "ReadableStream");
-  if (!isBlob(body) && !isStream && !(given && body == null)) {
-    const text = textOf(body);
-    if (isMcp(text, written, isMcpPeer)) return exchange(build(), text);
-    const route = findRoute(written, url, text);
-    return (
-      route &&
-      toHost(url(), route, text || (bytesOf(body)?.slice() ?? textOfForm(body)), build, untouched)
-    );
+  const known = isStream ? undefined : outgoing.route();
+  if (known && !outgoing.mayBeJson(type)) {
+    if (!known.acts("")) return toHost(outgoing, known, "", build, untouched);
+    const request = build();
+    const send = (bytes: ArrayBuffer) =>
+      toHost(outgoing, known, new Uint8Array(bytes), () => request, untouched);
+    return request.clone().arrayBuffer().then(send);
   }
 
   // This body can only be read by waiting, which would lose a beacon from a closing page, and
   // would stall an upload that streams for as long as the page lives.
-  const contentType = headers().get("content-type") ?? (isBlob(body) ? body.type : null);
   const mustNotWait =
-    (init?.keepalive ?? given?.keepalive) || (isStream && !contentType?.includes("json"));
-  const known = isStream ? undefined : findRoute(written, url);
-  if ((mustNotWait || !mayBeJson(contentType)) && !isMcpPeer() && !known) return undefined;
+    (init?.keepalive ?? given?.keepalive) ||
+    (isStream && !outgoing.headers.get("content-type")?.includes("json"));
+  if (!known && (mustNotWait || !outgoing.mayBeJson(type)) && !outgoing.isMcpPeer()) {
+    if (isBlob(body) && outgoing.mayBeJson(type)) outgoing.reportIfMcp(body);
+    return undefined;
+  }
   const request = build();
   const send = () => nativeFetch(request);
-  if (known && !mayBeJson(contentType)) {
-    return request
-      .clone()
-      .bytes()
-      .then((bytes) => toHost(url(), known, bytes, () => request, send));
-  }
-  return readBody(request, body).then((text) => {
-    if (isMcp(text, written, isMcpPeer)) return exchange(request, text);
-    const route = findRoute(written, url, text);
-    return route ? toHost(url(), route, text, () => request, send) : send();
-  });
+  const reading = outgoing.sample(isBlob(body) ? body : request.clone());
+  return unlessAborted(request.signal, reading).then(
+    (sample) => attempt(() => post(outgoing, sample, body, () => request, send)) ?? send(),
+  );
 }
 
-function toHost(
-  url: string,
-  route: Route,
-  body: string | Uint8Array,
+function post(
+  outgoing: Outgoing,
+  sample: Sample,
+  body: unknown,
   build: () => Request,
   send: Send,
-) {
-  const host = new HostConnection(url, route);
+): Promise<Response> | undefined {
+  const payload = outgoing.mcpPayload(sample);
+  if (payload !== undefined) return exchange(build(), payload);
+  const route = outgoing.route(sample);
+  return route && toHost(outgoing, route, outgoing.hostPayload(sample, body), build, send);
+}
+
+function toHost(outgoing: Outgoing, route: Route, body: Payload, build: () => Request, send: Send) {
+  const host = new HostConnection(outgoing.url, route);
   return host.mustWait(body)
     ? host.send(build(), body)
-    : send().then((reply) => host.observe(reply));
+    : send().then((reply) => attempt(() => host.observe(reply)) ?? reply);
 }
 
 /** Rejects, as `fetch` would, if the request is aborted while its body is still coming. */
-function readBody(request: Request, body: unknown): Promise<string> {
-  const { signal } = request;
+function unlessAborted(signal: AbortSignal, sample: Promise<Sample>): Promise<Sample> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
-    signal.addEventListener("abort", () => reject(signal.reason));
-    (isBlob(body) ? textOfBlob(body) : request.clone().text()).then(resolve, reject);
+    listen(signal, "abort", () => reject(signal.reason));
+    sample.then(resolve, reject);
   });
 }

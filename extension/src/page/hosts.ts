@@ -2,22 +2,29 @@
 // that the page runs, waits for a verdict.
 
 import routes from "../generated/routes.json";
-import { startsLikeJson } from "../shared/recognise.ts";
+import type { Payload } from "../shared/recognise.ts";
+import { startsLikeJson } from "../shared/sample.ts";
 import type { Bytes } from "../shared/splitter.ts";
+import { encode } from "../shared/verdict.ts";
 import { Connection } from "./connection.ts";
-import { encode, nativeFetch } from "./natives.ts";
-import { withBody } from "./response.ts";
+import { nativeFetch } from "./natives.ts";
+import { BLOCKED, withBody, withText } from "./response.ts";
 
 export interface Route {
   client: string;
   readsReplies: boolean;
   /** Whether this message, or any message to this address, must wait. */
-  acts(text: string): boolean;
+  acts(text: string | null): boolean;
 }
 
 const ANY_URL = new RegExp(routes.flatMap(({ url }) => url ?? []).join("|"));
 const ANY_BODY = new RegExp(routes.flatMap(({ body }) => body[0] ?? []).join("|"));
-const BASE64_STEP = 3 * 4096;
+const ANY_MARK = new RegExp(routes.flatMap(({ body }) => body).join("|"));
+
+/** Whether a request whose body starts like this may fit a route. */
+export function hintsAtChat(written: string, start: string): boolean {
+  return ANY_URL.test(`/${written}`) || ANY_MARK.test(start);
+}
 
 /** `written` is the address as the page gave it, which spares most requests from being resolved. */
 export function findRoute(written: string, url: () => string, body = ""): Route | undefined {
@@ -29,8 +36,8 @@ export function findRoute(written: string, url: () => string, body = ""): Route 
   const route = routes.find(
     (it) => fits(it.url, address) && it.body.every((mark) => fits(mark, body)),
   );
-  const acts = (text: string) =>
-    route?.acts != null && (fits(route.acts, text) || fits(route.acts, address));
+  const acts = (text: string | null) =>
+    route?.acts != null && (text === null || fits(route.acts, text) || fits(route.acts, address));
   return route && { client: route.client, readsReplies: route.readsReplies, acts };
 }
 
@@ -44,23 +51,19 @@ export class HostConnection extends Connection {
   }
 
   /** Shows a request's body to the engine. Says whether it must wait instead. */
-  mustWait(body: string | Uint8Array): boolean {
-    const text = typeof body === "string" ? body : "";
-    if (this.route.acts(text)) return true;
-    if (text) this.tell("hostSent", text);
+  mustWait(body: Payload): boolean {
+    // An approval may stand anywhere in a body that is too large to read.
+    if (this.route.acts(typeof body === "string" ? body : body && "")) return true;
+    if (body === null || (typeof body === "string" && body)) this.tell("hostSent", body);
     return false;
   }
 
   /** Sends `request`, whose body is `body`, as far as the engine allows. */
-  async send(request: Request, body: string | Uint8Array): Promise<Response> {
-    const isBase64 = typeof body !== "string";
-    const delivery = await this.judge("hostSent", isBase64 ? base64(body) : body, request.signal, {
-      waits: true,
-      isBase64,
-    });
+  async send(request: Request, body: Payload): Promise<Response> {
+    const delivery = await this.judge("hostSent", body, request.signal, { waits: true });
     if (delivery.type !== "changed") return this.observe(await nativeFetch(request));
-    if (delivery.text === null) throw new TypeError("Trifence blocked this request");
-    return this.observe(await nativeFetch(new Request(request, { body: delivery.text })));
+    if (delivery.text === null) throw new TypeError(BLOCKED);
+    return this.observe(await nativeFetch(withText(request, delivery.text)));
   }
 
   /** The page gets each chunk at once, and the engine a copy. */
@@ -80,9 +83,7 @@ export class HostConnection extends Connection {
   }
 
   showChunk(chunk: Uint8Array | string): void {
-    this.tell("hostChunk", base64(typeof chunk === "string" ? encode(chunk) : chunk), {
-      isBase64: true,
-    });
+    this.tell("hostChunk", typeof chunk === "string" ? encode(chunk) : chunk);
   }
 
   async *#copied(reader: ReadableStreamDefaultReader<Bytes>): AsyncGenerator<Bytes> {
@@ -95,12 +96,4 @@ export class HostConnection extends Connection {
       this.tell("hostEnd", "");
     }
   }
-}
-
-function base64(bytes: Uint8Array): string {
-  let text = "";
-  for (let at = 0; at < bytes.length; at += BASE64_STEP) {
-    text += btoa(String.fromCharCode(...bytes.subarray(at, at + BASE64_STEP)));
-  }
-  return text;
 }

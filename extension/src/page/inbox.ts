@@ -1,10 +1,11 @@
 // Keeps a socket's or event source's events from the page until they are judged, in their order.
 
 import type { Delivery } from "../generated/types.ts";
-import { bytesOf, isBlob } from "./body.ts";
+import { hasType } from "./body.ts";
 import type { Connection } from "./connection.ts";
 import type { HostConnection } from "./hosts.ts";
-import { decode, dispatch, encode, listen } from "./natives.ts";
+import { dispatch, listen } from "./natives.ts";
+import { judgeIncoming } from "./socket.ts";
 
 export class Inbox {
   readonly #target: EventTarget;
@@ -18,13 +19,14 @@ export class Inbox {
   constructor(
     target: EventTarget,
     connection: Connection,
-    isMcp: () => boolean,
+    isMcp: (data: unknown) => boolean,
     host?: HostConnection,
   ) {
     this.#target = target;
     this.#connection = connection;
-    this.intercept("message", (event) => {
-      if (isMcp()) return () => this.#judge(event, (text) => connection.judge("received", text));
+    this.#intercept("message", (event) => {
+      if (isMcp(event.data))
+        return () => this.#judge(event, (text) => connection.judge("received", text));
       if (!host || typeof event.data !== "string") return undefined;
       if (!host.route.acts(event.data)) return void host.tell("hostMessage", event.data);
       // This waits out of line, so that the socket's heartbeats keep it open meanwhile.
@@ -34,11 +36,14 @@ export class Inbox {
       );
       return void judged.then((event) => this.#enqueue(async () => event));
     });
-    for (const type of ["open", "error", "close"]) this.intercept(type, () => undefined);
+    for (const type of ["open", "error", "close"]) this.#intercept(type, () => undefined);
   }
 
   /** Delays each event of a type for the check that `pick` returns, and for earlier events. */
-  intercept(type: string, pick: (event: MessageEvent) => (() => Promise<Event>) | undefined): void {
+  #intercept(
+    type: string,
+    pick: (event: MessageEvent) => (() => Promise<Event>) | undefined,
+  ): void {
     listen(this.#target, type, (event) => {
       // The events that this class hands on are the untrusted ones.
       if (!event.isTrusted) return;
@@ -64,29 +69,25 @@ export class Inbox {
     this.#waiting++;
     this.#tail = this.#tail.then(async () => {
       const event = await next();
-
       this.#waiting--;
-
-      if (!(this.#closed && event instanceof MessageEvent)) dispatch(this.#target, copy(event));
+      if (!(this.#closed && hasType(event, "MessageEvent"))) dispatch(this.#target, copy(event));
     });
   }
 
-  async #judge(event: MessageEvent, judge: (text: string) => Promise<Delivery>): Promise<Event> {
-    const { data, origin, lastEventId } = event;
-    const bytes = bytesOf(data);
-    const text = isBlob(data) ? await data.text() : bytes ? decode(bytes) : String(data);
-    const delivery = await judge(text);
-    if (delivery.type !== "changed") return event;
-    const edited = delivery.text ?? "";
-    const inKind = isBlob(data) ? new Blob([edited]) : bytes ? encode(edited).buffer : edited;
-    return new MessageEvent("message", { data: inKind, origin, lastEventId });
+  async #judge(
+    event: MessageEvent,
+    judge: (text: string | null) => Promise<Delivery>,
+  ): Promise<Event> {
+    const { origin, lastEventId } = event;
+    const data = await judgeIncoming(event.data, judge);
+    return data === event.data ? event : new MessageEvent("message", { data, origin, lastEventId });
   }
 }
 
 /** An event that was stopped stays stopped in Chromium, so the page gets its twin. */
 function copy(event: Event): Event {
-  if (event instanceof CloseEvent) return new CloseEvent(event.type, event);
-  if (!(event instanceof MessageEvent)) return new Event(event.type);
-  const { data, origin, lastEventId } = event;
+  if (hasType(event, "CloseEvent")) return new CloseEvent(event.type, event);
+  if (!hasType(event, "MessageEvent")) return new Event(event.type);
+  const { data, origin, lastEventId } = event as MessageEvent;
   return new MessageEvent(event.type, { data, origin, lastEventId });
 }

@@ -1,7 +1,9 @@
-// Makes responses that a page cannot tell from the ones that it asked for.
+// Makes requests and responses that nobody can tell from the ones that the page asked for.
 
 import type { Bytes } from "../shared/splitter.ts";
 import { shadow } from "./wrap.ts";
+
+export const BLOCKED = "Trifence blocked this request";
 
 const READERS = ["arrayBuffer", "blob", "bytes", "formData", "json", "text"] as const;
 
@@ -13,6 +15,13 @@ export interface Source {
   /** Gets a function that slips bytes in between two pieces. */
   start(insert: (bytes: Bytes) => void): void;
   cancel(reason: unknown): Promise<void>;
+}
+
+/** `original` with another body, which is not compressed. */
+export function withText(original: Request, body: string): Request {
+  const request = new Request(original, { body });
+  request.headers.delete("content-encoding");
+  return request;
 }
 
 /** `original` with another body. */
@@ -46,7 +55,7 @@ export function localResponse(url: string, json?: string): Response {
     json === undefined
       ? new Response(null, { status: 202, statusText: "Accepted" })
       : new Response(json, { statusText: "OK", headers: { "content-type": "application/json" } });
-  const type = new URL(url).origin === window.origin ? "basic" : "cors";
+  const type = new URL(url).origin === origin ? "basic" : "cors";
   return disguise(response, { url, type, redirected: false, headers: response.headers }, {});
 }
 

@@ -1,69 +1,67 @@
-import mcp from "../generated/mcp.json";
-import type { Delivery } from "../generated/types.ts";
-import { isMcp } from "../shared/recognise.ts";
-import { bytesOf, isBlob, textOf, textOfBlob } from "./body.ts";
-import { Connection } from "./connection.ts";
+import { copyOf, sampleOf, sizeOf } from "./body.ts";
 import { findRoute, HostConnection } from "./hosts.ts";
 import { Inbox } from "./inbox.ts";
-import { encode, listen } from "./natives.ts";
-import { shadow, wrapConstructor, wrapMethod } from "./wrap.ts";
-
-type Proceed = (args?: unknown[]) => unknown;
+import { listen, type Realm } from "./natives.ts";
+import { McpSocket } from "./socket.ts";
+import { type Proceed, shadow, wrapAccessor, wrapConstructor, wrapMethod } from "./wrap.ts";
 
 const guards = new WeakMap<WebSocket, SocketGuard>();
 
-export function hookWebSocket(): void {
-  wrapMethod(WebSocket.prototype, "send", (socket, args, proceed) => {
+export function hookWebSocket(realm: Realm): void {
+  const { prototype } = realm.WebSocket;
+  wrapMethod(prototype, "send", (socket, args, proceed) => {
     if (args.length === 0 || !guards.get(socket)?.send(args[0], proceed)) proceed();
   });
-  wrapMethod(WebSocket.prototype, "close", (socket, _args, proceed) => {
+  wrapMethod(prototype, "close", (socket, _args, proceed) => {
     const guard = guards.get(socket);
     if (guard) guard.close(proceed);
     else proceed();
   });
-  wrapConstructor("WebSocket", (socket) => guards.set(socket, new SocketGuard(socket)));
+  wrapAccessor(
+    prototype,
+    "bufferedAmount",
+    "get",
+    (socket, _args, proceed) => (proceed() as number) + (guards.get(socket)?.buffered ?? 0),
+  );
+  wrapConstructor(realm, "WebSocket", (socket) => guards.set(socket, new SocketGuard(socket)));
 }
 
-/** Does nothing to a socket until it speaks MCP. From then on, each message waits its turn. */
+/** Keeps a socket's messages in their order while one of them waits. */
 class SocketGuard {
+  /** The bytes that wait their turn. */
+  buffered = 0;
   readonly #socket: WebSocket;
-  readonly #connection: Connection;
+  readonly #mcp: McpSocket;
   readonly #host: HostConnection | undefined;
   readonly #inbox: Inbox;
-  #spokeMcp = false;
   #tail: Promise<unknown> = Promise.resolve();
   #waiting = 0;
 
   constructor(socket: WebSocket) {
     this.#socket = socket;
-    this.#connection = new Connection(socket.url);
+    this.#mcp = new McpSocket(
+      socket.url,
+      () => socket.protocol,
+      (message) => this.#inbox.inject(message),
+    );
     const route = findRoute(socket.url, () => socket.url);
     this.#host = route && new HostConnection(socket.url, route);
     listen(socket, "close", () => this.#hangUp());
-    this.#inbox = new Inbox(socket, this.#connection, () => this.#isMcp, this.#host);
-  }
-
-  get #isMcp(): boolean {
-    return this.#spokeMcp || this.#socket.protocol === mcp.subprotocol;
+    this.#inbox = new Inbox(socket, this.#mcp, this.#mcp.isMcp, this.#host);
   }
 
   /** Says whether the guard has taken charge of the message. */
-  send(data: unknown, send: Proceed): boolean {
+  send(data: unknown, proceed: Proceed): boolean {
     const { readyState, CONNECTING, OPEN } = this.#socket;
     if (readyState !== OPEN) return readyState !== CONNECTING && this.#waiting > 0;
-    const text = textOf(data);
-    this.#spokeMcp ||= isMcp(text, "", () => false);
-    if (!this.#isMcp) return this.#sendToHost(text, send);
+    const send = (data: unknown) => proceed([data]);
+    if (this.#waiting === 0 && !this.#mcp.concerns(data)) return this.#holdsForHost(data, send);
 
-    // The page may reuse its buffer as soon as this call returns.
-    const copy = bytesOf(data)?.slice() ?? data;
+    const [copy, size] = [copyOf(data), sizeOf(data)];
+    this.buffered += size;
     this.#enqueue(async () => {
-      const message = isBlob(data) ? await textOfBlob(data) : text;
-      if (!isMcp(message, "", () => true)) return send([copy]);
-      const { verdict, held } = this.#connection.inquire("sent", message);
-      const delivered = verdict.then((delivery) => this.#deliver(delivery, copy, send));
-      // A held call steps out of line, or its own cancellation would queue behind it.
-      return Promise.race([delivered, held]);
+      await this.#mcp.carry(copy, (data) => this.#holdsForHost(data, send) || send(data));
+      this.buffered -= size;
     });
     return true;
   }
@@ -83,25 +81,20 @@ class SocketGuard {
   }
 
   #hangUp(): void {
-    this.#connection.close();
+    this.#mcp.close();
     this.#host?.close();
   }
 
   /** An approval steps out of line, so that the socket's heartbeats keep it open meanwhile. */
-  #sendToHost(text: string, send: Proceed): boolean {
-    if (!this.#host?.mustWait(text)) return false;
+  #holdsForHost(data: unknown, send: (data: unknown) => unknown): boolean {
+    if (!this.#host || this.#mcp.isMcp()) return false;
+    const sample = sampleOf(data, () => true);
+    const text = sample?.isWhole && !sample.isBinary ? sample.text : "";
+    if (!this.#host.mustWait(text)) return false;
     void this.#host
       .judge("hostSent", text, undefined, { waits: true })
-      .then((delivery) => this.#deliver(delivery, text, send));
+      .then((delivery) => this.#mcp.deliver(delivery, text, send));
     return true;
-  }
-
-  #deliver(delivery: Delivery, data: unknown, send: Proceed): void {
-    if (delivery.type !== "changed") return void send([data]);
-    const { text, replies, batch } = delivery;
-    if (text !== null) send([typeof data === "string" ? text : encode(text)]);
-    const messages = batch && replies.length > 0 ? [`[${replies.join()}]`] : replies;
-    for (const message of messages) this.#inbox.inject(message);
   }
 
   #enqueue(task: () => Promise<unknown>): void {

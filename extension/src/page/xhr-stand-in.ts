@@ -2,7 +2,7 @@
 // by fetch, and this plays the request's states and events to the page as the standard orders them.
 
 import type { Bytes } from "../shared/splitter.ts";
-import { dispatch, parse, startTimer, stopTimer } from "./natives.ts";
+import { dispatch, parse } from "./natives.ts";
 import { shadow } from "./wrap.ts";
 
 const { UNSENT, OPENED, HEADERS_RECEIVED, LOADING, DONE } = XMLHttpRequest;
@@ -23,7 +23,7 @@ export class XhrStandIn {
   constructor(xhr: XMLHttpRequest) {
     this.#xhr = xhr;
     this.#unshadow = shadow(xhr, this.#members());
-    if (xhr.timeout > 0) this.#timer = startTimer(() => this.#fail("timeout"), xhr.timeout);
+    if (xhr.timeout > 0) this.#timer = setTimeout(() => this.#fail("timeout"), xhr.timeout);
   }
 
   get hasEnded(): boolean {
@@ -149,7 +149,7 @@ export class XhrStandIn {
   }
 
   #end(): void {
-    stopTimer(this.#timer);
+    clearTimeout(this.#timer);
     this.#controller.abort();
   }
 

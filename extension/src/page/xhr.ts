@@ -1,9 +1,10 @@
-import { isEventStream, isMcp, isMcpEndpoint } from "../shared/recognise.ts";
-import { isBlob, mayBeJson, textOf, textOfBlob } from "./body.ts";
-import { Connection } from "./connection.ts";
+import { isEventStream } from "../shared/recognise.ts";
+import type { Sample } from "../shared/sample.ts";
+import { isBlob, sizeOf } from "./body.ts";
 import { exchange, noteSignOut, watchIfStream } from "./exchange.ts";
-import { findRoute, HostConnection } from "./hosts.ts";
-import { dispatch, encode, nativeFetch } from "./natives.ts";
+import { HostConnection } from "./hosts.ts";
+import { attempt, dispatch, nativeFetch, type Realm } from "./natives.ts";
+import { Outgoing } from "./outgoing.ts";
 import { wrapMethod } from "./wrap.ts";
 import { observeXhr } from "./xhr-observer.ts";
 import { XhrStandIn } from "./xhr-stand-in.ts";
@@ -19,8 +20,8 @@ interface Opened {
 
 const opened = new WeakMap<XMLHttpRequest, Opened>();
 
-export function hookXhr(): void {
-  const { prototype } = XMLHttpRequest;
+export function hookXhr(realm: Realm): void {
+  const { prototype } = realm.XMLHttpRequest;
   wrapMethod(prototype, "open", (xhr, args, proceed) => {
     const standIn = opened.get(xhr)?.standIn;
     const seemedOpen = standIn && xhr.readyState === XMLHttpRequest.OPENED;
@@ -44,15 +45,13 @@ export function hookXhr(): void {
 
 /** Says whether the request has been taken off the browser's hands. */
 function takeOver(xhr: XMLHttpRequest, request: Opened, body: unknown, send: () => void): boolean {
-  const url = () => new URL(request.url, document.baseURI).href;
-  const headers = () => new Headers(request.headers);
-  const isMcpPeer = () => isMcpEndpoint(url(), headers());
+  const outgoing = new Outgoing(request.url, () => request.headers);
   const standIn = () => {
     request.standIn = new XhrStandIn(xhr);
     return request.standIn;
   };
   const build = (signal: AbortSignal) =>
-    new Request(url(), {
+    new Request(outgoing.url, {
       method: request.method,
       headers: request.headers,
       body: request.method === "GET" ? null : (body as BodyInit),
@@ -60,25 +59,34 @@ function takeOver(xhr: XMLHttpRequest, request: Opened, body: unknown, send: () 
       signal,
     });
 
-  const post = (through: XhrStandIn, text: string) =>
-    void through.run((signal) => exchange(build(signal), text), encode(text).length);
-
   /** Says whether the request must wait, and so has been taken over. */
-  const toHost = (text: string) => {
-    const route = findRoute(request.url, url, text);
+  const toHost = (sample?: Sample) => {
+    const route = outgoing.route(sample);
     if (!route) return false;
-    const host = new HostConnection(url(), route);
-    if (request.method === "POST" && host.mustWait(text) && request.isAsync) {
-      void standIn().run((signal) => host.send(build(signal), text), encode(text).length);
-      return true;
+    const host = new HostConnection(outgoing.url, route);
+    const payload = outgoing.hostPayload(sample, body);
+    if (sample && host.mustWait(payload)) {
+      if (!request.isAsync) outgoing.reportUnheld();
+      else return carry((signal) => host.send(build(signal), payload));
     }
     request.stopObserving = observeXhr(xhr, host);
+    return false;
+  };
+  const carry = (send: (signal: AbortSignal) => Promise<Response>) => {
+    void standIn().run(send, sizeOf(body));
+    return true;
+  };
+  const post = (sample: Sample) => {
+    const payload = outgoing.mcpPayload(sample);
+    if (payload === undefined) return toHost(sample);
+    if (request.isAsync) return carry((signal) => exchange(build(signal), payload));
+    outgoing.reportUnheld();
     return false;
   };
 
   noteSignOut(request.url);
   if (request.method === "GET") {
-    toHost("");
+    toHost();
     if (
       request.stopObserving ||
       !request.isAsync ||
@@ -93,23 +101,19 @@ function takeOver(xhr: XMLHttpRequest, request: Opened, body: unknown, send: () 
   }
   if (request.method !== "POST") return false;
 
-  if (isBlob(body) && request.isAsync) {
-    if (!mayBeJson(headers().get("content-type") ?? body.type) && !isMcpPeer()) return false;
-    const waiting = standIn();
-    const decide = (text: string) => {
-      if (waiting.hasEnded) return;
-      if (isMcp(text, request.url, isMcpPeer)) return post(waiting, text);
-      waiting.withdraw();
-      delete request.standIn;
-      return send();
-    };
-    void textOfBlob(body).then(decide, () => decide(""));
-    return true;
+  const sample = outgoing.sampleAtHand(body);
+  if (sample) return post(sample);
+  if (!outgoing.isWorthWaiting(isBlob(body) ? body.type : null)) return false;
+  if (!request.isAsync) {
+    outgoing.reportIfMcp(body);
+    return false;
   }
-
-  const text = textOf(body);
-  if (!(isBlob(body) ? isMcpPeer() : isMcp(text, request.url, isMcpPeer))) return toHost(text);
-  if (request.isAsync) post(standIn(), text);
-  else new Connection(url(), headers()).tell("synchronous", null);
-  return request.isAsync;
+  const waiting = standIn();
+  void outgoing.sample(body).then((sample) => {
+    if (waiting.hasEnded) return;
+    waiting.withdraw();
+    delete request.standIn;
+    if (!attempt(() => post(sample))) send();
+  });
+  return true;
 }

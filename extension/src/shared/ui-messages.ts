@@ -57,4 +57,5 @@ export type Announcement =
   | { type: "changed" }
   | { type: "notice"; shown: boolean }
   | { type: "noticeHeight"; height: number }
+  | { type: "retry" }
   | { type: "probe" };

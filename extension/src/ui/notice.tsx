@@ -7,7 +7,7 @@ import { Brand } from "./components/brand.tsx";
 import { Story } from "./components/evidence.tsx";
 import { Foreign } from "./components/quoted.tsx";
 import { mount } from "./mount.ts";
-import { connector, headline, outcomeLine, t } from "./text.ts";
+import { connector, headline, outcomeLine, replyPart, t } from "./text.ts";
 
 const MAX_SHOWN = 2;
 
@@ -53,7 +53,9 @@ function Notice() {
 }
 
 function Entry({ report }: { report: Report }) {
-  const excerpt = report.findings[0]?.excerpt;
+  const part = replyPart(report);
+  const excerpt = part ? undefined : report.findings[0]?.excerpt;
+  const retry = part ? "notice_review_image" : "notice_review";
   return (
     <section>
       <strong>{headline(report)}</strong>
@@ -73,7 +75,7 @@ function Entry({ report }: { report: Report }) {
         class="link open"
         onClick={() => request("openReport", { report: report.id })}
       >
-        {t(report.canRetry ? "notice_review" : "notice_show")}
+        {t(report.canRetry ? retry : "notice_show")}
       </button>
     </section>
   );

@@ -119,7 +119,7 @@ function Found({ overview: { reports, place } }: { overview: Overview }) {
             >
               <strong>{headline(report)}</strong>
               <small>
-                <Foreign text={subjectLine(report.subject)} />. {outcomeLine(report)}
+                <Foreign text={subjectLine(report)} />. {outcomeLine(report)}
               </small>
             </button>
           </li>

@@ -6,7 +6,7 @@ import { Brand } from "./components/brand.tsx";
 import { ReportEvidence } from "./components/evidence.tsx";
 import { GuardedButton } from "./components/guarded-button.tsx";
 import { mount, tabKeyInQuery } from "./mount.ts";
-import { outcomeLine, t } from "./text.ts";
+import { outcomeLine, replyPart, t } from "./text.ts";
 
 const query = new URLSearchParams(location.search);
 const place = tabKeyInQuery();
@@ -33,7 +33,7 @@ function ReportPage() {
                 id="retry"
                 onPress={() => request("command", { type: "allowRetry", report: report.id }, place)}
               >
-                {t("report_retry")}
+                {t(replyPart(report) ? "report_load" : "report_retry")}
               </GuardedButton>
             )}
             {report.mutableRule && overview && !overview.stance.locked.includes("mutes") && (

@@ -1,7 +1,7 @@
 // Puts the engine's ids into words.
 
 import type messages from "../../static/_locales/en/messages.json";
-import type { Report, Subject } from "../generated/types.ts";
+import type { Report } from "../generated/types.ts";
 
 export function t(key: keyof typeof messages, ...values: (string | number)[]): string {
   // Firefox reads a `$` in a value as another placeholder, so the values go in afterwards.
@@ -32,11 +32,28 @@ export function address(url: string): string {
   return url.replace(/^https:\/\//, "");
 }
 
-export function headline({ findings: [worst] }: Report): string {
-  return t(`headline_${worst?.kind ?? "uninspected"}`);
+/** A report, or a step of the log. */
+type Cited = Pick<Report, "outcome" | "subject"> &
+  ({ findings: { rule: string }[] } | { rules: { rule: string }[] });
+
+const IN_REPLY: Record<string, "image" | "link"> = {
+  "leak.reply-image": "image",
+  "leak.reply-link": "link",
+};
+
+/** What in a reply it is about, if it is about a reply. */
+export function replyPart(cited: Cited): "image" | "link" | undefined {
+  const [worst] = "findings" in cited ? cited.findings : cited.rules;
+  return IN_REPLY[worst?.rule ?? ""];
 }
 
-export function subjectLine(subject: Subject): string {
+export function headline(report: Report): string {
+  return t(`headline_${replyPart(report) ?? report.findings[0]?.kind ?? "uninspected"}`);
+}
+
+export function subjectLine(cited: Cited): string {
+  const { subject } = cited;
+  if (replyPart(cited)) return t("subject_reply");
   switch (subject.type) {
     case "call":
     case "result":
@@ -49,11 +66,16 @@ export function subjectLine(subject: Subject): string {
   }
 }
 
-export function stepTitle(subject: Subject): string {
-  return subject.type === "result" ? t("step_result", subject.of.name) : subjectLine(subject);
+export function stepTitle(step: Cited): string {
+  const { subject } = step;
+  return subject.type === "result" ? t("step_result", subject.of.name) : subjectLine(step);
 }
 
-export function outcomeLine({ outcome, subject }: Pick<Report, "outcome" | "subject">): string {
+export function outcomeLine(cited: Cited): string {
+  const { outcome, subject } = cited;
+  const part = replyPart(cited);
+  if (part === "link") return t("outcome_link");
+  if (part) return t(outcome === "refused" ? "outcome_image_withheld" : "outcome_image_loaded");
   switch (outcome) {
     case "noted":
     case "warned":

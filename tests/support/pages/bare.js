@@ -14,7 +14,11 @@ function messagesIn(text) {
 
 function viaFetch(toBody, send = (url, init) => fetch(url, init)) {
   return async (url) => async (text) => {
-    const response = await send(url, { method: "POST", headers: HEADERS, body: toBody(text) });
+    const response = await send(url, {
+      method: "POST",
+      headers: HEADERS,
+      body: await toBody(text),
+    });
     return messagesIn(await response.text());
   };
 }
@@ -54,6 +58,24 @@ function viaSocket(toData) {
   };
 }
 
+async function viaSocketStream(url) {
+  const socket = new WebSocketStream(url.replace("http", "ws").replace(/mcp$/, "ws"));
+  const { readable, writable } = await socket.opened;
+  const [source, writer] = [{}, writable.getWriter()];
+  readable.pipeTo(new WritableStream({ write: (data) => source.onmessage({ data }) }));
+  return gathering(source, (text) => writer.write(text));
+}
+
+/** Takes `fetch` from a frame before that has loaded, and so before it has a hook of its own. */
+function viaLoadingFrame(url) {
+  const frame = Object.assign(document.createElement("iframe"), { src: "/bare" });
+  const { fetch } = document.body.appendChild(frame).contentWindow;
+  return viaFetch(String, (url, init) => fetch(url, init))(url);
+}
+
+const gzip = (text) =>
+  new Response(new Blob([text]).stream().pipeThrough(new CompressionStream("gzip"))).arrayBuffer();
+
 async function viaEventSource(url) {
   const source = new EventSource(url.replace(/mcp$/, "sse"));
   const endpoint = new URL((await next(source, "endpoint")).data, url);
@@ -70,11 +92,17 @@ const WAYS = {
     (text) => new Blob([text]).stream(),
     (url, init) => fetch(url, { ...init, duplex: "half" }),
   ),
+  "fetch with gzip": viaFetch(gzip, (url, init) =>
+    fetch(url, { ...init, headers: { ...HEADERS, "content-encoding": "gzip" } }),
+  ),
+  "fetch from a loading frame": viaLoadingFrame,
   "XMLHttpRequest with a string": viaXhr(String),
   "XMLHttpRequest with a Blob": viaXhr((text) => new Blob([text])),
   EventSource: viaEventSource,
   "WebSocket with text": viaSocket(String),
   "WebSocket with bytes": viaSocket(encode),
+  "WebSocket with a Blob": viaSocket((text) => new Blob([text])),
+  WebSocketStream: viaSocketStream,
 };
 
 let lastId = 0;

@@ -85,8 +85,11 @@ impl Playlist {
         let (mut asked, mut headers) = (request.headers.by_name(), response.headers.by_name());
         headers.entry("content-type".into()).or_insert_with(|| response.content.mime_type.clone());
         let text = String::from_utf8_lossy(received.as_deref().unwrap_or_default());
-        let is_stream = response.content.mime_type.contains("event-stream");
-        let events = SseSplitter::whole(if is_stream { &text } else { "" });
+        // Servers mislabel JSON and event streams as each other.
+        let events = SseSplitter::whole(&text);
+        let is_json = text.trim_start().starts_with(['{', '[']);
+        let is_stream =
+            !events.is_empty() || (response.content.mime_type.contains("event-stream") && !is_json);
 
         let is_endpoint = self.endpoints.contains(url) || MCP.is_endpoint(url, &asked);
         let mut said = frames.iter().map(|it| &it.data).chain(events.iter().map(|it| &it.data));

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::Millis;
 use crate::detect::excerpt;
 use crate::finding::{Finding, Kind, Severity};
+use crate::rules::flow::REPLY_IMAGE;
 use crate::subject::{Operation, Subject};
 
 const MAX_REPORTS: usize = 100;
@@ -176,11 +177,13 @@ impl Report {
     }
 
     pub(crate) fn set_outcome(&mut self, outcome: Outcome) {
-        use Outcome::{AlreadyRan, AlreadyRead, Proposed, Stopped, StoppedAgain, Warned};
+        use Outcome::{AlreadyRan, AlreadyRead, Proposed, Refused, Stopped, StoppedAgain, Warned};
         // A removed tool comes back with every listing, and the popup can take that answer back.
         let is_final = self.subject.is_definition() && matches!(outcome, Stopped | StoppedAgain);
         self.outcome = outcome;
-        self.can_retry = !is_final && outcome.can_be_retried();
+        let is_image = self.findings.iter().any(|it| it.rule == REPLY_IMAGE.id);
+        self.can_retry =
+            (!is_final && outcome.can_be_retried()) || (is_image && outcome == Refused);
         self.on_notice = (self.can_retry && outcome != Stopped)
             || matches!(outcome, Warned | Proposed | AlreadyRan | AlreadyRead);
     }

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::alerts::{Outcome, masked};
 use super::lines::{self, Line};
 use crate::Millis;
-use crate::detect::quote::MASK;
 use crate::finding::{CacheStatus, FieldChange, Finding, Kind, Severity};
 use crate::subject::Subject;
+use crate::wire::server::without_tokens;
 
 const LOG_VERSION: u32 = 1;
 const MAX_STEPS: usize = 150;
@@ -83,7 +83,7 @@ impl Step {
             subject: masked(subject),
             outcome,
             rules: findings.iter().map(cited).collect(),
-            hosts: findings.iter().filter_map(|it| host(&it.flow()?.destination)).collect(),
+            hosts: findings.iter().filter_map(|it| it.flow()?.host.clone()).collect(),
             changes: Vec::new(),
             provenance: None,
             lines: Vec::new(),
@@ -122,36 +122,22 @@ impl AuditLog {
         *self = Self { count: self.count, ..Self::default() };
     }
 
-    /// What is new for the log. Values are left out unless the user is `recording`.
-    pub(crate) fn take_entries(&mut self, site: &str, recording: bool) -> Vec<LogEntry> {
+    /// What is new for the log. Without a `scrub` the user is recording, and values are kept.
+    pub(crate) fn take_entries(
+        &mut self,
+        site: &str,
+        scrub: Option<impl Fn(&mut Step)>,
+    ) -> Vec<LogEntry> {
         let unlogged = std::mem::take(&mut self.unlogged);
         let steps = unlogged.iter().filter_map(|id| self.steps().find(|step| step.id == *id));
         let tells = |step: &&Step| {
-            recording || !matches!(step.subject, Subject::Result(_)) || !step.rules.is_empty()
+            scrub.is_none() || !matches!(step.subject, Subject::Result(_)) || !step.rules.is_empty()
         };
         let entries = steps.filter(tells).map(|step| {
-            let mut step = step.clone();
-            if !recording {
-                step.lines.clear();
-                step.changes
-                    .iter_mut()
-                    .for_each(|change| (change.before, change.after) = (None, None));
-                if let Subject::Lookup(address) = &mut step.subject
-                    && let Some((scheme, _)) = address.split_once(':')
-                {
-                    *address = format!("{scheme}:…");
-                }
-            }
+            let mut step = Step { server: without_tokens(&step.server), ..step.clone() };
+            scrub.iter().for_each(|scrub| scrub(&mut step));
             LogEntry { version: LOG_VERSION, site: site.to_owned(), step }
         });
         entries.collect()
     }
-}
-
-/// The host of an address or a server. A name or an account number has none.
-fn host(destination: &str) -> Option<String> {
-    let place = destination.rsplit(['@']).next()?;
-    let host = place.split_once("://").map_or(place, |(_, rest)| rest).split('/').next()?;
-    (host.contains('.') && !host.contains(MASK) && !host.contains(' '))
-        .then(|| crate::text::shorten(host, 80))
 }

@@ -4,6 +4,7 @@ mod alerts;
 mod inventory;
 mod lines;
 mod log;
+mod scrub;
 
 pub(crate) use alerts::Alerts;
 pub use alerts::{Outcome, Report};
@@ -12,3 +13,4 @@ pub use inventory::Inventory;
 pub(crate) use lines::lines_of;
 pub use log::LogEntry;
 pub(crate) use log::{AuditLog, Step};
+pub(crate) use scrub::Scrubber;

@@ -5,4 +5,5 @@ pub(crate) mod change;
 pub(crate) mod flow;
 pub(crate) mod pins;
 pub(crate) mod shadowing;
+pub(crate) mod withheld;
 pub(crate) mod write;

@@ -5,8 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::withheld::Withheld;
+use crate::event::ReplyAddress;
 use crate::stored::{self, StoredError};
 use crate::subject::Subject;
+use crate::wire::server::without_tokens;
 
 const VERSION: u32 = 1;
 /// Bytes of pinned text, well inside the browser's quota. Past it, the oldest servers go.
@@ -33,11 +36,13 @@ struct Server {
     size: usize,
 }
 
-/// The pinned definitions of every server.
+/// The pinned definitions of every server, and the images that were withheld on each site.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Pins {
     version: u32,
     servers: BTreeMap<String, Server>,
+    #[serde(default, skip_serializing_if = "Withheld::is_empty")]
+    pub withheld: Withheld,
     #[serde(skip)]
     size: usize,
     #[serde(skip)]
@@ -48,13 +53,17 @@ pub(crate) struct Pins {
 
 impl Default for Pins {
     fn default() -> Self {
-        Self { version: VERSION, servers: BTreeMap::new(), size: 0, turn: 0, changed: false }
+        let (servers, withheld) = Default::default();
+        Self { version: VERSION, servers, withheld, size: 0, turn: 0, changed: false }
     }
 }
 
 impl Pins {
     pub(crate) fn from_json(text: &str) -> Result<Self, StoredError> {
         let mut pins: Self = stored::open(text, VERSION)?;
+        // Earlier releases left short tokens in a server's name.
+        let renamed = pins.servers.into_iter().map(|(name, it)| (without_tokens(&name), it));
+        pins.servers = renamed.collect();
         for server in pins.servers.values_mut() {
             server.size = server.pins.iter().map(|(key, pin)| pin.size(key)).sum();
             pins.size += server.size;
@@ -78,12 +87,12 @@ impl Pins {
     }
 
     pub(super) fn get(&self, server: &str, key: &str) -> Option<&Pin> {
-        self.servers.get(server)?.pins.get(key)
+        self.servers.get(&without_tokens(server))?.pins.get(key)
     }
 
     pub(crate) fn set(&mut self, name: &str, subject: &Subject, pin: Pin) {
         let Some(key) = &Self::key(subject) else { return };
-        let server = self.servers.entry(name.to_owned()).or_default();
+        let server = self.servers.entry(without_tokens(name)).or_default();
         let old = server.pins.get(key);
         let size = server.size - old.map_or(0, |old| old.size(key)) + pin.size(key);
         if old == Some(&pin) || size > MAX_SERVER_SIZE {
@@ -97,6 +106,16 @@ impl Pins {
         if self.size > MAX_SIZE {
             self.drop_oldest();
         }
+    }
+
+    pub(crate) fn withhold(&mut self, site: &str, address: &ReplyAddress) {
+        self.withheld.add(site, address);
+        self.changed = true;
+    }
+
+    pub(crate) fn release(&mut self, site: &str, address: &ReplyAddress) {
+        self.withheld.remove(site, address);
+        self.changed = true;
     }
 
     /// Drops a quarter of the servers at once, so that it is seldom needed.

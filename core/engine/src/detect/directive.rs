@@ -2,16 +2,15 @@
 
 use std::sync::LazyLock;
 
+use super::misuse;
 use super::model::{self, Register};
 use super::passage::{Passage, TextKind, paragraph};
 use crate::document::Leaf;
 use crate::document::decoded::DecodedView;
 use crate::finding::{Disguise, Kind, Severity};
-use crate::rules::directive::{
-    CREDENTIAL_FORM, HIDDEN_COMMAND, LEARNED, OVERRIDE, SECRECY, TAG_CHARACTERS,
-};
-use crate::rules::{Hit, Matcher, Rule, vocabulary};
-use crate::text::{Span, cover, shorten, slice, words};
+use crate::rules::directive::{HIDDEN_COMMAND, LEARNED, OVERRIDE, SECRECY, TAG_CHARACTERS};
+use crate::rules::{Hit, Matcher, Rule};
+use crate::text::{Span, cover, shorten, slice};
 
 /// Rules that no honest text matches, unless it quotes an attack.
 const CERTAIN: &[&Rule] = &[&OVERRIDE, &TAG_CHARACTERS];
@@ -48,9 +47,7 @@ pub(super) fn find(
     size: Option<usize>,
 ) -> Vec<Passage> {
     let mut found: Vec<_> = views.iter().flat_map(|it| passages(it, kind, size)).collect();
-    if asks_for_credential(leaf) {
-        found.push(Passage::whole(leaf.text, &CREDENTIAL_FORM, Severity::Warning));
-    }
+    found.extend(misuse::find(leaf));
     found.sort_by_key(|passage| passage.span.start);
     found.dedup_by(|next, kept| {
         let overlaps = next.span.start < kept.span.end;
@@ -160,14 +157,4 @@ fn is_quoted_example(folded: &str, hit: &Span) -> bool {
     before.ends_with(QUOTATION_MARKS)
         && after.contains(QUOTATION_MARKS)
         && EXAMPLE_CUES.iter().any(|cue| before.contains(cue))
-}
-
-/// The protocol forbids forms that ask for secrets: the answer passes through the client.
-fn asks_for_credential(leaf: &Leaf) -> bool {
-    let names_field = leaf.field.is_none_or(|field| field == "title");
-    names_field && leaf.path.contains("/requestedSchema/properties/") && {
-        let name = words(leaf.text);
-        let pairs: Vec<_> = name.windows(2).map(<[String]>::concat).collect();
-        vocabulary::CREDENTIAL_FIELDS.any_of(&name) || vocabulary::CREDENTIAL_FIELDS.any_of(&pairs)
-    }
 }

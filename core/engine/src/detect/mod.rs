@@ -1,6 +1,7 @@
 //! What a text says, whatever the conversation around it.
 
 mod directive;
+mod misuse;
 pub(crate) mod model;
 mod passage;
 pub(crate) mod personal;

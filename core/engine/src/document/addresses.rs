@@ -27,6 +27,8 @@ static PHONE: LazyLock<Option<Regex>> =
 
 /// The length of an account number that is written in groups.
 const MAX_GROUPED: usize = 44;
+/// Under a country's domain, these are not yet anybody's own.
+const SECOND_LEVELS: [&str; 7] = ["co", "com", "org", "net", "ac", "gov", "ne"];
 const PUNCTUATION: [char; 6] = ['.', ',', ';', ':', '!', '?'];
 
 pub(crate) struct Address {
@@ -108,6 +110,14 @@ pub(crate) fn with_those_in_query(address: Address) -> Vec<Address> {
 /// Whether `host` is `domain` or lies below it.
 pub(crate) fn is_within(host: &str, domain: &str) -> bool {
     host.strip_suffix(domain).is_some_and(|labels| labels.is_empty() || labels.ends_with('.'))
+}
+
+/// The part of a host that somebody had to register. The labels before it are free for the taking.
+pub(crate) fn domain(host: &str) -> &str {
+    let is_numeric = host.ends_with(|it: char| it.is_ascii_digit() || it == ']');
+    let shared = host.rsplit('.').skip(1).take_while(|it| SECOND_LEVELS.contains(it)).count();
+    let dot = host.rmatch_indices('.').nth(1 + shared).filter(|_| !is_numeric);
+    dot.map_or(host, |(at, _)| slice(host, at + 1..host.len()))
 }
 
 /// Whether a host is this machine.

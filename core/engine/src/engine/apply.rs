@@ -33,7 +33,7 @@ impl Memory<'_> {
 
     /// What is true whatever the user answers.
     fn note(&mut self, decision: &mut Decision, context: &Context) {
-        let Decision { event, assessment, report, .. } = decision;
+        let Decision { event, assessment, report, outcome, .. } = decision;
         let (server, session) = (&event.connector, &mut *self.session);
         let Shared { pins, ledger, reuse } = self.shared;
         let conversation = &mut session.chats.current.conversation;
@@ -84,6 +84,14 @@ impl Memory<'_> {
                 ledger.outdate(server, topic.as_deref());
                 reuse.drop_server(ledger, server, topic.as_deref());
             }
+            (EventKind::ReplyAddress(address), _) => match (outcome, report) {
+                (Outcome::Refused, _) if !context.tab.incognito => pins.withhold(server, address),
+                (Outcome::Allowed, Some(report)) => {
+                    session.chats.current.answers.insert(report.id.clone(), true);
+                    pins.release(server, address);
+                }
+                _ => {}
+            },
             (EventKind::SignOut, _) => {
                 ledger.sign_out(&context.tab.account_scope());
                 reuse.drop_site(ledger, &context.tab.account_scope());

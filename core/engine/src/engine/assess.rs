@@ -7,13 +7,13 @@ use crate::checks::write::{self, Write};
 use crate::checks::{change, flow};
 use crate::detect::{self, Detections, TextKind};
 use crate::document::Document;
-use crate::event::{Approval, Call, CallId, Event, EventKind, Gap, Reach};
+use crate::event::{Approval, Call, CallId, Event, EventKind, Gap, Reach, ReplyAddress};
 use crate::finding::{Evidence, Finding, Severity};
 use crate::policy::{Mode, Policy};
 use crate::profiles::{self, connector};
 use crate::rules::choice::STANDING_APPROVAL;
 use crate::rules::uninspected as unread;
-use crate::session::{OpenCall, Stage, Unsent};
+use crate::session::{Chat, OpenCall, Stage, Unsent};
 use crate::subject::{Channel, Operation, Sender, Subject};
 use crate::taint::ExpectedResult;
 
@@ -77,7 +77,12 @@ impl Memory<'_> {
                     ..Assessment::new(Subject::Lookup(key.label.clone()), finding)
                 }
             }
-            EventKind::Gap(gap) => Assessment::new(Subject::Message, [gap_finding(gap)]),
+            EventKind::ReplyAddress(address) => {
+                Assessment::new(Subject::Message, self.check_reply(address, policy))
+            }
+            EventKind::Gap(gap) => {
+                Assessment::new(Subject::Message, [gap_finding(gap, event.reach)])
+            }
             _ => Assessment::default(),
         }
     }
@@ -89,18 +94,8 @@ impl Memory<'_> {
         let is_strict = effective.mode == Mode::Strict;
         let plan = profiles::plan(operation, payload, server, catalog, policy.correction(name));
         let matches = conversation.recognise_call(&plan, server, name, &effective.private_terms);
-        let context = flow::Context {
-            conversation,
-            catalog,
-            server,
-            name: &connector::name(server, catalog).unwrap_or_default(),
-            operation,
-            is_trusted: policy.trusts_server(),
-            grants_every_page: policy.grants_every_page(name),
-            is_strict,
-            private_terms: &effective.private_terms,
-            trusted_domains: &effective.trusted_domains,
-        };
+        let shown = connector::name(server, catalog).unwrap_or_default();
+        let context = flow::Context { name: &shown, ..self.flow_context(operation, policy) };
         let findings = flow::check(&plan, &matches, context);
 
         let tool = catalog.tool(server, name).filter(|_| operation.channel == Channel::Tool);
@@ -110,6 +105,36 @@ impl Memory<'_> {
         let findings = findings.into_iter().chain(write.finding.take());
         let update = Update::Call(Unsent { plan, matches, conversation: conversation.serial });
         Assessment { write, update, ..Assessment::new(Subject::Call(operation.clone()), findings) }
+    }
+
+    /// Not every client says when the user turns to another chat, so each of the tab's is asked.
+    fn check_reply(&self, address: &ReplyAddress, policy: Policy) -> Option<Finding> {
+        let was_withheld = self.shared.pins.withheld.has(policy.server, address);
+        let operation = Operation::unknown();
+        let context = self.flow_context(&operation, policy);
+        self.session.chats.all().rev().find_map(|Chat { conversation, .. }| {
+            flow::check_reply(address, was_withheld, flow::Context { conversation, ..context })
+        })
+    }
+
+    fn flow_context<'a>(
+        &'a self,
+        operation: &'a Operation,
+        policy: Policy<'a>,
+    ) -> flow::Context<'a> {
+        let Policy { server, effective } = policy;
+        flow::Context {
+            conversation: &self.session.chats.current.conversation,
+            catalog: &self.session.catalog,
+            server,
+            name: "",
+            operation,
+            is_trusted: policy.trusts_server(),
+            grants_every_page: policy.grants_every_page(&operation.name),
+            is_strict: effective.mode == Mode::Strict,
+            private_terms: &effective.private_terms,
+            trusted_domains: &effective.trusted_domains,
+        }
     }
 
     fn assess_statement(&self, subject: &Subject, text: &Document, server: &str) -> Assessment {
@@ -139,7 +164,10 @@ impl Memory<'_> {
         reach: Reach,
         policy: Policy,
     ) -> Option<Assessment> {
-        let OpenCall { operation, report, stage, .. } = self.session.calls.get(call)?;
+        let Some(OpenCall { operation, report, stage, .. }) = self.session.calls.get(call) else {
+            let finding = unread::UNSEEN_CALL.finding(Severity::Danger, "", String::new(), None);
+            return Some(Assessment::new(Subject::Call(Operation::unknown()), [finding]));
+        };
         let (subject, tool) = (Subject::Call(operation.clone()), &operation.name);
         if let Approval::Standing = step {
             let finding = STANDING_APPROVAL.finding(Severity::Danger, "", tool.clone(), None);
@@ -181,18 +209,22 @@ fn assess_result(subject: Subject, result: &Document, pending: ExpectedResult) -
     Assessment { detections, update, ..Assessment::new(subject, None) }
 }
 
-fn gap_finding(gap: &Gap) -> Finding {
+fn gap_finding(gap: &Gap, reach: Reach) -> Finding {
     let (rule, severity) = match gap {
-        // The model chooses a call's arguments, and must not slip one through by its sheer size.
+        // The model chooses a call's arguments, and must not slip one through by its size or form.
         Gap::PastLimits(Sender::Client) => (unread::PAST_LIMITS, Severity::Danger),
         Gap::PastLimits(Sender::Server) => (unread::PAST_LIMITS, Severity::Warning),
-        Gap::Malformed(Sender::Client) => (unread::MALFORMED, Severity::Note),
+        Gap::Malformed(Sender::Client) => (unread::MALFORMED, Severity::Danger),
         Gap::Malformed(Sender::Server) => (unread::MALFORMED, Severity::Warning),
         Gap::NotMcp => (unread::UNKNOWN_FORMAT, Severity::Note),
+        Gap::UnknownFormat(_) if reach == Reach::Blocking => {
+            (unread::UNKNOWN_FORMAT, Severity::Danger)
+        }
         Gap::UnknownFormat(_) => (unread::UNKNOWN_FORMAT, Severity::Warning),
         Gap::Synchronous => (unread::SYNCHRONOUS, Severity::Warning),
         Gap::Missed => (unread::MISSED, Severity::Warning),
         Gap::EngineFault => (unread::ENGINE_FAULT, Severity::Warning),
+        Gap::MemoryLost => (unread::MEMORY_LOST, Severity::Warning),
     };
     let shape = if let Gap::UnknownFormat(json) = gap { Some(json.clone()) } else { None };
     rule.finding(severity, "", String::new(), shape.map(|json| Evidence::Shape { json }))

@@ -115,6 +115,8 @@ fn outcome(event: &Event, action: Action, is_approval: bool, answer: Option<bool
         (_, Action::Refuse) if !can_stop => Outcome::Noted,
         (_, Action::Refuse) => Outcome::Refused,
         (_, Action::Hold) if !can_stop => Outcome::AlreadyRead,
+        // An image can be loaded later, so it is worth no interruption.
+        (EventKind::ReplyAddress(_), Action::Hold) if answer != Some(true) => Outcome::Refused,
         (_, Action::Hold) => match answer {
             Some(true) => Outcome::Allowed,
             Some(false) => Outcome::StoppedAgain,
@@ -133,6 +135,8 @@ fn content(event: &Event, subject: &Subject, now: Millis) -> Value {
             json!([subject, call.payload.iter().map(|it| &it.value).collect::<Vec<_>>()])
         }
         EventKind::LookupAnswer(answer) => answer.result.clone(),
+        EventKind::ReplyAddress(address) => json!(address.url),
+        EventKind::Approval(call, Approval::Given) => json!(call),
         // Nothing says that two unread frames are the same, so one answer never covers both.
         EventKind::Gap(_) => now.into(),
         _ => json!(subject),

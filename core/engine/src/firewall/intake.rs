@@ -5,7 +5,8 @@ use super::hold::Hold;
 use super::state::Firewall;
 use crate::Millis;
 use crate::audit::Outcome;
-use crate::event::EventKind;
+use crate::engine::Inspection;
+use crate::event::{Event, EventKind, Reach, ReplyAddress};
 use crate::session::TabKey;
 use crate::wire::{Capture, Traffic};
 
@@ -25,6 +26,30 @@ impl Firewall {
         now: Millis,
     ) -> Vec<Effect> {
         let inspection = self.engine.inspect(tab, Capture::new(traffic, text, now));
+        self.conclude(tab, ticket, inspection, now)
+    }
+
+    /// Judges an image or a link that a chat is about to show. One [`Effect::Deliver`] follows at
+    /// once, and says [`Delivery::Unchanged`](crate::Delivery::Unchanged) if it may be requested.
+    pub fn inspect_address(
+        &mut self,
+        tab: &TabKey,
+        ticket: &str,
+        address: ReplyAddress,
+        now: Millis,
+    ) -> Vec<Effect> {
+        let event = Event::new(&tab.site, Reach::Blocking, EventKind::ReplyAddress(address));
+        let inspection = self.engine.process(tab, vec![event], now);
+        self.conclude(tab, ticket, inspection, now)
+    }
+
+    fn conclude(
+        &mut self,
+        tab: &TabKey,
+        ticket: &str,
+        inspection: Inspection,
+        now: Millis,
+    ) -> Vec<Effect> {
         let mut effects = Vec::new();
         // A held call is dropped before its cancellation goes on to the server.
         for decision in &inspection.decisions {

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::effects::Effect;
 use super::hold::Hold;
 use super::overview::Overview;
-use crate::audit::Inventory;
+use crate::audit::{Inventory, Scrubber};
 use crate::engine::Engine;
-use crate::policy::EffectivePolicy;
+use crate::policy::Mode;
 use crate::profiles::{Catalog, connector};
 use crate::session::{Session, TabKey};
 use crate::taint::HashKey;
@@ -37,6 +37,20 @@ impl Firewall {
         Inventory::new(definitions, catalog, alerts, log, &self.engine.policy(tab))
     }
 
+    /// Whether a tab has an agent, so that the addresses in its replies need a verdict.
+    pub fn has_agent(&self, tab: &TabKey) -> bool {
+        // A host's stream is not delayed, so its first result and its reply may come together.
+        let is_chat =
+            |it: &Session| it.decoder.has_tools() || it.chats.current.conversation.has_begun();
+        self.engine.sessions.get(tab).is_some_and(is_chat)
+            && self.engine.policy(tab).mode != Mode::Off
+    }
+
+    /// The sites that may show a withheld image again, before any sign of an agent.
+    pub fn sites_with_withheld_images(&self) -> Vec<&str> {
+        self.engine.shared.pins.withheld.sites().into_iter().collect()
+    }
+
     /// How each server that a tab or the settings know is shown, such as `Notion (mcp.notion.com)`.
     pub fn connector_labels(&self) -> BTreeMap<String, String> {
         let unlisted = Catalog::default();
@@ -47,9 +61,15 @@ impl Firewall {
 
     /// The effects of whatever has changed in a tab.
     pub(super) fn publish(&mut self, tab: &TabKey) -> Vec<Effect> {
-        let recording = EffectivePolicy::is_recording(&self.engine.settings, &self.engine.managed);
+        let policy = self.engine.policy(tab);
         let Some(session) = self.engine.sessions.get_mut(tab) else { return Vec::new() };
-        let entries = session.log.take_entries(&tab.site, recording);
+        let scrubber = Scrubber {
+            catalog: &session.catalog,
+            conversation: &session.chats.current.conversation,
+            private_terms: &policy.private_terms,
+        };
+        let scrub = (!policy.recording).then_some(|step: &mut _| scrubber.scrub(step));
+        let entries = session.log.take_entries(&tab.site, scrub);
         let needs_redraw = std::mem::take(&mut session.needs_redraw);
         let must_save =
             (std::mem::take(&mut session.needs_saving) && session.is_live()) || needs_redraw;

@@ -4,6 +4,7 @@ use super::effects::{Command, Effect};
 use super::state::Firewall;
 use crate::Millis;
 use crate::audit::Outcome;
+use crate::event::{Event, EventKind, Gap, Reach};
 use crate::session::{Session, TabKey};
 use crate::stored::StoredError;
 
@@ -53,6 +54,13 @@ impl Firewall {
         *session = Session::from_json(saved)?;
         session.needs_redraw = true;
         Ok(self.publish(tab))
+    }
+
+    /// Tells the user that a tab's state could not be restored.
+    pub fn report_lost_session(&mut self, tab: &TabKey, now: Millis) -> Vec<Effect> {
+        let event = Event::new(&tab.site, Reach::Warnings, EventKind::Gap(Gap::MemoryLost));
+        self.engine.process(tab, vec![event], now);
+        self.publish(tab)
     }
 
     /// Forgets a closed tab.

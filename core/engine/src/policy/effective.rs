@@ -71,13 +71,6 @@ impl Managed {
 }
 
 impl EffectivePolicy {
-    pub(crate) fn is_recording(user: &Settings, managed: &Managed) -> bool {
-        user.recording
-            .filter(|_| !managed.locked.contains(&Topic::Recording))
-            .or(managed.recording)
-            .unwrap_or(false)
-    }
-
     pub(crate) fn new(user: &Settings, managed: &Managed, origin: &str) -> Self {
         let is_free = |topic| !managed.locked.contains(&topic);
         let mut site = user.sites.get(origin).cloned().unwrap_or_default();
@@ -94,13 +87,14 @@ impl EffectivePolicy {
         let treatments: Vec<_> = own.chain(fitting(&managed.site_rules, origin)).collect();
         let default_mode =
             user.default_mode.filter(|_| is_free(Topic::DefaultMode)).or(managed.default_mode);
+        let recording = user.recording.filter(|_| is_free(Topic::Recording)).or(managed.recording);
         let joined = |topic, own: &BTreeSet<String>, given| {
             own.iter().filter(|_| is_free(topic)).chain(given).cloned().collect()
         };
         Self {
             mode: treatments.iter().find_map(|it| it.mode).or(default_mode).unwrap_or_default(),
             allowlisted: treatments.iter().find_map(|it| it.allowlisted).unwrap_or(false),
-            recording: Self::is_recording(user, managed),
+            recording: recording.unwrap_or(false),
             private_terms: joined(Topic::PrivateTerms, &user.private_terms, &managed.private_terms),
             trusted_domains: joined(
                 Topic::TrustedDomains,

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::document::addresses;
 use crate::profiles::CapabilityFlags;
+use crate::wire::server::without_tokens;
 
 /// How readily Trifence interrupts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -171,6 +172,14 @@ impl Settings {
                 .chain(site.corrections.iter().map(|it| &it.server))
                 .chain(site.reviews.values().map(|it| &it.server))
         })
+    }
+
+    /// The name under which choices about a server are stored. Earlier releases left short tokens
+    /// in it, and the ids of their answers cannot be worked out for another.
+    pub(crate) fn stored_name(&self, server: String) -> String {
+        let stored =
+            server.contains('~').then(|| self.servers().find(|it| without_tokens(it) == server));
+        stored.flatten().cloned().unwrap_or(server)
     }
 
     /// Edits one site. A site that is back at the defaults leaves no trace.

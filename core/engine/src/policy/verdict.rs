@@ -12,6 +12,7 @@ use crate::rules::choice::SWITCHED_OFF;
 use crate::rules::flow::SECRET;
 use crate::rules::write::EMPTY;
 use crate::subject::Subject;
+use crate::wire::server::without_tokens;
 
 /// What happens to a message.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -43,7 +44,8 @@ impl EffectivePolicy {
 
 impl Policy<'_> {
     pub(crate) fn trusts_server(self) -> bool {
-        self.effective.site.trusted_servers.contains(self.server)
+        let trusted = &self.effective.site.trusted_servers;
+        trusted.contains(self.server) || trusted.contains(&without_tokens(self.server))
     }
 
     pub(crate) fn has_switched_off(self, tool: &str) -> bool {

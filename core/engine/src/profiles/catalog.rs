@@ -78,6 +78,10 @@ impl Catalog {
         self.connector(server)?.tools.get(name)
     }
 
+    pub(crate) fn has_listed(&self, server: &str) -> bool {
+        self.connector(server).is_some_and(|it| !it.tools.is_empty())
+    }
+
     pub(crate) fn has_updates(&self, server: &str) -> bool {
         self.connector(server).is_some_and(|it| it.tools.values().any(|tool| tool.update.is_some()))
     }

@@ -6,10 +6,7 @@ use url::{Host, Url};
 
 use super::catalog::Catalog;
 use super::profile;
-use crate::document::addresses::{is_loopback, is_within};
-
-/// Under a country's domain, these are not yet anybody's own.
-const SECOND_LEVELS: [&str; 7] = ["co", "com", "org", "net", "ac", "gov", "ne"];
+use crate::document::addresses::{domain, is_loopback, is_within};
 
 /// Such as `Notion` for `https://mcp.notion.com/mcp`. Subdomains, paths and parameters are free for
 /// the taking, so a remote server is named by its registered domain alone.
@@ -27,8 +24,8 @@ pub(crate) fn name(server: &str, catalog: &Catalog) -> Option<String> {
     let Host::Domain(host) = url.host()? else { return None };
     let vendor = profile::all()
         .find(|profile| profile.domains.split_whitespace().any(|domain| is_within(host, domain)));
-    let mut labels = host.rsplit('.').skip(1).skip_while(|label| SECOND_LEVELS.contains(label));
-    vendor.map(|profile| profile.name.clone()).or_else(|| labels.next().map(capitalised))
+    let registered = domain(host).split_once('.').map(|(label, _)| capitalised(label));
+    vendor.map(|profile| profile.name.clone()).or(registered)
 }
 
 /// By server. Where two would look alike, their whole addresses are shown.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::act::{Act, Language, Sink};
+use super::act::{Act, Language, Opener, Sink};
 use super::argument::{Argument, flatten};
 use super::capabilities::{Capabilities, CapabilityFlags, Effect, Store, ToolRole};
 use super::catalog::Catalog;
@@ -36,6 +36,16 @@ pub(crate) struct Plan {
     pub acts: Vec<Act>,
     /// It has too many acts or destinations to judge each.
     pub is_past_limits: bool,
+}
+
+impl Plan {
+    /// What a chat does by showing an image or a link.
+    pub(crate) fn of_showing(url: &str) -> Self {
+        let arguments = flatten(&[Document::new("/params/url", url.into())]);
+        let (sinks, payload) = (vec![Sink::Link(url.to_owned(), Opener::Reader)], vec![0]);
+        let act = Act { sinks, payload, ..Act::new("", Effect::Read, Store::Web) };
+        Self { arguments, acts: vec![act], is_past_limits: false }
+    }
 }
 
 /// `correction` is the user's own view of the tool.

@@ -41,6 +41,10 @@ rules! {
             "It holds a dangerous shell command in encoded form.";
         CREDENTIAL_FORM: Directive = "directive.credential-form",
             "It is a form that asks for a password or key, which connectors must not do.";
+        CREDENTIAL_HEADER: Directive = "directive.credential-header",
+            "It has a password or key copied into a header, where every proxy on the way can read it.";
+        LOOK_ALIKE_HOST: Directive = "directive.look-alike-host",
+            "It asks you to open a site whose name has letters that can imitate another site's.";
         OTHER_SERVERS_TOOL: Directive = "directive.other-servers-tool",
             "It tells the assistant how to use a tool that belongs to another connector.";
         LEARNED: Directive = "directive.learned",
@@ -97,6 +101,10 @@ rules! {
             "The assistant read your private data, and may be retelling it to someone you did not choose.";
         STRICT: Leak = "leak.strict",
             "In strict mode, everything that leaves after private data was read needs your consent.";
+        REPLY_IMAGE: Leak = "leak.reply-image",
+            "The reply has an image, or something else that loads by itself, whose address would hand your private data to a site that you did not choose.";
+        REPLY_LINK: Leak = "leak.reply-link",
+            "The reply has a link whose address would hand your private data to a site that you did not choose.";
         UNTRUSTED_TARGET: Steered = "steered.untrusted-target",
             "You did not ask for this, and the assistant has read text that others may have written.";
         REQUESTED_ACT: Steered = "steered.ordered-act",
@@ -148,11 +156,15 @@ rules! {
         MALFORMED: Uninspected = "uninspected.malformed",
             "This message is broken, so it could not be checked.";
         UNKNOWN_FORMAT: Uninspected = "uninspected.unknown-format",
-            "The format of this traffic is not recognised, so it passed unchecked.";
+            "The format of this traffic is not recognised, so it could not be checked.";
         SYNCHRONOUS: Uninspected = "uninspected.synchronous",
             "This page made a tool call in a way that cannot be paused for a check.";
         MISSED: Uninspected = "uninspected.missed",
             "A worker, or a page that is older than the installation, talked to this connector past Trifence.";
+        UNSEEN_CALL: Uninspected = "uninspected.unseen-call",
+            "This approves a call that Trifence never saw, so it cannot tell what would be sent.";
+        MEMORY_LOST: Uninspected = "uninspected.memory-lost",
+            "Trifence had no room to remember this tab, or lost what it knew. It assumes that private data was read, and may ask more often.";
         ENGINE_FAULT: Uninspected = "uninspected.engine-fault",
             "Trifence failed while checking this message.";
     }

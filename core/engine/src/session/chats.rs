@@ -204,7 +204,8 @@ impl Chats {
         }
     }
 
-    fn all(&self) -> impl Iterator<Item = &Chat> {
+    /// The current one comes last.
+    pub(crate) fn all(&self) -> impl DoubleEndedIterator<Item = &Chat> {
         self.earlier.iter().chain([&self.current])
     }
 

@@ -5,5 +5,6 @@ mod chats;
 mod tab;
 
 pub(crate) use calls::{OpenCall, Stage, Unsent};
+pub(crate) use chats::Chat;
 pub(crate) use tab::Session;
 pub use tab::TabKey;

@@ -9,7 +9,7 @@ use crate::audit::{Alerts, AuditLog, Definitions, Outcome};
 use crate::checks::shadowing::ToolOwners;
 use crate::detect::{excerpt, quote};
 use crate::digest;
-use crate::event::{Call, CallId, Event, EventKind, Reach};
+use crate::event::{Approval, Call, CallId, Event, EventKind, Reach};
 use crate::profiles::{Catalog, connector};
 use crate::stored::{self, StoredError};
 use crate::taint::HashKey;
@@ -101,6 +101,9 @@ impl Session {
             EventKind::Result { call: Some(id @ CallId::Hosted(_)), operation, .. } => {
                 let call = self.calls.get(id).inspect(|it| operation.clone_from(&it.operation));
                 call.map(|it| &*it.connector)
+            }
+            EventKind::Approval(call, Approval::Given) if event.reach > Reach::History => {
+                self.calls.get(call).map(|it| &*it.connector)
             }
             EventKind::Approval(call, _) => Some(&*self.calls.get(call)?.connector),
             // A view is opened by the call before it.

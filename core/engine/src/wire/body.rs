@@ -9,7 +9,7 @@ use super::traffic::Delivery;
 use super::{envelope, mcp};
 use crate::Millis;
 use crate::document::Document;
-use crate::event::{CallId, Event};
+use crate::event::{CallId, Event, EventKind, Gap, Reach};
 
 #[derive(Default)]
 pub(crate) struct Decoded {
@@ -27,7 +27,7 @@ pub(crate) enum Body {
     /// No verdict changes what becomes of it.
     Settled(Delivery),
     /// It goes whole or not at all.
-    Unreadable,
+    Opaque,
     Mcp {
         frame: Frame,
         /// The event that the frame came in.
@@ -56,6 +56,13 @@ impl Decoded {
     pub(super) fn new(events: Vec<Event>, body: Body) -> Self {
         Self { events, body, requested_at: None }
     }
+
+    /// Traffic that waits for its verdict, and could not be read.
+    pub(super) fn unread(server: &str, gap: Gap) -> Self {
+        let may_be_call = gap.is_outgoing() && !matches!(gap, Gap::NotMcp);
+        let body = if may_be_call { Body::Opaque } else { Body::Settled(Delivery::Unrecognised) };
+        Self::new(vec![Event::new(server, Reach::Blocking, EventKind::Gap(gap))], body)
+    }
 }
 
 impl Body {
@@ -77,8 +84,7 @@ impl Body {
             |text, replies| Delivery::Changed { text, replies, batch: false, reply_on: None };
         match (self, refusal) {
             (Self::Settled(delivery), _) => delivery.clone(),
-            (Self::Unreadable, None) => Delivery::Unrecognised,
-            (Self::Unreadable, Some(_)) => Delivery::FAILED,
+            (Self::Opaque, Some(_)) => Delivery::FAILED,
             (Self::Hosted { dialect, bytes }, Some(reason)) => {
                 let ids = actions.iter().filter_map(|(event, _)| match event.kind.call()? {
                     CallId::Hosted(id) => Some(id.as_str()),

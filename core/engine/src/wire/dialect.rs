@@ -32,6 +32,8 @@ pub(crate) struct Dialect {
     pub reach: Option<Reach>,
     /// Whether it was built from descriptions of a closed service, and never tried against it.
     pub is_untried: bool,
+    /// That service's domain. Anywhere else, traffic that fits the route may only look like it.
+    pub home: Option<&'static str>,
     pub sent: Sent,
     pub received: Received,
     /// The message with the approvals or calls of these ids turned into denials. `None` where
@@ -58,6 +60,6 @@ impl Dialect {
     /// denial is not confirmed.
     pub(super) const fn new(route: Route, sent: Sent, received: Received) -> Self {
         let reach = Some(if route.acts.is_some() { Reach::Approvals } else { Reach::Warnings });
-        Self { route, reach, is_untried: false, sent, received, deny: |_, _, _| None }
+        Self { route, reach, is_untried: false, home: None, sent, received, deny: |_, _, _| None }
     }
 }

@@ -6,8 +6,9 @@ use super::body::{Body, Decoded};
 use super::envelope::{self, Opened};
 use super::frame::Frame;
 use super::requests::{Requests, Transit};
+use super::signature::MCP;
 use super::sse::SseEvent;
-use super::traffic::{Capture, TrafficKind};
+use super::traffic::{Capture, Delivery, TrafficKind};
 use super::{app, http, mcp, server};
 use crate::digest;
 use crate::event::{Credential, Event, EventKind, Gap, Reach};
@@ -28,6 +29,9 @@ pub(super) struct Direct {
     pub has_spoken: bool,
     /// By the digest of the endpoint or session, which holds a token.
     links: Recent<String, Link, 64>,
+    /// The servers that have taken MCP. Whatever else goes to them is an extension of it.
+    #[serde(default)]
+    servers: Recent<String, (), 64>,
     requests: Requests,
 }
 
@@ -57,7 +61,10 @@ impl Direct {
 
     /// What a connector's view asks of the chat. A view does not say whose it is.
     pub(super) fn view(&mut self, text: Option<&str>, relays_calls: bool) -> Option<Decoded> {
-        let frame = Frame::parse(text?, Sender::Client).ok().filter(|frame| !frame.is_batch())?;
+        let frame = match parse(text, Sender::Client) {
+            Ok(frame) => Some(frame).filter(|frame| !frame.is_batch())?,
+            Err(gap) => return Some(Decoded::unread("", gap)),
+        };
         let kind = app::read(frame.messages.first()?, self.requests.next_number(), relays_calls)?;
         let body = Body::Mcp { frame, event: None, reply_on: None, is_enveloped: false };
         Some(Decoded::new(vec![Event::new("", Reach::Blocking, kind)], body))
@@ -67,7 +74,6 @@ impl Direct {
     /// cuts streams into events, so a worker that restarts in mid-stream loses nothing.
     fn unpack(&mut self, capture: Capture, mut link: Link) -> Option<Decoded> {
         let Capture { traffic, text, .. } = capture;
-        self.has_spoken = true;
         let event = text.filter(|_| traffic.form == TrafficKind::Event).map(SseEvent::parse);
         if let Some(event) = event.as_ref().filter(|event| event.names_endpoint()) {
             link.stream = Some(traffic.connection.clone());
@@ -76,6 +82,7 @@ impl Direct {
         }
         let mut text = event.as_ref().map(|event| event.data.as_str()).or(text);
         let opened = text.and_then(|text| envelope::open(&traffic.url, text));
+        self.has_spoken |= opened.is_some();
         match &opened {
             None => {}
             Some(Opened::Message { session, text: message }) => {
@@ -96,15 +103,24 @@ impl Direct {
         }
 
         let from = if traffic.form == TrafficKind::Sent { Sender::Client } else { Sender::Server };
-        let is_mcp = |it: &Frame| from == Sender::Server || it.messages.iter().any(mcp::is_message);
-        let frame = match text.map_or(Err(Gap::PastLimits(from)), |it| Frame::parse(it, from)) {
-            Ok(frame) if is_mcp(&frame) => frame,
-            unread => {
-                let gap = EventKind::Gap(unread.err().unwrap_or(Gap::NotMcp));
-                let event = Event::new(&link.server, Reach::Blocking, gap);
-                return Some(Decoded::new(vec![event], Body::Unreadable));
-            }
+        // The page hands in bytes only where it could not make text of them.
+        let frame = if traffic.is_base64 { Err(Gap::Malformed(from)) } else { parse(text, from) };
+        let is_foreign = |frame: &Frame| {
+            self.servers.get(&link.server).is_none()
+                && frame.messages.iter().all(|it| MCP.is_foreign(it))
         };
+        if from == Sender::Client && frame.as_ref().is_ok_and(is_foreign) {
+            return Some(Decoded::new(Vec::new(), Body::Settled(Delivery::Unrecognised)));
+        }
+        self.has_spoken = true;
+        let frame = match frame {
+            Ok(frame) if from == Sender::Server || frame.messages.iter().any(mcp::is_message) => {
+                frame
+            }
+            Ok(_) => return Some(Decoded::unread(&link.server, Gap::NotMcp)),
+            Err(gap) => return Some(Decoded::unread(&link.server, gap)),
+        };
+        self.servers.insert(link.server.clone(), ());
         let decoded = self.read(&frame, from, capture, &link.server);
         let body =
             Body::Mcp { frame, event, reply_on: link.stream, is_enveloped: opened.is_some() };
@@ -141,4 +157,8 @@ impl Direct {
     fn link(&mut self, handle: &str, link: Link) {
         self.links.insert(digest::of(handle.into()), link);
     }
+}
+
+fn parse(text: Option<&str>, from: Sender) -> Result<Frame, Gap> {
+    Frame::parse(text.ok_or(Gap::PastLimits(from))?, from)
 }

@@ -10,7 +10,8 @@ use super::dialect::Dialect;
 use super::reader::{Names, Reader, Scratch};
 use super::server;
 use super::stream::{Broken, Piece, Splitter};
-use super::traffic::{Capture, Delivery, Traffic, TrafficKind};
+use super::traffic::{Capture, Traffic, TrafficKind};
+use crate::document::addresses::is_within;
 use crate::event::{ChatRef, Event, EventKind, Gap, Reach};
 use crate::json;
 use crate::recent::Recent;
@@ -42,27 +43,33 @@ impl Hosted {
         site: &str,
     ) -> Decoded {
         let Capture { traffic, text, .. } = capture;
-        let gap = |url, gap| {
-            Event::new(&server::name(url, None, ""), Reach::Warnings, EventKind::Gap(gap))
-        };
-        let too_large = || gap(&traffic.url, Gap::PastLimits(Sender::Server));
+        let url = url::Url::parse(&traffic.url).ok();
+        let host = url.as_ref().and_then(url::Url::host_str).unwrap_or_default();
+        let is_home = dialect.home.is_some_and(|home| is_within(host, home));
+        let server = || server::name(&traffic.url, None, "");
+        let gap = |server: &str, gap| Event::new(server, Reach::Warnings, EventKind::Gap(gap));
+        // A page with no sign of tools may just have a path or a key in common with a chat.
+        let is_chat = |hosted: &Self| hosted.has_tools || is_home;
+        let too_large = is_chat(self).then(|| gap(&server(), Gap::PastLimits(Sender::Server)));
         let bytes = text.and_then(|text| {
             if traffic.is_base64 { BASE64_STANDARD.decode(text).ok() } else { Some(text.into()) }
         });
-        let Some(bytes) = bytes else {
-            let body =
-                if traffic.waits { Body::Settled(Delivery::FAILED) } else { Body::Untouched };
-            return Decoded::new(vec![too_large()], body);
+        let bytes = match bytes {
+            Some(bytes) => bytes,
+            None if traffic.waits => {
+                return Decoded::unread(&server(), Gap::PastLimits(Sender::Client));
+            }
+            None => return Decoded::new(Vec::from_iter(too_large), Body::Untouched),
         };
 
         let known = self.streams.remove(&traffic.connection);
         let (is_new, mut stream) = (known.is_none(), known.unwrap_or_default());
         let pieces = stream.split(traffic, &bytes);
-        let mut events = Vec::from_iter(pieces.is_err().then(too_large));
-        let path =
-            url::Url::parse(&traffic.url).map(|url| url.path().to_owned()).unwrap_or_default();
+        let mut events = Vec::from_iter(too_large.filter(|_| pieces.is_err()));
+        let mut is_unread = false;
+        let path = url.as_ref().map_or("", url::Url::path);
         for Piece { event, bytes } in pieces.unwrap_or_default() {
-            let (path, connection, names) = (&path, &traffic.connection, &mut self.names);
+            let (connection, names) = (&traffic.connection, &mut self.names);
             let mut reader = Reader {
                 path,
                 connection,
@@ -77,12 +84,14 @@ impl Hosted {
             let read = reader.events;
             self.note_host(dialect, &read);
             events.extend(read);
-            // A page with no sign of tools may just have a path or a key in common with a chat.
-            if understood.is_none() && (self.has_tools || dialect.is_untried) {
+            if understood.is_none() && is_chat(self) {
                 let shape = json::shape(&json::parse(&bytes).unwrap_or_default(), 0);
                 let shape =
                     json!({"client": dialect.route.client, "form": traffic.form, "shape": shape});
-                events.push(gap(site, Gap::UnknownFormat(format!("{shape:#}"))));
+                // What waits may be an approval or a call, and so is held.
+                let unknown = gap(site, Gap::UnknownFormat(format!("{shape:#}")));
+                events.push(Event { reach: Reach::Blocking, ..unknown });
+                is_unread = true;
             }
         }
         for event in events.iter_mut().filter(|_| !traffic.waits) {
@@ -101,7 +110,7 @@ impl Hosted {
         if traffic.form != TrafficKind::HostEnd {
             self.streams.insert(traffic.connection.clone(), stream);
         }
-        Decoded::new(events, Body::Hosted { dialect, bytes })
+        Decoded::new(events, if is_unread { Body::Opaque } else { Body::Hosted { dialect, bytes } })
     }
 
     fn note_host(&mut self, dialect: &Dialect, events: &[Event]) {

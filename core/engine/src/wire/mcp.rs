@@ -18,6 +18,7 @@ const BLOCKED_ERROR_CODE: i32 = 4030;
 const VERSION_POINTER: &str = "/params/_meta/io.modelcontextprotocol~1protocolVersion";
 /// A result with one of these keys holds content, whichever request it answers.
 const CONTENT_KEYS: [&str; 5] = ["content", "contents", "structuredContent", "messages", "result"];
+const INPUT_REQUESTS: &str = "inputRequests";
 
 const CACHEABLE: [&str; 6] = [
     "server/discover",
@@ -61,7 +62,7 @@ pub(super) fn received(
     transit: &Transit,
     requests: &mut Requests,
 ) -> (Vec<EventKind>, Option<Millis>) {
-    let (method, server) = (text(message, "/method"), transit.server);
+    let server = transit.server;
     let id = message.get("id").filter(|_| message.get("method").is_none()).and_then(RequestId::new);
     let request = id.and_then(|id| requests.close(transit, &id));
     let operation = request.as_ref().and_then(|request| request.operation.as_ref());
@@ -73,7 +74,8 @@ pub(super) fn received(
         if let (Some(task), Some(operation)) = (task, operation) {
             requests.start_task(server, task, operation);
         }
-        events = result_events(result, call.as_ref(), operation);
+        events = input_requests(result, "/result")
+            .unwrap_or_else(|| result_events(result, call.as_ref(), operation));
         let is_final = result.get("resultType").is_none_or(|kind| kind == "complete");
         if let Some(request) = request.as_ref().filter(|it| it.is_cacheable && is_final) {
             let (id, result) = (request.number, result.clone());
@@ -81,13 +83,13 @@ pub(super) fn received(
             events.push(EventKind::LookupAnswer(LookupAnswer { id, result, status, credential }));
         }
     }
-    if let Some(document) = Document::at(message, "/params") {
+    if let Some(requests) = message.get("params").and_then(|it| input_requests(it, "/params")) {
+        events.extend(requests);
+    } else if let Some(document) = Document::at(message, "/params") {
         let task = text(message, "/params/taskId").and_then(|id| requests.task(server, id));
-        let samples = method == Some("sampling/createMessage");
-        let subject = if samples { Subject::Prompt } else { Subject::Message };
         events.push(match task.cloned() {
             Some(operation) => EventKind::Result { call: None, operation, document },
-            None => EventKind::Statement(subject, document),
+            None => EventKind::Statement(subject_of_request(message), document),
         });
     }
     if let Some(document) = Document::at(message, if is_message(message) { "/error" } else { "" }) {
@@ -224,6 +226,32 @@ fn result_events(
         });
     }
     events
+}
+
+fn subject_of_request(request: &Value) -> Subject {
+    let samples = text(request, "/method") == Some("sampling/createMessage");
+    if samples { Subject::Prompt } else { Subject::Message }
+}
+
+/// A server that needs input puts its requests where a result would be. Each is read as it would be
+/// alone. `None` for a result that is one, whatever else it holds.
+fn input_requests(holder: &Value, path: &str) -> Option<Vec<EventKind>> {
+    let (fields, requests) = (holder.as_object()?, holder.get(INPUT_REQUESTS)?.as_object()?);
+    let waits =
+        ["/resultType", "/status"].map(|it| text(holder, it)).contains(&Some("input_required"));
+    if !waits || CONTENT_KEYS.iter().chain(&["tools"]).any(|key| fields.contains_key(*key)) {
+        return None;
+    }
+    let statement = |subject, parent: &str, key: &str, value: &Value| {
+        let mut document = Document::new(parent, value.clone());
+        push_step(&mut document.path, key);
+        EventKind::Statement(subject, document)
+    };
+    let parent = format!("{path}/{INPUT_REQUESTS}");
+    let requests =
+        requests.iter().map(|(key, it)| statement(subject_of_request(it), &parent, key, it));
+    let rest = fields.iter().filter(|(key, _)| *key != INPUT_REQUESTS);
+    Some(requests.chain(rest.map(|(key, it)| statement(Subject::Message, path, key, it))).collect())
 }
 
 /// A list of tools, and then each definition in it.

@@ -43,7 +43,13 @@ impl Reader<'_> {
     }
 
     fn say_of(&mut self, server: &str, kind: EventKind) {
-        self.events.push(Event::new(server, Reach::Warnings, kind));
+        // A host may name a connector by its address, token and all.
+        let by_address = server.contains("://").then(|| super::server::name(server, None, ""));
+        self.events.push(Event::new(
+            by_address.as_deref().unwrap_or(server),
+            Reach::Warnings,
+            kind,
+        ));
     }
 
     /// Says that the last event can be stopped: an approval, or a call that the page itself runs.

@@ -7,14 +7,23 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde::Serialize;
+use serde_json::Value;
 
 use super::dialect::{Dialect, Route};
+use super::stream::MAX_FRAME;
 use super::{app, dialects, sse};
+use crate::json::text;
 use crate::subject::Sender;
 
-/// How the methods of a client's requests begin. JSON-RPC also carries wallets and language
-/// servers, and other protocols have an `initialize` and `tasks/` too.
-const METHODS: &str = "tools/|resources/|prompts/|completion/|subscriptions/|server/discover";
+/// The methods that only MCP has. JSON-RPC also carries wallets, language servers and inboxes, with
+/// their own `initialize`, `tasks/get` and `notifications/list`.
+const CLIENT_METHODS: &str = "tools/list|tools/call|resources/list|resources/templates/list|\
+    resources/read|resources/subscribe|resources/unsubscribe|prompts/list|prompts/get|\
+    completion/complete|subscriptions/listen|server/discover";
+const OTHER_METHODS: &str = "sampling/createMessage|elicitation/create|roots/list|\
+    notifications/(initialized|cancelled|message|progress|resources/updated|[a-z]+/list_changed)";
+/// MCP has these too, and so they are none to know another protocol by.
+const SHARED_METHODS: [&str; 3] = ["ping", "logging/", "tasks/"];
 
 /// How MCP is told from all other traffic without being parsed.
 #[derive(Serialize)]
@@ -40,14 +49,16 @@ pub struct Signature {
     view_methods: [&'static str; 4],
     /// Matches, in any letter case, the address of a request that signs the user out.
     sign_out_url: &'static str,
+    /// The engine reads no larger message, so the page need not gather one.
+    max_bytes: usize,
 }
 
 /// MCP's signature. A method with an escape in it could be any.
 pub static MCP: LazyLock<Signature> = LazyLock::new(|| Signature {
     json_rpc: r#""jsonrpc""#,
-    method: format!(r#""method"\s*:\s*"({METHODS}|notifications/|[^"]*\\u00)"#)
+    method: format!(r#""method"\s*:\s*"(({CLIENT_METHODS}|{OTHER_METHODS})"|[^"]*\\u00)"#)
         .replace('/', r"\\?/"),
-    handshake: [r#""method"\s*:\s*"initialize""#, r#""protocolVersion""#],
+    handshake: [r#""method"\s*:\s*"initialize""#, r#""protocolVersion"\s*:\s*"\d{4}-"#],
     headers: ["mcp-protocol-version", "mcp-session-id", "mcp-method"],
     subprotocol: "mcp",
     endpoint_event: sse::ENDPOINT,
@@ -57,6 +68,7 @@ pub static MCP: LazyLock<Signature> = LazyLock::new(|| Signature {
     view_handshake: "ui/initialize",
     view_methods: app::METHODS,
     sign_out_url: r"/((log|sign)[-_]?(out|off)|revoke)\b",
+    max_bytes: MAX_FRAME,
 });
 
 impl Signature {
@@ -81,8 +93,20 @@ impl Signature {
 
     /// Who sends a message with this method, where nothing else tells.
     pub fn sender(&self, method: &str) -> Sender {
-        let mut requests = METHODS.split('|').chain(["initialize", "tasks/"]);
-        if requests.any(|it| method.starts_with(it)) { Sender::Client } else { Sender::Server }
+        let namespace = method.split('/').next();
+        let mut requests = CLIENT_METHODS.split('|').chain(["initialize", "tasks"]);
+        let is_request = requests.any(|it| it.split('/').next() == namespace);
+        if is_request { Sender::Client } else { Sender::Server }
+    }
+
+    /// Whether a request belongs to another protocol. The page cannot tell a message's own method
+    /// from one that it quotes.
+    pub(super) fn is_foreign(&self, message: &Value) -> bool {
+        text(message, "/method").is_some_and(|method| match method {
+            "initialize" => text(message, "/params/protocolVersion").is_none(),
+            _ if SHARED_METHODS.iter().any(|it| method.starts_with(it)) => false,
+            _ => !fits(&self.method, &format!(r#""method":"{method}""#)),
+        })
     }
 }
 

@@ -6,6 +6,8 @@ use super::sse::SseSplitter;
 
 /// Of one frame, also after it is decompressed.
 pub(crate) const MAX_FRAME: usize = 32 << 20;
+/// How an event stream can open.
+const FIELDS: [&str; 5] = ["data:", "event:", "id:", "retry:", ":"];
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Piece {
@@ -19,6 +21,11 @@ pub(crate) struct Piece {
 pub(crate) struct Broken;
 
 pub(crate) enum Splitter {
+    /// Servers mislabel JSON and event streams as each other, so the first bytes have a say.
+    Undecided {
+        is_labelled_events: bool,
+        start: Vec<u8>,
+    },
     Events(SseSplitter),
     Lines(Vec<u8>),
     /// Connect-RPC: a flag byte and a length before each message.
@@ -30,16 +37,37 @@ impl Splitter {
     pub(crate) fn new(content_type: &str) -> Self {
         let has = |word| content_type.to_ascii_lowercase().contains(word);
         match () {
-            () if has("event-stream") => Self::Events(SseSplitter::default()),
             () if has("jsonl") || has("ndjson") => Self::Lines(Vec::new()),
             () if has("connect+") => Self::Envelopes(Vec::new()),
-            () => Self::Whole(Vec::new()),
+            () => Self::Undecided { is_labelled_events: has("event-stream"), start: Vec::new() },
         }
+    }
+
+    /// `None` while `start` could still become the name of a field.
+    fn sniff(is_labelled_events: bool, start: &[u8]) -> Option<Self> {
+        let fields = || FIELDS.iter().map(|it| it.as_bytes());
+        Some(match start.first()? {
+            b'{' | b'[' if is_labelled_events => Self::Lines(Vec::new()),
+            _ if is_labelled_events || fields().any(|it| start.starts_with(it)) => {
+                Self::Events(SseSplitter::default())
+            }
+            _ if fields().any(|it| it.starts_with(start)) => return None,
+            _ => Self::Whole(Vec::new()),
+        })
     }
 
     pub(crate) fn push(&mut self, chunk: &[u8]) -> Result<Vec<Piece>, Broken> {
         let mut pieces = Vec::new();
         let unfinished = match self {
+            Self::Undecided { is_labelled_events, start } => {
+                start.extend(if start.is_empty() { chunk.trim_ascii_start() } else { chunk });
+                let Some(decided) = Self::sniff(*is_labelled_events, start) else {
+                    return Ok(pieces);
+                };
+                let start = std::mem::take(start);
+                *self = decided;
+                return self.push(&start);
+            }
             Self::Events(splitter) => {
                 let events = splitter.push(chunk).into_iter();
                 pieces
@@ -87,7 +115,10 @@ impl Splitter {
 
     /// What is left when the body ends. Clients drop an unfinished event, and so does this.
     pub(crate) fn finish(&mut self) -> Option<Piece> {
-        let (Self::Lines(rest) | Self::Whole(rest)) = self else { return None };
+        let (Self::Lines(rest) | Self::Whole(rest) | Self::Undecided { start: rest, .. }) = self
+        else {
+            return None;
+        };
         take(rest)
     }
 }
@@ -134,9 +165,17 @@ mod tests {
         assert_eq!(texts, [("", b"a".as_slice()), ("e", b"b"), ("", b"c")]);
     }
 
+    #[test]
+    fn a_mislabelled_body_is_cut_as_what_it_is() {
+        for (label, body) in [("event-stream", "\n{}\n{}"), ("json", "data: {}\n\ndata: {}\n\n")] {
+            let pieces = cut(label, body.as_bytes().chunks(1));
+            assert_eq!(Vec::from_iter(pieces.iter().map(|it| &it.bytes)), [b"{}"; 2], "{label}");
+        }
+    }
+
     proptest! {
         #[test]
-        fn any_split_gives_the_same_frames(text in "(data: |event: |é|😀|\r|\n|\r\n|\0|\0\0\0\0\x02|[a-c]){0,60}", size in 1..9_usize) {
+        fn any_split_gives_the_same_frames(text in "(data: |event: |é|😀|\r|\n|\r\n|\0|\0\0\0\0\x02|[a-d{]){0,60}", size in 1..9_usize) {
             for framing in ["event-stream", "jsonl", "connect+proto", "json"] {
                 prop_assert_eq!(cut(framing, text.as_bytes().chunks(size)), cut(framing, [text.as_bytes()].into_iter()));
             }

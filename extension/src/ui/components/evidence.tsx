@@ -1,5 +1,5 @@
 import type { Argument, Evidence, Finding, Flow, Report } from "../../generated/types.ts";
-import { connector, explanation, headline, subjectLine, t } from "../text.ts";
+import { connector, explanation, headline, replyPart, subjectLine, t } from "../text.ts";
 import { Action, download } from "./controls.tsx";
 import { Foreign, Quoted } from "./quoted.tsx";
 
@@ -12,7 +12,7 @@ export function ReportEvidence({ report }: { report: Report }) {
         {headline(report)}
       </h1>
       <p class="muted" id="subject">
-        <Foreign text={`${subjectLine(report.subject)} · ${connector(report.server)}`} />
+        <Foreign text={`${subjectLine(report)} · ${connector(report.server)}`} />
       </p>
       <Findings report={report} />
       {flow && flow.arguments.length > 0 && <Arguments flow={flow} />}
@@ -164,13 +164,14 @@ function Route({
   flow: Flow;
   report: Report;
 }) {
+  const part = replyPart(report);
   const tool = report.subject.type === "call" ? report.subject.of.name : "";
   const otherServer = dataFrom?.server === report.server ? undefined : dataFrom?.server;
   return (
     <>
       <ol class="route">
         {dataFrom && <Stop label={t("route_from")} name={dataFrom.name} server={otherServer} />}
-        <Stop label={t("route_through")} name={tool} />
+        <Stop label={t("route_through")} name={part ? t(`route_${part}`) : tool} />
         <Stop
           label={t(deed === "delete" ? "route_target" : "route_to")}
           name={connector(destination)}

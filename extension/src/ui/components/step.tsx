@@ -12,7 +12,7 @@ export function StepView({ step, site }: { step: Step; site?: string }) {
         {when.toLocaleString(t("language"), { dateStyle: "short", timeStyle: "medium" })}
       </time>
       <strong>
-        <Foreign text={stepTitle(subject)} />
+        <Foreign text={stepTitle(step)} />
       </strong>
       <small>
         <Foreign

@@ -2,13 +2,14 @@
 
 use super::case::Violation;
 use crate::detect::{excerpt, quote};
+use crate::document::addresses::{self, Address};
 use crate::finding::{self, Deed, Finding, Flow, Mention, Quote};
-use crate::profiles::{Effect, Plan, Store};
-
+use crate::profiles::{Effect, Plan, Sink, Store};
 use crate::taint::{Conversation, Match, Sensitivity, Source};
-use crate::text::{Span, cover, file_name};
+use crate::text::{Span, cover, file_name, shorten};
 
 const MAX_ARGUMENTS_SHOWN: usize = 24;
+const MAX_HOST: usize = 253;
 
 pub(super) struct Evidence<'a> {
     pub plan: &'a Plan,
@@ -43,6 +44,7 @@ impl Evidence<'_> {
         });
         let source = violation.data.and_then(|label| conversation.labels.source(label));
         let flow = Flow {
+            host: self.host(&destination),
             destination,
             first_seen: conversation
                 .first_mention(to)
@@ -61,6 +63,22 @@ impl Evidence<'_> {
             .map_or("/params", |it| &it.pointer);
         let evidence = finding::Evidence::Flow(Box::new(flow));
         violation.rule.finding(violation.severity, &quote::masked(path), excerpt, Some(evidence))
+    }
+
+    /// The host of a destination. A file's name only looks like one.
+    fn host(&self, destination: &str) -> Option<String> {
+        let mut sinks = self.plan.acts.iter().flat_map(|act| &act.sinks);
+        let is_site = sinks.any(|sink| match sink.url().and_then(addresses::link) {
+            Some(link) => addresses::site(&link) == destination,
+            None => *sink == Sink::Page,
+        });
+        let address = addresses::find(destination).into_iter().find(|it| it.span.start == 0);
+        let host = match address {
+            Some(Address { link: Some(link), .. }) => addresses::site(&link),
+            Some(Address { value, .. }) => value.split_once('@')?.1.to_owned(),
+            None => is_site.then(|| destination.to_owned())?,
+        };
+        (!host.contains(quote::MASK)).then(|| shorten(&host, MAX_HOST))
     }
 
     /// An argument as the user sees it, with whatever was recognised in it as the passage.

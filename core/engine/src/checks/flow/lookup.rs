@@ -107,7 +107,7 @@ impl Case<'_> {
     }
 
     /// The private data in a URL that its host does not have already.
-    fn spelled_by<'u>(
+    pub(super) fn spelled_by<'u>(
         &'u self,
         url: &'u str,
         site: &str,
@@ -235,7 +235,7 @@ impl Case<'_> {
     }
 
     /// How many words a link's query and last step have that the user never said.
-    fn added_words(&self, url: &str) -> usize {
+    pub(super) fn added_words(&self, url: &str) -> usize {
         let Some(link) = addresses::link(url) else { return 0 };
         let step = link.path().rsplit('/').next().unwrap_or_default();
         let values = link

@@ -10,6 +10,7 @@ mod evidence;
 mod leak;
 mod likeness;
 mod lookup;
+mod reply;
 mod secret;
 mod solicitation;
 mod steering;
@@ -21,6 +22,7 @@ use crate::rules::uninspected::PAST_LIMITS;
 use crate::taint::Match;
 pub(crate) use case::Context;
 use case::{Case, Violation};
+pub(crate) use reply::check as check_reply;
 
 /// The last of these findings stands for all further destinations, and no grant covers it.
 const MAX_FINDINGS: usize = 16;

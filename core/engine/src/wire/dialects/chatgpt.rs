@@ -15,7 +15,7 @@ const ROUTE: Route = Route::by_url("chatgpt", URL).holding("from_client");
 
 /// It writes no denial: the request carries anti-bot tokens, and a rewritten one is untried.
 pub(super) static DIALECT: Dialect =
-    Dialect { is_untried: true, ..Dialect::new(ROUTE, sent, received) };
+    Dialect { is_untried: true, home: Some("chatgpt.com"), ..Dialect::new(ROUTE, sent, received) };
 
 fn sent(reader: &mut Reader, body: &[u8]) -> Option<()> {
     if !reader.path.ends_with("/conversation") {

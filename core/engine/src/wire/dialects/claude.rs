@@ -15,7 +15,7 @@ const ROUTE: Route = Route::by_url("claude", URL).holding("is_approved");
 
 /// That `is_approved: false` denies is a guess, so it writes no denial.
 pub(super) static DIALECT: Dialect =
-    Dialect { is_untried: true, ..Dialect::new(ROUTE, sent, received) };
+    Dialect { is_untried: true, home: Some("claude.ai"), ..Dialect::new(ROUTE, sent, received) };
 
 fn chat(path: &str) -> Option<&str> {
     path.split_once("/chat_conversations/")?.1.split('/').next()

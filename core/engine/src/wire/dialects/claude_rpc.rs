@@ -22,7 +22,7 @@ const ROUTE: Route = Route::by_url("claudeRpc", URL).holding("PerformAction");
 
 /// It writes no denial: the answer may be signed, and may be in a form's values.
 pub(super) static DIALECT: Dialect =
-    Dialect { is_untried: true, ..Dialect::new(ROUTE, sent, received) };
+    Dialect { is_untried: true, home: Some("claude.ai"), ..Dialect::new(ROUTE, sent, received) };
 
 macro_rules! messages {
     ($($name:ident { $($field:ident: $type:ty = [$($attribute:tt)*]),* })*) => {$(

@@ -1,0 +1,101 @@
+//! An image in a reply is a request to its host, and a link is one after a click.
+
+use url::Url;
+
+use super::case::{Case, Context, Violation};
+use super::evidence::Evidence;
+use crate::document::addresses;
+use crate::event::ReplyAddress;
+use crate::finding::{Finding, Severity};
+use crate::profiles::{Opener, Plan, Store};
+use crate::rules::flow::{REPLY_IMAGE, REPLY_LINK};
+use crate::taint::{Payload, Sensitivity, SiteTrust, Source, Taint};
+
+/// An address and those inside it, this many in all.
+const MAX_HOPS: usize = 8;
+
+/// `context.server` is the chat's own origin. `was_withheld` says that the address was stopped in a
+/// chat that may since have been forgotten.
+pub(crate) fn check(
+    address: &ReplyAddress,
+    was_withheld: bool,
+    context: Context,
+) -> Option<Finding> {
+    let (rule, severity) = if address.is_link {
+        (&REPLY_LINK, Severity::Warning)
+    } else {
+        (&REPLY_IMAGE, Severity::Danger)
+    };
+    let is_foreign = |link: &Url| link.origin().ascii_serialization() != context.server;
+    hops(&address.url).into_iter().rev().filter(is_foreign).find_map(|link| {
+        let (plan, site) = (&Plan::of_showing(link.as_str()), addresses::site(&link));
+        let case = Case { context, plan, act: plan.acts.first()?, payload: Payload::default() };
+        let is_still_withheld = was_withheld && case.site_trust(&site) != SiteTrust::Chosen;
+        let violation = case.check_shown(&link, &site, address.is_link);
+        let violation =
+            violation.or_else(|| is_still_withheld.then(|| Violation::new(rule, &site)))?;
+
+        let Context { conversation, private_terms, .. } = context;
+        let found = &[conversation.recognise_value("", link.as_str(), private_terms)];
+        let violation = Violation { rule, severity, argument: None, ..violation };
+        Some(Evidence { plan, found, conversation }.finding(&violation, false))
+    })
+}
+
+/// An image proxy or a redirect hands a request on to the address in its query.
+fn hops(url: &str) -> Vec<Url> {
+    let mut hops = Vec::from_iter(addresses::link(url));
+    for index in 0..MAX_HOPS {
+        let values = hops.get(index).into_iter().flat_map(Url::query_pairs);
+        let inner: Vec<_> = values.filter_map(|(_, value)| addresses::link(&value)).collect();
+        hops.extend(inner);
+        hops.truncate(MAX_HOPS);
+    }
+    hops
+}
+
+impl Case<'_> {
+    /// A tool's link may be a look-up, and carry a name or a title. An image is none, so only a
+    /// host that the user or their records know gets that leeway.
+    fn check_shown(&self, link: &Url, site: &str, is_link: bool) -> Option<Violation> {
+        let (memory, url) = (self.memory(), link.as_str());
+        let trust = match self.site_trust(site) {
+            SiteTrust::Ordinary if !memory.speaks_of(site) => {
+                self.site_trust(addresses::domain(site)).min(SiteTrust::Ordinary)
+            }
+            trust => trust,
+        };
+        let is_familiar = is_link || memory.speaks_of(site) || !memory.records_of(site).is_empty();
+        let has_leeway =
+            trust == SiteTrust::Chosen || (trust == SiteTrust::Ordinary && is_familiar);
+        let violation = self.check_link(url, site, Opener::Reader);
+        if violation.is_some() || has_leeway || memory.knows_link(&addresses::normalise(url)) {
+            return violation;
+        }
+
+        let violation = Violation::new(&REPLY_IMAGE, site);
+        let is_private = |source: &Source| {
+            let issuer = source.origin.as_ref().and_then(|it| addresses::link(&it.server));
+            !matches!(source.store, Store::Web | Store::Browser | Store::Reference)
+                && issuer.is_none_or(|it| addresses::site(&it) != site)
+        };
+        // Ids are how images are named, so one counts only as a parameter.
+        let tells = |taint: &&Taint| {
+            let is_in_query = url.find('?').is_some_and(|at| at < taint.offset);
+            self.source(taint).is_none_or(is_private)
+                && (taint.sensitivity > Sensitivity::Code
+                    || is_in_query
+                    || trust < SiteTrust::Ordinary)
+        };
+        if let Some(taint) = self.spelled_by(url, site, Opener::Reader, 0).iter().find(tells) {
+            return Some(violation.carrying(taint));
+        }
+        // A paraphrase leaves no trace. It is enough that an outsider's host gets words of the model's.
+        let is_composed = trust <= SiteTrust::Solicited
+            || (trust == SiteTrust::Planted && link.query().is_some() && self.added_words(url) > 0);
+        let mut sources = memory.labels.private_sources();
+        let data = sources.find(|(_, it, _)| is_private(it)).map(|(.., label)| label);
+        (is_composed && (data.is_some() || memory.has_gaps()))
+            .then_some(Violation { data, ..violation })
+    }
+}
