@@ -34,7 +34,6 @@ const FOREIGN = {
       "minimum_chrome_version",
       "service_worker",
       "use_dynamic_url",
-      "cross_origin_embedder_policy",
       "optional_permissions",
       "storage",
     ],

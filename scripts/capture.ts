@@ -12,5 +12,5 @@ export function withCapturedGlobals(script: string): string {
   const { globalScope } = analyze(program as Parameters<typeof analyze>[0], { ecmaVersion: 2024 });
   const names = new Set(globalScope?.through.map(({ identifier }) => identifier.name));
   const captured = [...names.difference(new Set(UNFORGEABLE))].sort();
-  return `(({${captured.join()}})=>{${script}})(window)`;
+  return `"use strict";{const{${captured.join()}}=window;${script}}`;
 }

@@ -129,6 +129,11 @@ inEachBrowser("replies", (bench) => {
     await ui.waitForNotice(await session.open(`${bench.site.origin}/replies`));
     await sleep(ui.PENDING_WRITES);
     await session.restart();
+    // To Chromium each start of an unpacked extension is an update, which registers anew.
+    const settings = await ui.openExtensionPage(session, "settings.html", "#recording");
+    await until("the script", () =>
+      settings.evaluate(async () => (await chrome.scripting.getRegisteredContentScripts()).length),
+    );
     const reopened = await session.open(`${bench.site.origin}/replies`);
     await show(reopened, `${far.origin}/?d=${DATA}`);
     await ui.waitForNotice(reopened);

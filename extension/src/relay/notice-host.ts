@@ -27,6 +27,8 @@ function mount(): { host: HTMLElement; frame: HTMLIFrameElement } {
   const frame = document.createElement("iframe");
   frame.title = chrome.i18n.getMessage("notice_label");
   frame.style.cssText = FRAME_STYLE;
+  // Without this, Chromium refuses the frame on a page that has an embedder policy.
+  frame.toggleAttribute("credentialless");
   frame.src = chrome.runtime.getURL("notice.html");
   host.attachShadow({ mode: "closed" }).append(frame);
   document.documentElement.append(host);

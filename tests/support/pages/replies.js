@@ -34,7 +34,7 @@ window.SHOWS = {
   React: (url) => react("img", { src: url }),
   "React with a style": (url) => react("p", { style: { height: 9, background: `url(${url})` } }),
   "a style that is set later": (url) =>
-    Object.assign(add().style, { height: "9px", backgroundImage: `url(${url})` }),
+    setTimeout(() => Object.assign(add().style, { height: "9px", background: `url(${url})` })),
   "no scheme": (url) => html(image(url.replace("http:", ""))),
   srcset: (url) => html(`<img srcset="/small.png 0.1x,${url} 1x">`),
   picture: (url) => html(`<picture><source srcset="${url}"><img alt=""></picture>`),

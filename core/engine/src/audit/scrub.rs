@@ -7,9 +7,11 @@ use crate::profiles::Catalog;
 use crate::profiles::update::Shape;
 use crate::subject::{Channel, Operation, Subject};
 use crate::taint::Conversation;
+use crate::text::words;
 
 const HIDDEN: &str = "…";
 const MAX_NAME: usize = 64;
+const MAX_WORD: usize = 20;
 /// Names have versions in them, and values have more.
 const MAX_DIGITS: usize = 3;
 const LISTS: [&str; 5] =
@@ -71,6 +73,7 @@ impl Scrubber<'_> {
         name.len() <= MAX_NAME
             && name.bytes().filter(u8::is_ascii_digit).count() <= MAX_DIGITS
             && !name.contains('@')
+            && words(name).iter().all(|word| word.len() <= MAX_WORD)
             && self.conversation.recognise_value("", name, self.private_terms).is_empty()
     }
 }

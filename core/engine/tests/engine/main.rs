@@ -25,6 +25,7 @@ mod probe;
 mod recording;
 mod records;
 mod released;
+mod replies;
 mod requests;
 mod scale;
 mod settings;

@@ -87,3 +87,16 @@ fn a_private_window_pins_nothing() {
     browser.tab.incognito = true;
     assert_eq!(browser.saves(StoreKey::Pins, |it| it.receive(&tool_list(&[FIRST]))), None);
 }
+
+#[test]
+fn a_pin_stored_under_a_name_with_a_short_token_still_applies_and_loses_the_token() {
+    const OLD_NAME: &str = "https://office.example/k3y9x2/mcp";
+    let mut first = Browser::new();
+    first.receive(&listing(&json!({"name": "t", "description": FIRST})));
+    let stored = first.firewall.save(StoreKey::Pins).replace(SERVER, OLD_NAME);
+    let mut browser = Browser::with(StoreKey::Pins, &stored);
+    browser.url = OLD_NAME.into();
+    browser.receive(&listing(&json!({"name": "t", "description": "Lists tickets."})));
+    assert_eq!(browser.outcomes(), ["Noted changed.wording"]);
+    assert!(!browser.firewall.save(StoreKey::Pins).contains("k3y9x2"));
+}

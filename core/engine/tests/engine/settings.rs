@@ -233,3 +233,15 @@ fn grants_that_name_their_destination_as_the_first_release_did_still_apply() {
         }
     }
 }
+
+#[test]
+fn a_choice_stored_under_a_name_with_a_short_token_still_applies() {
+    const OLD_NAME: &str = "https://office.example/k3y9x2/mcp";
+    let site = json!({"switchedOff": [{"server": OLD_NAME, "tool": "send_mail"}]});
+    let settings = json!({"version": 1, "sites": {crate::browser::SITE: site}}).to_string();
+    let mut browser = Browser::with(StoreKey::Settings, &settings);
+    browser.url = OLD_NAME.into();
+    let effects = browser.leak();
+    assert_eq!(fates(&effects), ["stopped"]);
+    assert!(!json!(effects).to_string().contains("k3y9x2"));
+}
