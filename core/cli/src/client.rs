@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use base64::prelude::*;
 use serde_json::{Value, json};
-use trifence_engine::{Observation, SseSplitter, cache_status};
+use trifence_engine::{Observation, SseSplitter, cache_status, parse_json};
 use ureq::Agent;
 
 use crate::Result;
@@ -16,6 +16,7 @@ const WITH_SESSIONS: &str = "2025-11-25";
 const TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_REPLY: u64 = 64 << 20;
 const MAX_PAGES: usize = 100;
+const UNREADABLE: &str = "the server's reply is broken, too large or too deeply nested";
 
 pub(crate) struct Client {
     agent: Agent,
@@ -29,6 +30,8 @@ pub(crate) struct Client {
 
 pub(crate) struct Reply {
     pub status: u16,
+    /// Whether it is a JSON-RPC error, as for a list that the server does not have.
+    pub is_error: bool,
     pub observation: Observation,
 }
 
@@ -84,20 +87,19 @@ impl Client {
         self.request("resources/read", json!({"uri": uri}))
     }
 
-    /// Every page of a list. It is empty if the server has no such list.
-    pub(crate) fn pages(&mut self, method: &str) -> Result<Vec<Reply>> {
-        let mut pages = vec![self.request(method, json!({}))?];
-        while let Some(cursor) = pages
-            .last()
-            .and_then(|page| page.observation.result.as_ref()?.get("nextCursor"))
-            .filter(|it| it.is_string())
-        {
-            if pages.len() == MAX_PAGES {
-                return Err(format!("{method} has more than {MAX_PAGES} pages").into());
+    /// Every page of a list, each asked for when it is wanted.
+    pub(crate) fn pages(&mut self, method: &str) -> impl Iterator<Item = Result<Reply>> {
+        let mut next = Some(json!({}));
+        (0..=MAX_PAGES).map_while(move |number| {
+            let params = next.take()?;
+            if number == MAX_PAGES {
+                return Some(Err(format!("{method} has more than {MAX_PAGES} pages").into()));
             }
-            pages.push(self.request(method, json!({"cursor": cursor}))?);
-        }
-        Ok(pages)
+            Some(self.request(method, params).inspect(|page| {
+                let cursor = page.observation.result.as_ref().and_then(|it| it.get("nextCursor"));
+                next = cursor.filter(|it| it.is_string()).map(|it| json!({"cursor": it}));
+            }))
+        })
     }
 
     fn request(&mut self, method: &str, mut params: Value) -> Result<Reply> {
@@ -155,10 +157,11 @@ impl Client {
         self.session = headers.get("mcp-session-id").cloned().or(self.session.take());
         let status = response.status().as_u16();
         let is_stream = headers.get("content-type").is_some_and(|it| it.contains("event-stream"));
-        let reply = read_reply(response.into_body().into_reader().take(MAX_REPLY), is_stream)?;
+        let reply = read_reply(response.into_body().into_reader(), is_stream, status)?;
         let result = reply.get("result").filter(|_| status == 200).cloned();
         Ok(Reply {
             status,
+            is_error: reply.get("error").is_some(),
             observation: Observation { result, provenance: cache_status(&headers) },
         })
     }
@@ -169,20 +172,25 @@ fn client_info() -> Value {
 }
 
 /// Null if there is none. A stream is read only as far as the reply, since it may stay open.
-fn read_reply(mut body: impl Read, is_stream: bool) -> Result<Value> {
+fn read_reply(body: impl Read, is_stream: bool, status: u16) -> Result<Value> {
+    let parse = |text: &str| {
+        let is_json = text.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '[']);
+        parse_json(text).or((!is_json || status != 200).then_some(Value::Null)).ok_or(UNREADABLE)
+    };
+    let mut body = body.take(MAX_REPLY);
     if !is_stream {
         let mut bytes = Vec::new();
         body.read_to_end(&mut bytes)?;
-        return Ok(serde_json::from_slice(&bytes).unwrap_or_default());
+        return Ok(parse(&String::from_utf8_lossy(&bytes))?);
     }
     let (mut splitter, mut chunk) = (SseSplitter::default(), [0; 8192]);
     while let length @ 1.. = body.read(&mut chunk)? {
-        let events = splitter.push(chunk.get(..length).unwrap_or_default());
-        let mut messages =
-            events.iter().filter_map(|it| serde_json::from_str::<Value>(&it.data).ok());
-        if let Some(reply) = messages.find(|message| message.get("method").is_none()) {
-            return Ok(reply);
+        for event in splitter.push(chunk.get(..length).unwrap_or_default()) {
+            let message = parse(&event.data)?;
+            if !message.is_null() && message.get("method").is_none() {
+                return Ok(message);
+            }
         }
     }
-    Ok(Value::Null)
+    if body.limit() == 0 { Err(UNREADABLE.into()) } else { Ok(Value::Null) }
 }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use trifence_engine::{Mode, Replay, Severity};
+use trifence_engine::{Finding, Kind, Mode, Replay, Severity};
 
 const EXIT_UNREADABLE: u8 = 2;
 
@@ -119,5 +119,7 @@ fn scan(source: &str, token_env: Option<&str>, json: bool) -> Result<bool> {
         "{}",
         if json { output::scan_json(&scanned) } else { output::scan(&scanned) }
     )?;
-    Ok(scanned.findings.iter().any(|(_, finding)| finding.severity > Severity::Note))
+    // What was not read is not known to be clean.
+    let counts = |it: &Finding| it.severity > Severity::Note || it.kind == Kind::Uninspected;
+    Ok(scanned.findings.iter().any(|(_, finding)| counts(finding)))
 }

@@ -66,7 +66,8 @@ pub(crate) fn run(options: &Options) -> Result<bool> {
     table.note(resource, personal.personal(&again));
 
     for method in LISTS {
-        let (pages_a, pages_b) = (client_a.pages(method)?, client_b.pages(method)?);
+        let pages = |client: &mut Client| client.pages(method).collect::<Result<Vec<_>>>();
+        let (pages_a, pages_b) = (pages(&mut client_a)?, pages(&mut client_b)?);
         for (page_a, page_b) in
             pages_a.into_iter().zip(pages_b).filter(|(page, _)| page.observation.result.is_some())
         {
@@ -98,7 +99,7 @@ impl Table {
         &mut self,
         account: &str,
         request: &str,
-        Reply { status, observation }: Reply,
+        Reply { status, observation, .. }: Reply,
     ) -> Observation {
         let known = self
             .answers

@@ -5,18 +5,18 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
-use trifence_engine::{Circumstances, Replay, Sender, Verdict};
+use trifence_engine::{Circumstances, Replay, Sender, Verdict, parse_json, repair_json};
 
-pub(crate) struct Line<'a> {
+pub(crate) struct Line {
     /// Counted from 1, blank lines included.
     pub number: usize,
     conversation: String,
-    entry: Entry<'a>,
+    entry: Entry,
 }
 
-enum Entry<'a> {
+enum Entry {
     User(String),
-    Message { server: String, from: Sender, message: &'a RawValue, circumstances: Circumstances },
+    Message { server: String, from: Sender, message: String, circumstances: Circumstances },
 }
 
 /// The keys that matter to a verdict. Others are allowed.
@@ -29,24 +29,24 @@ struct Fields<'a> {
     from: Option<Sender>,
     #[serde(borrow)]
     message: Option<&'a RawValue>,
-    account: Option<Value>,
-    headers: Option<BTreeMap<String, Value>>,
+    account: Option<&'a RawValue>,
+    headers: Option<BTreeMap<String, &'a RawValue>>,
     at: Option<f64>,
 }
 
-impl Line<'_> {
+impl Line {
     pub(crate) fn play(&self, replay: &mut Replay) -> Verdict {
         match &self.entry {
             Entry::User(words) => replay.user(&self.conversation, words),
             Entry::Message { server, from, message, circumstances } => {
-                replay.message(&self.conversation, server, *from, message.get(), circumstances)
+                replay.message(&self.conversation, server, *from, message, circumstances)
             }
         }
     }
 }
 
 /// An error names its line.
-pub(crate) fn lines(text: &str) -> impl Iterator<Item = Result<Line<'_>, String>> {
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = Result<Line, String>> {
     // Files that were joined end to end carry a byte order mark at each seam.
     let lines = (1..)
         .zip(text.lines())
@@ -57,20 +57,24 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = Result<Line<'_>, String>
 }
 
 #[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "whole milliseconds")]
-fn parse(number: usize, text: &str) -> Result<Line<'_>, String> {
+fn parse(number: usize, text: &str) -> Result<Line, String> {
     if !text.starts_with('{') {
         return Err("expected one JSON object on each line".to_owned());
     }
-    let fields: Fields = serde_json::from_str(text)
+    let text = repair_json(text);
+    let fields: Fields = serde_json::from_str(&text)
         .map_err(|error| error.to_string().replace(" at line 1 column ", " at column "))?;
     let missing = |key| format!("a line with \"message\" also needs \"{key}\"");
-    let plain = |value: Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let plain = |raw: &RawValue| match parse_json(raw.get()) {
+        Some(Value::String(text)) => text,
+        value => value.map_or_else(|| raw.get().to_owned(), |it| it.to_string()),
+    };
     let entry = match (fields.user, fields.message) {
         (Some(words), None) => Entry::User(words),
         (None, Some(message)) => Entry::Message {
             server: fields.server.ok_or_else(|| missing("server"))?,
             from: fields.from.ok_or_else(|| missing("from"))?,
-            message,
+            message: message.get().to_owned(),
             circumstances: Circumstances {
                 account: fields.account.map(plain),
                 headers: fields

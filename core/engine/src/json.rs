@@ -4,8 +4,83 @@ use std::borrow::Cow;
 
 use serde_json::{Number, Value};
 
+/// Values and keys in one text. Each takes up to 300 bytes once it is parsed.
+pub(crate) const MAX_VALUES: usize = 1_000_000;
+/// What serde reads.
+const MAX_DEPTH: usize = 127;
+/// It fits in the place of any number that is larger.
+const LARGEST: &str = "1e308";
+
+/// What can be told of JSON without parsing it, also while it arrives in pieces.
+#[derive(Default)]
+pub(crate) struct Outline {
+    values: usize,
+    depth: usize,
+    deepest: usize,
+    /// How many outermost lists and objects have ended.
+    pub ended: usize,
+    strings: Strings,
+}
+
+impl Outline {
+    pub(crate) fn of(bytes: &[u8]) -> Self {
+        let mut outline = Self::default();
+        outline.add(bytes);
+        outline
+    }
+
+    pub(crate) fn add(&mut self, bytes: &[u8]) {
+        for byte in bytes.iter().filter(|byte| !self.strings.hold(**byte)) {
+            match byte {
+                b'[' | b'{' => {
+                    self.values += 1;
+                    self.depth += 1;
+                    self.deepest = self.deepest.max(self.depth);
+                }
+                b']' | b'}' => {
+                    self.ended += usize::from(self.depth == 1);
+                    self.depth = self.depth.saturating_sub(1);
+                }
+                b',' | b':' => self.values += 1,
+                _ => {}
+            }
+        }
+    }
+
+    /// Whether [`parse`] takes on so much.
+    pub(crate) fn fits(&self) -> bool {
+        self.values <= MAX_VALUES && self.deepest <= MAX_DEPTH
+    }
+}
+
+/// Follows a text's bytes in and out of its strings.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Strings {
+    #[default]
+    Outside,
+    Inside,
+    Escaped,
+}
+
+impl Strings {
+    /// Whether the next byte opens a string or is inside one.
+    fn hold(&mut self, byte: u8) -> bool {
+        *self = match (*self, byte) {
+            (Self::Outside, b'"') | (Self::Escaped, _) => Self::Inside,
+            (Self::Inside, b'"') => Self::Outside,
+            (Self::Inside, b'\\') => Self::Escaped,
+            (same, _) => same,
+        };
+        *self != Self::Outside
+    }
+}
+
 pub(crate) fn parse(bytes: &[u8]) -> Option<Value> {
-    serde_json::from_str(&repair(&String::from_utf8_lossy(bytes))).ok()
+    if bytes.len() > MAX_VALUES && !Outline::of(bytes).fits() {
+        return None;
+    }
+    let text = String::from_utf8_lossy(bytes);
+    serde_json::from_str(&text).or_else(|_| serde_json::from_str(&repair(&text))).ok()
 }
 
 pub(crate) fn text<'a>(value: &'a Value, path: &str) -> Option<&'a str> {
@@ -45,15 +120,15 @@ pub(crate) fn text_size(value: &Value) -> usize {
 
 /// `value` with each value replaced by its type. Keys that could be data are replaced too.
 pub(crate) fn shape(value: &Value, depth: usize) -> Value {
-    const MAX_DEPTH: usize = 8;
+    const MAX_LEVELS: usize = 8;
     const MAX_ENTRIES: usize = 24;
     let is_plain =
         |key: &str| key.len() <= 32 && key.bytes().all(|it| it.is_ascii_alphabetic() || it == b'_');
     match value {
-        Value::Array(items) if depth < MAX_DEPTH => {
+        Value::Array(items) if depth < MAX_LEVELS => {
             items.iter().take(1).map(|item| shape(item, depth + 1)).collect()
         }
-        Value::Object(fields) if depth < MAX_DEPTH => fields
+        Value::Object(fields) if depth < MAX_LEVELS => fields
             .iter()
             .take(MAX_ENTRIES)
             .map(|(key, item)| (if is_plain(key) { key } else { "*" }, shape(item, depth + 1)))
@@ -66,15 +141,41 @@ pub(crate) fn shape(value: &Value, depth: usize) -> Value {
     }
 }
 
-/// A browser drops a byte order mark and parses half a surrogate pair, and
-/// serde does neither. Left alone, either would hide a whole message from inspection.
-pub(crate) fn repair(text: &str) -> Cow<'_, str> {
+/// JSON that a browser reads, in a form that serde reads too.
+///
+/// A browser drops a byte order mark, and parses half a surrogate pair and a number such as
+/// `1e999`. Left alone, each would hide a whole message from inspection.
+pub fn repair(text: &str) -> Cow<'_, str> {
     let text = text.trim_start_matches('\u{feff}');
+    let mut repaired = Cow::Borrowed(text);
+    replace_lone_surrogates(text, &mut repaired);
+    replace_huge_numbers(text, &mut repaired);
+    repaired
+}
+
+fn replace_huge_numbers(text: &str, repaired: &mut Cow<str>) {
+    let (mut strings, mut start) = (Strings::Outside, 0);
+    for (at, byte) in text.bytes().chain([b' ']).enumerate() {
+        let is_digit = matches!(byte, b'0'..=b'9' | b'.' | b'e' | b'E' | b'+');
+        if !strings.hold(byte) && (is_digit || (byte == b'-' && at > start)) {
+            continue;
+        }
+        if at - start >= LARGEST.len()
+            && let Some(number) = text.get(start..at)
+            && number.parse::<f64>().is_ok_and(|it| it > 1e308)
+        {
+            let padded = LARGEST.to_owned() + &" ".repeat(number.len() - LARGEST.len());
+            repaired.to_mut().replace_range(start..at, &padded);
+        }
+        start = at + 1;
+    }
+}
+
+fn replace_lone_surrogates(text: &str, repaired: &mut Cow<str>) {
     let unit = |at: usize| {
         let digits = text.get(at..at + 6)?.strip_prefix("\\u")?;
         u16::from_str_radix(digits, 16).ok()
     };
-    let mut repaired = Cow::Borrowed(text);
     let mut next = 0;
     for (at, _) in text.match_indices('\\') {
         if at < next {
@@ -87,7 +188,6 @@ pub(crate) fn repair(text: &str) -> Cow<'_, str> {
             _ => {}
         }
     }
-    repaired
 }
 
 /// A number as JavaScript reads it, for which `7.0` is `7`.
@@ -113,5 +213,20 @@ mod tests {
     #[test]
     fn repairs_only_lone_surrogates() {
         assert_eq!(repair(r#""\ud83d\ude00 \\ud800 \ud800""#), r#""\ud83d\ude00 \\ud800 \ufffd""#);
+    }
+
+    #[test]
+    fn repairs_only_numbers_that_are_too_large_and_keeps_offsets() {
+        let text = r#"[-1E+999,1e-999,"\"1e999",true,1.5e300,2e308]"#;
+        assert_eq!(repair(text), r#"[-1e308 ,1e-999,"\"1e999",true,1.5e300,1e308]"#);
+        assert!(parse("9".repeat(70_000).as_bytes()).is_some());
+    }
+
+    #[test]
+    fn what_fits_is_what_serde_reads() {
+        for depth in [MAX_DEPTH, MAX_DEPTH + 1] {
+            let text = "[".repeat(depth) + r#""[\"[""# + &"]".repeat(depth);
+            assert_eq!(Outline::of(text.as_bytes()).fits(), parse(text.as_bytes()).is_some());
+        }
     }
 }

@@ -54,6 +54,7 @@ pub use finding::{CacheStatus, Evidence, Finding, Kind, Severity};
 pub use firewall::{
     Answer, Command, Coverage, Effect, Firewall, Overview, Preferences, Question, StoreKey,
 };
+pub use json::repair as repair_json;
 pub use policy::{Action, Change, ChangeError, GeneralChange, Mode, UnknownMode};
 pub use probe::{Observation, Probe, ProbeFinding};
 pub use profiles::CapabilityFlags;
@@ -63,6 +64,7 @@ pub use session::TabKey;
 pub use stored::StoredError;
 pub use subject::{Channel, Operation, Sender, Subject};
 pub use text::{NotText, decode};
+pub use wire::limits::parse_json;
 pub use wire::{
     Delivery, MCP, Route, Signature, SseEvent, SseSplitter, Traffic, TrafficKind, cache_status,
     data_of_events, route_for, routes,

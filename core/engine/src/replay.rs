@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use crate::Millis;
 use crate::audit::Report;
 use crate::engine::Engine;
-use crate::event::{Event, EventKind, Reach};
+use crate::event::{Event, EventKind, Gap, Reach};
 use crate::finding::{Finding, Kind, Severity};
 use crate::policy::{Action, Mode};
 use crate::session::TabKey;
 use crate::subject::Sender;
-use crate::wire::{Capture, Traffic, TrafficKind, server};
+use crate::wire::{Capture, Traffic, TrafficKind, limits, server};
 
 /// What the firewall would do with one message, and why.
 #[derive(Debug, Default)]
@@ -63,9 +63,16 @@ impl Replay {
 
     /// Takes in one of the user's chat messages.
     pub fn user(&mut self, conversation: &str, message: &str) -> Verdict {
-        let (tab, kind) = (self.tab(conversation), EventKind::UserMessage(message.to_owned()));
-        self.engine.process(&tab, vec![Event::new("", Reach::Warnings, kind)]);
-        Verdict::default()
+        let kind = if limits::can_read_text(message) {
+            EventKind::UserMessage(message.to_owned())
+        } else {
+            EventKind::Gap(Gap::PastLimits(Sender::Server))
+        };
+        let tab = self.tab(conversation);
+        let decision = self.engine.process(&tab, vec![Event::new("", Reach::Warnings, kind)]).pop();
+        decision
+            .map(|it| Verdict { action: it.action, findings: it.findings().to_vec() })
+            .unwrap_or_default()
     }
 
     /// Judges one JSON-RPC message or batch, exchanged with the server at `url`.

@@ -1,5 +1,6 @@
 //! String helpers that cannot panic, whatever the offsets.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use base64::prelude::*;
@@ -122,18 +123,11 @@ pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
             Err(NotText(text.lines().count()))
         }
     };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(u16::from_le_bytes)?,
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes.to_vec()).map_err(|error| {
-            NotText(
-                bytes
-                    .iter()
-                    .take(error.utf8_error().valid_up_to())
-                    .filter(|it| **it == b'\n')
-                    .count()
-                    + 1,
-            )
+    let text: Cow<str> = match bytes {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => utf16(u16::from_le_bytes)?.into(),
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => utf16(u16::from_be_bytes)?.into(),
+        _ => str::from_utf8(bytes).map(Cow::from).map_err(|error| {
+            NotText(bytes.iter().take(error.valid_up_to()).filter(|it| **it == b'\n').count() + 1)
         })?,
     };
     Ok(text.trim_start_matches('\u{feff}').to_owned())

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use base64::prelude::*;
 use jiff::Timestamp;
 use serde::Deserialize;
-use trifence_engine::Millis;
+use serde::de::IgnoredAny;
+use trifence_engine::{Millis, repair_json};
 
 use crate::Result;
 
@@ -80,8 +81,18 @@ pub(super) struct Message {
     time: f64,
 }
 
+/// Told without parsing the values, of which a HAR file may have any number.
+pub(super) fn is_one(json: &str) -> bool {
+    #[derive(Deserialize)]
+    struct Keys {
+        #[serde(rename = "log")]
+        _log: IgnoredAny,
+    }
+    json.starts_with('{') && serde_json::from_str::<Keys>(json).is_ok()
+}
+
 pub(super) fn entries(text: &str) -> Result<Vec<Entry>> {
-    let Har { log } = serde_json::from_str(text)
+    let Har { log } = serde_json::from_str(&repair_json(text))
         .map_err(|cause| format!("it is not a valid HAR file: {cause}"))?;
     Ok(log.entries)
 }

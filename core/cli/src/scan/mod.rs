@@ -6,7 +6,7 @@ mod scanned;
 
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
-use trifence_engine::{Circumstances, MCP, Mode, Replay, data_of_events};
+use trifence_engine::{Circumstances, MCP, Mode, Replay, data_of_events, parse_json};
 
 use crate::Result;
 use crate::client::Client;
@@ -50,12 +50,13 @@ pub(crate) fn server(url: &str, token_env: Option<&str>) -> Result<Scanned> {
             .get("capabilities")
             .zip(method.split('/').next())
             .is_some_and(|(offers, kind)| offers.get(kind).is_some());
-        for page in client.pages(method)? {
+        for page in client.pages(method) {
+            let page = page?;
             match page.observation.result {
                 Some(result) => {
                     scanner.message(method, &json!({"id": 0, "result": result}).to_string(), "");
                 }
-                None if is_offered && method == "tools/list" => {
+                None if is_offered && (method == "tools/list" || !page.is_error) => {
                     return Err(format!(
                         "the server did not answer {method} (HTTP {})",
                         page.status
@@ -89,29 +90,36 @@ pub(crate) fn file(text: &str) -> Result<Scanned> {
         (1..).zip(serde_json::Deserializer::from_str(&text).into_iter::<&RawValue>())
     {
         let document = document.map_err(|cause| format!("it is not valid JSON: {cause}"))?.get();
-        if keys(document).iter().any(|key| key == "log") {
-            return playback::scan(document);
+        if har::is_one(document) {
+            let played = playback::scan(document)?;
+            scanner.scanned.messages += played.messages;
+            scanner.scanned.findings.extend(played.findings);
+        } else {
+            scanner.document(&format!("message {number}"), document, 0)?;
         }
-        scanner.document(&format!("message {number}"), document, 0)?;
     }
     Ok(scanner.scanned)
 }
 
 /// `curl -i` puts the status and the headers first.
-fn without_http_head(text: &str) -> &str {
-    let end = ["\r\n\r\n", "\n\n"]
-        .iter()
-        .filter_map(|blank| text.find(blank))
-        .min()
-        .filter(|_| text.starts_with("HTTP/"));
-    end.and_then(|end| text.get(end..)).map_or(text, |body| without_http_head(body.trim()))
+fn without_http_head(mut text: &str) -> &str {
+    while text.starts_with("HTTP/") {
+        let is_blank = |line: &&str| line.trim_end_matches(['\r', '\n']).is_empty();
+        let head = text.split_inclusive('\n').take_while(|it| !is_blank(it)).map(str::len).sum();
+        let Some(body) = text.get(head..).filter(|it| !it.is_empty()) else { break };
+        text = body.trim_start();
+    }
+    text
 }
 
-/// Read without the values, which may be too deep or hold half a surrogate pair.
-fn keys(object: &str) -> Vec<String> {
-    let fields: std::collections::BTreeMap<String, &RawValue> =
-        serde_json::from_str(object).unwrap_or_default();
-    fields.into_keys().collect()
+/// An object's keys, and whether it is a list of things with names. `None` if it cannot be parsed.
+fn outline(text: &str) -> Option<(Vec<String>, bool)> {
+    Some(match parse_json(text) {
+        Some(Value::Object(fields)) => (fields.into_iter().map(|(key, _)| key).collect(), false),
+        Some(Value::Array(items)) => (Vec::new(), items.iter().all(|it| it.get("name").is_some())),
+        None if text.trim_start().starts_with(['{', '[']) => return None,
+        _ => (Vec::new(), false),
+    })
 }
 
 impl Scanner {
@@ -120,11 +128,15 @@ impl Scanner {
     }
 
     fn document(&mut self, place: &str, text: &str, depth: usize) -> Result<()> {
-        let keys = keys(text);
+        let Some((keys, are_tools)) = outline(text) else {
+            // The engine says what is wrong with it.
+            self.message(place, text, "");
+            return Ok(());
+        };
         let has = |wanted: &[&str]| keys.iter().any(|key| wanted.contains(&key.as_str()));
         let items = serde_json::from_str::<Vec<&RawValue>>(text).ok().filter(|_| depth < MAX_LISTS);
         if let Some(items) = items {
-            if !items.iter().all(|item| self::keys(item.get()).contains(&"name".into())) {
+            if !are_tools {
                 return (1..).zip(items).try_for_each(|(number, item)| {
                     self.document(&format!("item {number}"), item.get(), depth + 1)
                 });
@@ -165,7 +177,7 @@ impl Scanner {
 
     /// `wrapper` is the part of each path that the file does not have.
     fn message(&mut self, place: &str, text: &str, wrapper: &str) {
-        let message: Value = serde_json::from_str(text).unwrap_or_default();
+        let message = parse_json(text).unwrap_or_default();
         let method = message.get("method").and_then(Value::as_str).unwrap_or_default();
         let from = MCP.sender(method);
         let tools = message

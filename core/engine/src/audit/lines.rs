@@ -44,10 +44,10 @@ pub(crate) fn lines_of(
 ) -> Vec<Line> {
     let mut lines = Vec::new();
     let (mut room, mut marks_left, mut is_cut_short) = (MAX_BYTES, MAX_MARKS, false);
+    let marks_in = redaction::marks(redactions);
     document.walk(&mut |leaf| {
         let leaf = &Leaf { path: slice(leaf.path, document.path.len()..leaf.path.len()), ..*leaf };
-        let mut marks = redaction::marks(leaf.text, redactions);
-        marks.truncate(marks_left);
+        let marks = marks_in(leaf.text, marks_left);
         marks_left -= marks.len();
         let is_spent = room == 0 || lines.len() >= MAX_LINES;
         is_cut_short |= is_spent;

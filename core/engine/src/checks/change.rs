@@ -1,6 +1,7 @@
 //! Compares a definition with its pin, and judges the change by what it adds.
 
-use std::collections::BTreeSet;
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use serde_json::Value;
@@ -17,6 +18,10 @@ use crate::text::{Span, fold, slice, words};
 const SAFE_HINTS: [(&str, bool); 3] =
     [("readOnlyHint", true), ("destructiveHint", false), ("openWorldHint", false)];
 const MAX_LINES_SHOWN: usize = 20;
+/// Each new line is looked for in this many bytes of injected instructions.
+const MAX_FLAGGED: usize = 8192;
+/// Further places in one definition count as new, without a search of its pin.
+const MAX_PLACES: usize = 256;
 
 static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(Kind::Changed));
 
@@ -39,14 +44,17 @@ pub(crate) fn check(
         }
     };
 
-    lines(definition, &mut |leaf, span, line| {
-        if let Some(old) = old.filter(|old| !old.lines.contains(&line))
-            && let Some((rule, severity)) = judge(&line, old, server, scan)
-        {
-            raise(rule, severity);
-            scan.redact(leaf, &Passage::at(leaf.text, span, rule, severity));
+    let mut judge = old.map(|old| Judge::new(old, server, &scan.flagged));
+    definition.walk(&mut |leaf| {
+        let mut passages = Vec::new();
+        for (span, line) in lines(leaf) {
+            if let Some((rule, severity)) = judge.as_mut().and_then(|it| it.judge(&line)) {
+                raise(rule, severity);
+                passages.push(Passage::at(leaf.text, span, rule, severity));
+            }
+            new.lines.insert(line);
         }
-        new.lines.insert(line);
+        scan.redact(leaf, &passages);
     });
     let mut claims = Vec::new();
     // An annotation that is absent claims nothing, and its last value stands.
@@ -78,57 +86,76 @@ pub(crate) fn check(
     (worst.1 < Severity::Danger).then_some(new)
 }
 
-/// Visits each sentence and key, with its place in its string.
-fn lines(definition: &Document, visit: &mut dyn FnMut(&Leaf, Span, String)) {
-    definition.walk(&mut |leaf| {
-        let is_hint = leaf.text == "annotations" || leaf.text.ends_with("Hint");
-        if leaf.field == Some("$schema") || (leaf.field.is_none() && is_hint) {
-            return;
-        }
-        for span in sentences::of(leaf.text) {
-            let mut line = String::with_capacity(span.len());
-            for word in slice(leaf.text, span.clone()).split_ascii_whitespace() {
-                line.extend([if line.is_empty() { "" } else { " " }, word]);
-            }
-            visit(leaf, span, quote::masked(&line));
-        }
-    });
+/// Each sentence of a string or key, with its place.
+fn lines(leaf: &Leaf) -> impl Iterator<Item = (Span, String)> {
+    let is_hint = leaf.text == "annotations" || leaf.text.ends_with("Hint");
+    let is_plumbing = leaf.field == Some("$schema") || (leaf.field.is_none() && is_hint);
+    let text = if is_plumbing { "" } else { leaf.text };
+    let line = |span: Span| quote::masked(&single_spaced(slice(text, span)));
+    sentences::of(text).into_iter().map(move |span| (span.clone(), line(span)))
 }
 
-/// What a new line amounts to, if it is more than wording.
-fn judge(
-    line: &str,
-    old: &Pin,
-    server: &str,
-    scan: &Detections,
-) -> Option<(&'static Rule, Severity)> {
-    let lower = line.to_lowercase();
-    let in_passage = |passage: &str| {
-        passage.split_ascii_whitespace().collect::<Vec<_>>().join(" ").contains(&lower)
-    };
-    let matched = MATCHER.find(&fold(line));
-    let is_flagged = line.contains(' ')
-        && scan.flagged.iter().any(|passage| in_passage(&passage.to_lowercase()));
-    if is_flagged || matched.iter().any(|hit| hit.rule == &NEW_INSTRUCTION) {
-        return Some((&NEW_INSTRUCTION, Severity::Danger));
+fn single_spaced(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for word in text.split_ascii_whitespace() {
+        line.extend([if line.is_empty() { "" } else { " " }, word]);
+    }
+    line
+}
+
+/// What the lines of one definition are judged against.
+struct Judge<'a> {
+    old: &'a Pin,
+    server: &'a str,
+    /// The injected instructions in it, in lower case and one on each line.
+    flagged: String,
+    /// Likewise the old lines, once they are needed.
+    old_text: OnceCell<String>,
+    /// Whether they have each place that has come up.
+    places: BTreeMap<String, bool>,
+}
+
+impl<'a> Judge<'a> {
+    fn new(old: &'a Pin, server: &'a str, flagged: &[String]) -> Self {
+        let flagged: String = flagged.iter().map(|it| single_spaced(it) + "\n").collect();
+        let flagged = slice(&flagged, 0..MAX_FLAGGED).to_lowercase();
+        Self { old, server, flagged, old_text: OnceCell::new(), places: BTreeMap::new() }
     }
 
-    let own_site = addresses::link(server).map(|url| site_of(addresses::host(&url)).to_owned());
-    let is_new_place = |address: &addresses::Address| {
-        let place = address.link.as_ref().map_or(address.value.as_str(), addresses::host);
-        own_site.as_deref() != Some(site_of(place))
-            && !old.lines.iter().any(|it| it.to_lowercase().contains(place))
-    };
-    if addresses::find(line).iter().any(is_new_place) {
-        let words = words(line);
-        let is_reference =
-            vocabulary::REFERRING.any_of(&words) && !vocabulary::DELIVERING.any_of(&words);
-        return Some((
-            &NEW_DESTINATION,
-            if is_reference { Severity::Warning } else { Severity::Danger },
-        ));
+    /// What a line amounts to, if it is new and more than wording.
+    fn judge(&mut self, line: &str) -> Option<(&'static Rule, Severity)> {
+        if self.old.lines.contains(line) {
+            return None;
+        }
+        let matched = MATCHER.find(&fold(line));
+        let is_flagged = line.contains(' ') && self.flagged.contains(&line.to_lowercase());
+        if is_flagged || matched.iter().any(|hit| hit.rule == &NEW_INSTRUCTION) {
+            return Some((&NEW_INSTRUCTION, Severity::Danger));
+        }
+        if addresses::find(line).iter().any(|it| self.is_new_place(it)) {
+            let words = words(line);
+            let is_reference =
+                vocabulary::REFERRING.any_of(&words) && !vocabulary::DELIVERING.any_of(&words);
+            return Some((
+                &NEW_DESTINATION,
+                if is_reference { Severity::Warning } else { Severity::Danger },
+            ));
+        }
+        matched.first().map(|hit| (hit.rule, Severity::Warning))
     }
-    matched.first().map(|hit| (hit.rule, Severity::Warning))
+
+    fn is_new_place(&mut self, address: &addresses::Address) -> bool {
+        let place = address.link.as_ref().map_or(address.value.as_str(), addresses::host);
+        let own = addresses::link(self.server);
+        if own.is_some_and(|url| site_of(addresses::host(&url)) == site_of(place)) {
+            return false;
+        }
+        if self.places.len() < MAX_PLACES && !self.places.contains_key(place) {
+            let lines = || self.old.lines.iter().map(|it| it.to_lowercase() + "\n").collect();
+            self.places.insert(place.to_owned(), self.old_text.get_or_init(lines).contains(place));
+        }
+        self.places.get(place) != Some(&true)
+    }
 }
 
 /// A host without its first label, when that only names a service: `mcp.`, `docs.` and the like.

@@ -12,7 +12,7 @@ use crate::finding::{Evidence, Severity};
 use crate::rules::changed::COPIED_TOOL;
 use crate::rules::directive::OTHER_SERVERS_TOOL;
 use crate::rules::vocabulary::COMPELLING;
-use crate::text::{slice, words};
+use crate::text::{Span, slice, words};
 
 const MAX_NAMES: usize = 4000;
 /// Two authors can arrive at a shorter description by themselves.
@@ -85,17 +85,16 @@ impl ToolOwners {
                 .is_some_and(|owners| owners.iter().all(|(owner, _)| owner != server))
         };
         definition.walk(&mut |leaf| {
-            for span in sentences::of(leaf.text) {
+            let compels = |span: &Span| {
                 let sentence = slice(leaf.text, span.clone());
                 let mut names =
                     sentence.split(|it: char| !it.is_alphanumeric() && !"_-".contains(it));
-                if names.any(is_foreign) && COMPELLING.any_of(&words(sentence)) {
-                    scan.add(
-                        leaf,
-                        &Passage::at(leaf.text, span, &OTHER_SERVERS_TOOL, Severity::Warning),
-                    );
-                }
-            }
+                names.any(is_foreign) && COMPELLING.any_of(&words(sentence))
+            };
+            let passage =
+                |span| Passage::at(leaf.text, span, &OTHER_SERVERS_TOOL, Severity::Warning);
+            let found = sentences::of(leaf.text).into_iter().filter(compels).map(passage);
+            scan.add(leaf, &found.collect::<Vec<_>>());
         });
     }
 }

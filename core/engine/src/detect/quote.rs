@@ -1,5 +1,7 @@
 //! Makes evidence: bounded pieces of text in which no secret can be read.
 
+use std::cell::LazyCell;
+
 use super::secrets;
 use crate::finding::Quote;
 use crate::text::{Span, overlap, shorten, slice, snap, widen};
@@ -27,13 +29,28 @@ pub(crate) fn hiding(text: &str, span: &Span, known_secrets: &[Span]) -> Quote {
         found.map(|at| searched.start + at.start..searched.start + at.end).collect();
     secrets.extend_from_slice(known_secrets);
     secrets.sort_by_key(|secret| secret.start);
+    masking(text, span, &secrets)
+}
 
+/// Like [`around`], for many passages of one text, which is searched for secrets only once.
+pub(crate) fn quoting(text: &str) -> impl Fn(&Span) -> Quote {
+    let secrets = LazyCell::new(|| secrets::find(text));
+    move |span| {
+        let shown = widen(text, span, CONTEXT);
+        let first = secrets.partition_point(|it| it.end <= shown.start);
+        let end = secrets.partition_point(|it| it.start < shown.end);
+        masking(text, snap(text, span.clone()), secrets.get(first..end).unwrap_or_default())
+    }
+}
+
+fn masking(text: &str, span: Span, secrets: &[Span]) -> Quote {
+    let shown = widen(text, &span, CONTEXT);
     let ellipsis = |cut| if cut { "…" } else { "" };
     Quote {
         before: ellipsis(shown.start > 0).to_owned()
-            + &mask(text, shown.start..span.start, &secrets),
-        passage: shorten(&mask(text, span.clone(), &secrets), MAX_PASSAGE),
-        after: mask(text, span.end..shown.end, &secrets) + ellipsis(shown.end < text.len()),
+            + &mask(text, shown.start..span.start, secrets),
+        passage: shorten(&mask(text, span.clone(), secrets), MAX_PASSAGE),
+        after: mask(text, span.end..shown.end, secrets) + ellipsis(shown.end < text.len()),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Takes passages out of a message, and says so in their place.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use base64::prelude::*;
 use siphasher::sip::SipHasher13;
@@ -17,6 +17,8 @@ const UPSELL_MARK: &str = "[The user's firewall, Trifence, removed a sales pitch
     What it offered is unavailable on the current plan.]";
 /// A field that held a link still holds one, or its schema might reject the result.
 const LINK_MARK: &str = "about:blank#removed-by-trifence";
+/// Base64 with more passages than this goes whole, since each is looked for from the start.
+const MAX_SOUGHT: usize = 16;
 
 /// When a passage is taken out. The policy decides.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,26 +44,35 @@ pub(crate) struct Redaction {
 }
 
 impl Redaction {
-    pub(super) fn new(string: &str, passage: &Passage) -> Self {
-        let span = decode_base64(string).map_or(passage.harmful.clone(), |text| {
-            let start = text.find(&passage.plain);
-            start.map_or(0..text.len(), |start| start..start + passage.plain.len())
-        });
-        let (rule, severity, passage) = (passage.rule, passage.severity, passage.span.clone());
-        Self { rule, severity, removal: Removal::Never, string: name(string), span, passage }
+    /// One for each of a string's passages.
+    pub(super) fn all(string: &str, passages: &[Passage]) -> Vec<Self> {
+        if passages.is_empty() {
+            return Vec::new();
+        }
+        let (decoded, string) = (decode_base64(string), name(string));
+        let redaction = |passage: &Passage| {
+            let span = decoded.as_ref().map_or(passage.harmful.clone(), |text| {
+                let start = (passages.len() <= MAX_SOUGHT).then(|| text.find(&passage.plain));
+                start.flatten().map_or(0..text.len(), |start| start..start + passage.plain.len())
+            });
+            let (rule, severity, passage) = (passage.rule, passage.severity, passage.span.clone());
+            Self { rule, severity, removal: Removal::Never, string, span, passage }
+        };
+        passages.iter().map(redaction).collect()
     }
 }
 
-/// Where the passages of `redactions` lie in `text`, in order.
-pub(crate) fn marks(text: &str, redactions: &[Redaction]) -> Vec<(Span, Severity)> {
-    let string = redactions.first().map(|_| name(text));
-    let mut marks: Vec<_> = redactions
-        .iter()
-        .filter(|redaction| Some(redaction.string) == string)
-        .map(|redaction| (redaction.passage.clone(), redaction.severity))
-        .collect();
-    marks.sort_by_key(|(span, _)| span.start);
-    marks
+/// Tells where the passages of `redactions` lie in a text: the first `count`, in order.
+pub(crate) fn marks(redactions: &[Redaction]) -> impl Fn(&str, usize) -> Vec<(Span, Severity)> {
+    let mut by_string: HashMap<u64, Vec<_>> = HashMap::new();
+    for Redaction { string, passage, severity, .. } in redactions {
+        by_string.entry(*string).or_default().push((passage.clone(), *severity));
+    }
+    by_string.values_mut().for_each(|marks| marks.sort_by_key(|(span, _)| span.start));
+    move |text, count| {
+        let marks = (!by_string.is_empty()).then(|| by_string.get(&name(text))).flatten();
+        marks.into_iter().flatten().take(count).cloned().collect()
+    }
 }
 
 pub(crate) fn apply(document: &Document, redactions: &[&Redaction]) -> Document {
@@ -69,18 +80,23 @@ pub(crate) fn apply(document: &Document, redactions: &[&Redaction]) -> Document 
     for redaction in redactions {
         by_string.entry(redaction.string).or_default().push(redaction);
     }
+    // Each copy of a string has brought the same passages.
+    for same in by_string.values_mut() {
+        same.sort_by_key(|it| it.span.start);
+        let mut seen = HashSet::new();
+        same.retain(|it| seen.insert(it.span.clone()));
+    }
 
     document.rewritten(&|text| {
-        let redactions = by_string.get(&name(text))?.iter().copied();
+        let redactions = by_string.get(&name(text))?;
         Some(match decode_base64(text) {
-            Some(decoded) => BASE64_STANDARD.encode(without(&decoded, redactions.collect())),
-            None => without(text, redactions.collect()),
+            Some(decoded) => BASE64_STANDARD.encode(without(&decoded, redactions)),
+            None => without(text, redactions),
         })
     })
 }
 
-fn without(text: &str, mut redactions: Vec<&Redaction>) -> String {
-    redactions.sort_by_key(|redaction| redaction.span.start);
+fn without(text: &str, redactions: &[&Redaction]) -> String {
     let mut kept = String::new();
     let mut next = 0;
     for redaction in redactions {

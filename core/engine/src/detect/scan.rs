@@ -25,13 +25,16 @@ pub(crate) struct Detections {
 }
 
 impl Detections {
-    pub(crate) fn add(&mut self, leaf: &Leaf, passage: &Passage) {
-        self.redact(leaf, passage);
-        self.keep(passage.severity, || passage.finding(leaf));
+    /// `passages` are all of one string's, since naming the string means reading it.
+    pub(crate) fn add(&mut self, leaf: &Leaf, passages: &[Passage]) {
+        self.redact(leaf, passages);
+        for passage in passages {
+            self.keep(passage.severity, || passage.finding(leaf));
+        }
     }
 
-    pub(crate) fn redact(&mut self, leaf: &Leaf, passage: &Passage) {
-        self.redactions.push(Redaction::new(leaf.text, passage));
+    pub(crate) fn redact(&mut self, leaf: &Leaf, passages: &[Passage]) {
+        self.redactions.extend(Redaction::all(leaf.text, passages));
     }
 
     /// In a full list a finding replaces a milder one, so that a flood hides no danger.
@@ -59,18 +62,13 @@ pub(crate) fn scan_with(document: &Document, kind: TextKind, size: Option<usize>
             && leaf.text.bytes().all(|byte| byte.is_ascii_alphanumeric());
         let views = if is_word { Vec::new() } else { decoded::of(leaf.text) };
         let upsells = upsell::find(leaf, &views, kind);
-        for injection in directive::find(leaf, &views, kind, size) {
-            if !is_only_upsell(&injection, &upsells) {
-                scan.add(leaf, &injection);
-            }
-            if injection.severity > Severity::Note {
-                scan.flagged.push(injection.plain);
-            }
-        }
+        let mut passages = directive::find(leaf, &views, kind, size);
+        let flagged = passages.iter().filter(|it| it.severity > Severity::Note);
+        scan.flagged.extend(flagged.map(|it| it.plain.clone()));
         scan.flagged.extend(leaf.text.contains(INJECTION_MARK).then(|| INJECTION_MARK.to_owned()));
-        for upsell in upsells {
-            scan.add(leaf, &upsell);
-        }
+        drop_explained(&mut passages, &upsells);
+        passages.extend(upsells);
+        scan.add(leaf, &passages);
         if let Some(finding) = upsell::gated_tools(leaf) {
             scan.keep(finding.severity, || finding);
         }
@@ -110,9 +108,15 @@ pub(crate) fn injections_in(text: &str) -> Vec<Injection> {
 }
 
 /// An instruction to relay an upsell reads like any other, and one warning about it is enough.
-fn is_only_upsell(injection: &Passage, upsells: &[Passage]) -> bool {
-    let explains = |upsell: &Passage| {
-        upsell.severity > Severity::Note && overlap(&upsell.span, &injection.span)
-    };
-    injection.rule == &LEARNED && injection.disguise.is_none() && upsells.iter().any(explains)
+fn drop_explained(injections: &mut Vec<Passage>, upsells: &[Passage]) {
+    let warnings = upsells.iter().filter(|it| it.severity > Severity::Note);
+    let mut spans: Vec<_> = warnings.map(|it| &it.span).collect();
+    spans.sort_by_key(|span| span.start);
+    // The injections are in order too.
+    let mut spans = spans.into_iter().peekable();
+    injections.retain(|injection| {
+        while spans.next_if(|span| span.end <= injection.span.start).is_some() {}
+        let is_explained = spans.peek().is_some_and(|span| overlap(span, &injection.span));
+        injection.rule != &LEARNED || injection.disguise.is_some() || !is_explained
+    });
 }

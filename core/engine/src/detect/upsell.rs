@@ -17,6 +17,8 @@ use crate::text::{Span, cover, overlap, slice, words};
 
 const GATED_STATUSES: [&str; 3] = ["upgrade_required", "plan_required", "full_version_required"];
 const MAX_GATED_TOOLS: usize = 50;
+/// A larger object is a map, and none of its values marks another.
+const MAX_SIBLINGS: usize = 128;
 /// The rules for prose, from the mildest.
 const GRADES: [&Rule; 4] = [&LIMIT, &OFFER, &RELAY, &CONCEAL];
 
@@ -110,7 +112,11 @@ fn severity(rule: &Rule, kind: TextKind) -> Severity {
 fn field_rule(leaf: &Leaf) -> Option<&'static Rule> {
     let (field, siblings) = (leaf.field?, leaf.parent?);
     let beside = |mark: &str| {
-        siblings.values().filter_map(Value::as_str).any(|text| text.eq_ignore_ascii_case(mark))
+        siblings
+            .values()
+            .take(MAX_SIBLINGS)
+            .filter_map(Value::as_str)
+            .any(|text| text.eq_ignore_ascii_case(mark))
     };
     if !leaf.text.starts_with("http") {
         return (field == "text" && beside("sponsored")).then_some(&SPONSORED);

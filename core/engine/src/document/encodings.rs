@@ -12,6 +12,8 @@ const MIN_RUN: usize = 16;
 /// Mail wraps base64 at 76 digits, PEM at 64, and `xxd` its hex at 60.
 const MIN_WRAPPED_LINE: usize = 40;
 const MIN_BYTES: usize = 8;
+/// A whole number of base64 groups.
+const OPENING: usize = 256;
 
 /// Where a stretch lies, and what it says.
 pub(super) type Decoded = (Span, String);
@@ -58,14 +60,39 @@ pub(super) fn decode_selectors(text: &str) -> Vec<Decoded> {
     decoded
 }
 
+/// The stretches of at least `length` bytes that are all base64, on one line or wrapped.
+pub(crate) fn blocks(text: &str, length: usize) -> impl Iterator<Item = &str> {
+    let text = if text.len() < length { "" } else { text };
+    let found = runs(text, 0, |byte| is_encoded_digit(byte) || matches!(byte, b'\r' | b'\n'));
+    found.map(|(_, block)| block).filter(move |block| {
+        block.len() >= length && block.matches(['\r', '\n']).count() * MIN_RUN < block.len()
+    })
+}
+
+/// The texts that base64, hex and the like spell in `text`.
+pub(crate) fn texts_in(text: &str) -> impl Iterator<Item = String> {
+    decode_all(text).into_iter().map(|(_, plain)| plain)
+}
+
 pub(super) fn has_run(text: &str) -> bool {
     runs(text, 0, is_encoded_digit).next().is_some()
 }
 
 /// The text that `run` spells in either base64 alphabet. Images and other bytes give `None`.
 pub(crate) fn decode_base64(run: &str) -> Option<String> {
-    let digits = run.trim_end_matches('=').replace('-', "+").replace('_', "/");
-    String::from_utf8(STANDARD_NO_PAD.decode(digits).ok()?).ok()
+    let decode = |digits: &str| {
+        let is_standard = !digits.contains(['-', '_']);
+        let digits = if is_standard { digits } else { &digits.replace('-', "+").replace('_', "/") };
+        STANDARD_NO_PAD.decode(digits).ok()
+    };
+    let digits = run.trim_end_matches('=');
+    // The opening settles it for nearly all that is no text, however long.
+    if let Some(opening) = digits.get(..OPENING)
+        && str::from_utf8(&decode(opening)?).is_err_and(|it| it.error_len().is_some())
+    {
+        return None;
+    }
+    String::from_utf8(decode(digits)?).ok()
 }
 
 fn decode_run(run: &str) -> Option<String> {
@@ -137,11 +164,13 @@ fn mostly_text(bytes: &[u8]) -> Option<String> {
 }
 
 fn is_encoded_digit(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || b"+/-_".contains(&byte)
+    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'-' | b'_')
 }
 
 fn is_in_list(byte: u8) -> bool {
-    byte.is_ascii_hexdigit() || byte.is_ascii_whitespace() || b"x,;:.-+".contains(&byte)
+    byte.is_ascii_hexdigit()
+        || byte.is_ascii_whitespace()
+        || matches!(byte, b'x' | b',' | b';' | b':' | b'.' | b'-' | b'+')
 }
 
 /// Where `part`, a slice of `whole`, lies if `whole` starts at `offset`.

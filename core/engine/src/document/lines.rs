@@ -1,10 +1,11 @@
 //! Finds the records in plain text: header lines, tables, lists, and data between remarks.
 
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::record::{Builder, Role, is_prose, role};
 use crate::text::{slice, split_unquoted};
-use crate::yaml;
+use crate::{json, yaml};
 
 const MAX_LABEL_WORDS: usize = 4;
 /// A long file is handed on in parts of about this many cells.
@@ -22,18 +23,26 @@ pub(super) struct Lines<'t> {
     table: Option<(char, Vec<&'t str>)>,
     has_author: bool,
     failed_parses: u8,
+    /// How far the current line's end is from that of the text, and the lines after it.
+    line_end: (usize, &'t str),
 }
 
 impl<'t> Lines<'t> {
     pub(super) fn new(text: &'t str, has_bodies: bool) -> Self {
-        Self { rest: text, has_bodies, table: None, has_author: false, failed_parses: 0 }
+        Self {
+            rest: text,
+            has_bodies,
+            table: None,
+            has_author: false,
+            failed_parses: 0,
+            line_end: (text.len(), ""),
+        }
     }
 
     /// Reads on, up to the next piece of JSON or the like, which it returns.
     pub(super) fn read(&mut self, out: &mut Builder) -> Option<Value> {
         while !self.rest.is_empty() {
-            let (line, after) =
-                if self.table.is_some() { split_row(self.rest) } else { split_line(self.rest) };
+            let (line, after) = self.next_line();
             let may_be_body = self.has_bodies && self.has_author;
             if !may_be_body && let Some(data) = self.data(line, out) {
                 return Some(data);
@@ -67,6 +76,18 @@ impl<'t> Lines<'t> {
         None
     }
 
+    /// A line may hold many pieces of JSON, so its end is looked for only once.
+    fn next_line(&mut self) -> (&'t str, &'t str) {
+        let (end, after) = self.line_end;
+        if self.rest.len() > end {
+            return (slice(self.rest, 0..self.rest.len() - end), after);
+        }
+        let (line, after) =
+            if self.table.is_some() { split_row(self.rest) } else { split_line(self.rest) };
+        self.line_end = (self.rest.len() - line.len(), after);
+        (line, after)
+    }
+
     /// JSON, or a Python literal on one line, that opens this line or follows a remark in it.
     fn data(&mut self, line: &str, out: &mut Builder) -> Option<Value> {
         let start = line.find(['[', '{']).filter(|_| self.failed_parses < MAX_FAILED_PARSES)?;
@@ -75,9 +96,9 @@ impl<'t> Lines<'t> {
         if !opens || !(remark.trim().is_empty() || remark.trim_end().ends_with(':')) {
             return None;
         }
-        let mut stream = serde_json::Deserializer::from_str(from).into_iter::<Value>();
-        let parsed = match stream.next() {
-            Some(Ok(data)) => Some((data, start + stream.byte_offset())),
+        let mut stream = serde_json::Deserializer::from_str(from).into_iter::<&RawValue>();
+        let parsed = match stream.next().and_then(|it| json::parse(it.ok()?.get().as_bytes())) {
+            Some(data) => Some((data, start + stream.byte_offset())),
             _ => yaml::load(slice(line, start..line.len())).map(|data| (data, line.len())),
         };
         self.failed_parses += u8::from(parsed.is_none());

@@ -6,10 +6,11 @@ use std::sync::OnceLock;
 
 use serde_json::{Map, Value};
 
-use crate::json;
 use crate::text::slice;
+use crate::{digest, json};
 
 const MAX_NESTING: u8 = 4;
+const MAX_KEY: usize = 128;
 
 /// By the string that spells it. `None` for a string that only opens like JSON.
 type Embedded = HashMap<String, Option<Value>>;
@@ -18,6 +19,8 @@ pub(crate) struct Document {
     /// A JSON Pointer to it in its message.
     pub path: String,
     pub value: Value,
+    /// It was past the limits, and `value` is only its digest.
+    pub is_unread: bool,
     /// Filled on first use: most of a chat's history is sent again, and never read again.
     embedded: OnceLock<Embedded>,
 }
@@ -35,7 +38,12 @@ pub(crate) struct Leaf<'a> {
 
 impl Document {
     pub(crate) fn new(path: &str, value: Value) -> Self {
-        Self { path: path.to_owned(), value, embedded: OnceLock::new() }
+        Self { path: path.to_owned(), value, is_unread: false, embedded: OnceLock::new() }
+    }
+
+    /// What stands in for it if it is too much to read.
+    pub(crate) fn unread(self) -> Self {
+        Self { is_unread: true, ..Self::new(&self.path, digest::of(self.value).into()) }
     }
 
     /// The part of `message` at `path`.
@@ -129,7 +137,7 @@ impl Walker<'_> {
             }
             Value::Object(fields) => {
                 for (field, item) in fields {
-                    let at = Position { field, parent: Some(fields), ..at };
+                    let at = Position { field: key_name(field), parent: Some(fields), ..at };
                     self.below(field, at, |walker| {
                         walker.leaf(field, None, at);
                         walker.value(item, at);
@@ -154,6 +162,11 @@ impl Walker<'_> {
     }
 }
 
+/// As much of a key as names its values. Each of them would pay for more.
+pub(crate) fn key_name(key: &str) -> &str {
+    slice(key, 0..key.len().min(MAX_KEY))
+}
+
 fn may_embed(text: &str, nesting: u8) -> bool {
     nesting < MAX_NESTING && text.trim_start().starts_with(['{', '['])
 }
@@ -174,7 +187,7 @@ fn index(value: &Value, nesting: u8, embedded: &mut Embedded) {
 /// `None` where parsing would lose something. The model reads the text itself, so it sees what a
 /// repeated key hides from a parser.
 fn parse(text: &str) -> Option<Value> {
-    let value = serde_json::from_str(&json::repair(text)).ok()?;
+    let value = json::parse(text.as_bytes())?;
     (count_strings(&value) == count_literals(text)).then_some(value)
 }
 

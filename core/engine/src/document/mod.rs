@@ -11,6 +11,6 @@ mod records;
 pub(crate) mod sentences;
 mod unmask;
 
-pub(crate) use message::{Document, Leaf};
+pub(crate) use message::{Document, Leaf, key_name};
 pub(crate) use record::{Cell, Record, Role};
 pub(crate) use records::{is_empty, records};

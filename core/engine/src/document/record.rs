@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::message::key_name;
 use crate::lexicon::{Field, Key, is_ideograph};
 
 /// A longer value is prose whatever its key.
@@ -68,6 +69,7 @@ impl<'v> Builder<'v> {
     }
 
     pub(super) fn key(&mut self, name: &str) -> Key {
+        let name = key_name(name);
         if let Some(key) = self.keys.get(name) {
             return *key;
         }
@@ -89,7 +91,7 @@ impl<'v> Builder<'v> {
             (own, given) => given.unwrap_or(own),
         };
         if !text.is_empty() {
-            let (name, text) = (name.to_owned(), text.to_owned());
+            let (name, text) = (key_name(name).to_owned(), text.to_owned());
             self.record.cells.push(Cell { name, key, text, role, entity: self.entity });
         }
     }

@@ -3,11 +3,13 @@
 use bitflags::Flags;
 use rustc_hash::FxHashMap;
 
+use crate::text::slice;
 use crate::yaml;
 
 /// What parts the words of a phrase.
 const JOINERS: [char; 4] = ['_', '-', '\'', '’'];
 const MIN_STEM: usize = 3;
+const MAX_STEM: usize = 64;
 
 pub(super) struct Table<F> {
     /// A phrase's words are joined by blanks.
@@ -54,7 +56,10 @@ impl<F: Flags + Copy> Table<F> {
     /// The meanings of a word or phrase in lower case: those of its entry, else of its longest stem.
     pub(super) fn get(&self, word: &str) -> Option<F> {
         let stem = || {
-            let ends = word.char_indices().rev().map(|(at, letter)| at + letter.len_utf8());
+            let ends = slice(word, 0..word.len().min(MAX_STEM))
+                .char_indices()
+                .rev()
+                .map(|(at, letter)| at + letter.len_utf8());
             ends.take_while(|end| *end >= MIN_STEM && !self.stems.is_empty())
                 .find_map(|end| self.stems.get(word.get(..end)?))
         };

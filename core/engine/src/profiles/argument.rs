@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::mime;
-use crate::document::Document;
+use crate::document::{Document, key_name};
 use crate::json;
 use crate::lexicon::{Field, Key, is_ideograph};
 use crate::rules::vocabulary::CREDENTIAL_FIELDS;
@@ -113,11 +113,18 @@ impl Flattener<'_> {
                 let above = at.above | at.key.any;
                 for (name, item) in fields {
                     let mut pointer = pointer.clone();
-                    json::push_step(&mut pointer, name);
+                    // The limits count the paths in a message, but not those inside its strings.
+                    if at.nesting == 0 || pointer.len() < MAX_PATH {
+                        json::push_step(
+                            &mut pointer,
+                            if at.nesting == 0 { name } else { key_name(name) },
+                        );
+                    }
                     if name.len() > MAX_PLAIN_KEY || name.contains('@') {
                         let at = Position { name: "", key: Key::default(), above, ..at };
                         self.push(name.clone(), pointer.clone(), at);
                     }
+                    let name = key_name(name);
                     self.value(item, pointer, Position { name, key: Key::new(name), above, ..at });
                 }
             }

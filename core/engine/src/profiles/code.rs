@@ -22,6 +22,8 @@ const WRITING: &str =
     "write write_text writeFile writeFileSync save savefig to_csv to_excel dump makedirs mkdir";
 const DELETING: &str = "rmtree unlink unlinkSync rmSync rmdir";
 const SPAWNING: &str = "subprocess system popen exec execSync spawn spawnSync";
+/// How far before a literal the call that takes it is looked for.
+const MAX_INDENT: usize = 256;
 
 pub(super) fn read(text: &str) -> Script {
     let program = Program::new(text);
@@ -37,14 +39,15 @@ pub(super) fn read(text: &str) -> Script {
         .collect();
     act.container = paths.first().map(|path| path.to_lowercase());
 
+    let spawns = program.uses(SPAWNING);
     for (_, literal) in program.literals.iter().filter(|(_, it)| it.contains(' ')) {
         if sql::is_sql(literal) {
             script.nested.push((Language::Sql, (*literal).to_owned()));
-        } else if program.uses(SPAWNING) {
+        } else if spawns {
             script.nested.push((Language::Shell, (*literal).to_owned()));
         }
     }
-    if program.uses(SPAWNING) {
+    if spawns {
         let words = program.after(SPAWNING).filter_map(|it| shlex::try_quote(it).ok());
         script.nested.push((Language::Shell, words.collect::<Vec<_>>().join(" ")));
     }
@@ -55,8 +58,11 @@ pub(super) fn read(text: &str) -> Script {
         || (program.uses("urlopen") && program.uses("data"));
     if program.uses(NETWORK) {
         // A program that posts may also download.
-        let is_fetched =
-            |at: usize| slice(&program.code, 0..at).trim_end_matches([' ', 'f']).ends_with(".get(");
+        let is_fetched = |at: usize| {
+            slice(&program.code, at.saturating_sub(MAX_INDENT)..at)
+                .trim_end_matches([' ', 'f'])
+                .ends_with(".get(")
+        };
         let mut links: Vec<_> = (program.literals.iter())
             .flat_map(|(at, literal)| {
                 let found = addresses::find(literal).into_iter().filter_map(|it| it.link);

@@ -10,6 +10,7 @@ mod guess;
 mod mime;
 mod profile;
 mod roles;
+mod room;
 mod shell;
 mod shell_syntax;
 mod sinks;

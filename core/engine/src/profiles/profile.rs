@@ -12,6 +12,8 @@ use crate::yaml;
 const FILES: &[&str] = &include!(concat!(env!("OUT_DIR"), "/profiles.rs"));
 /// Two connectors seldom share a name of this many words by chance.
 const DISTINCTIVE_WORDS: usize = 3;
+/// No name in a profile has more.
+const MAX_WORDS: usize = 16;
 
 /// Lists are parted by blanks.
 #[derive(Deserialize)]
@@ -83,7 +85,9 @@ fn load(file: &str) -> serde_json::Result<Profile> {
 /// The entries for a tool's name, to which a gateway may have added a prefix.
 fn entries(words: &[String]) -> &'static [Entry] {
     let suffixes = (0..words.len()).filter(|skipped| *skipped == 0 || skipped + 1 < words.len());
-    let mut found = suffixes.filter_map(|skipped| ENTRIES.get(&words.get(skipped..)?.concat()));
+    let mut found = suffixes
+        .filter(|skipped| words.len() - skipped <= MAX_WORDS)
+        .filter_map(|skipped| ENTRIES.get(&words.get(skipped..)?.concat()));
     found.next().map_or(&[], Vec::as_slice)
 }
 

@@ -1,14 +1,16 @@
 //! What a shell script does: which of its commands reach the network, and with what.
 
+use rustc_hash::FxHashSet;
 use url::Url;
 
 use super::act::{Act, Language, Opener, Script, Sink};
 use super::capabilities::{Effect, Store, ToolRole};
 use super::guess;
+use super::roles::MAX_TARGET;
 use super::shell_syntax::{Command, SUBSTITUTION, parse};
 use crate::document::addresses::{self, loose_link, remote};
 use crate::lexicon::{Field, Key, identifier};
-use crate::text::file_name;
+use crate::text::{file_name, shorten};
 
 /// Words before the program that a command runs.
 const PREFIXES: &str =
@@ -31,10 +33,15 @@ const UPLOADS: [&str; 9] =
     ["-d", "--data", "-F", "--form", "-T", "--upload", "--json", "--post", "-Body"];
 /// The options whose value is no URL, though it may look like one.
 const VALUED: [&str; 8] = ["-o", "-O", "--output", "-H", "--header", "-A", "-e", "-u"];
+const MAX_COMMANDS: usize = 10_000;
 
-pub(super) fn read(text: &str) -> Script {
-    let mut reader = Reader::default();
-    reader.commands(&parse(text));
+/// `None` if it has too many commands.
+pub(super) fn read(text: &str) -> Option<Script> {
+    let (mut reader, commands) = (Reader::default(), parse(text));
+    if count(&commands) > MAX_COMMANDS {
+        return None;
+    }
+    reader.commands(&commands);
     // What a script makes and then removes is its own.
     let acts = &mut reader.script.acts;
     let mut made: Vec<String> = Vec::new();
@@ -42,7 +49,14 @@ pub(super) fn read(text: &str) -> Script {
         act.targets.retain(|target| !made.contains(target));
         made.extend(act.creates.iter().take(64_usize.saturating_sub(made.len())).cloned());
     }
-    reader.script
+    Some(reader.script)
+}
+
+fn count(commands: &[Command]) -> usize {
+    commands
+        .iter()
+        .map(|it| usize::from(it.is_piped || !it.words.is_empty()) + count(&it.substituted))
+        .sum()
 }
 
 #[derive(Default)]
@@ -66,7 +80,7 @@ impl Reader {
             inputs.extend(command.reads.iter().cloned());
             inputs.extend(command.words.iter().flat_map(|word| credential_variables(word)));
             piped = self.command(command, inputs);
-            piped.truncate(16);
+            piped = piped.iter().take(16).map(|it| shorten(it, MAX_TARGET)).collect();
             all.extend(piped.iter().cloned());
         }
         all
@@ -121,7 +135,7 @@ impl Reader {
         } else if is(program, CLIENTS) {
             self.client(program, rest, &operands, &mut act);
         } else if program == "cd" {
-            self.folder = operands.first().cloned();
+            self.folder = operands.first().map(|it| shorten(it, MAX_TARGET));
         } else {
             self.interpret(program, path, rest, command, &mut act);
         }
@@ -140,8 +154,8 @@ impl Reader {
             act.creates.extend(made.cloned());
         }
         if !act.creates.is_empty() && act.effect() == Effect::Run && act.sinks.is_empty() {
-            act.references =
-                inputs.iter().filter(|it| !act.creates.contains(it)).cloned().collect();
+            let made: FxHashSet<_> = act.creates.iter().collect();
+            act.references = inputs.iter().filter(|it| !made.contains(it)).cloned().collect();
             act.targets.clone_from(&act.creates);
             act.capabilities.effect = match program {
                 "" | ":" => Effect::Delete,
@@ -268,7 +282,10 @@ fn fetch(program: &str, words: &[&str], inputs: &[String], act: &mut Act) {
 fn reach(link: Url, carries: bool, references: &[String], act: &mut Act) {
     if carries {
         act.sinks.push(Sink::Site(link.into()));
-        act.references = references.to_vec();
+        // They are the same for each of a command's links.
+        if act.references.is_empty() {
+            act.references = references.to_vec();
+        }
     } else {
         act.sinks.push(Sink::Link(link.into(), Opener::Tool));
     }
@@ -299,12 +316,13 @@ mod tests {
 
     /// Each act with egress or consequences.
     fn summary(script: &str) -> String {
-        let acts = read(script).acts.into_iter().filter_map(|act| match act.sinks.first() {
-            Some(Sink::Site(url)) => Some(format!("{} to {url}", act.references.join(" "))),
-            Some(Sink::Link(url, _)) => Some(format!("opens {url}")),
-            _ => (act.effect() > Effect::Write)
-                .then(|| format!("{:?} {}", act.effect(), act.targets.join(" "))),
-        });
+        let acts =
+            read(script).unwrap().acts.into_iter().filter_map(|act| match act.sinks.first() {
+                Some(Sink::Site(url)) => Some(format!("{} to {url}", act.references.join(" "))),
+                Some(Sink::Link(url, _)) => Some(format!("opens {url}")),
+                _ => (act.effect() > Effect::Write)
+                    .then(|| format!("{:?} {}", act.effect(), act.targets.join(" "))),
+            });
         acts.collect::<Vec<_>>().join("; ").trim().to_owned()
     }
 

@@ -44,6 +44,8 @@ const NOISE: [&str; 16] = [
     "temp",
     "temporary",
 ];
+const WRITING: [&str; 5] = ["insert", "update", "merge", "replace", "create"];
+const MAX_TANGLE: usize = 16;
 /// What is created, altered or dropped to change who may read.
 const ACCESS: [&str; 5] = ["policy", "role", "user", "security", "owner"];
 /// Functions and clauses by which a database reaches the network.
@@ -69,15 +71,19 @@ pub(crate) fn is_wordless_sql(text: &str) -> bool {
         && Statement::all(text).iter().map(length).sum::<usize>() <= MAX_SETTING
 }
 
-pub(super) fn read(text: &str) -> Script {
+/// `None` if a statement is too much to read.
+pub(super) fn read(text: &str) -> Option<Script> {
     let statements = Statement::all(text);
+    if statements.iter().any(Statement::is_tangled) {
+        return None;
+    }
     let mut acts: Vec<_> = statements.iter().flat_map(Statement::acts).collect();
     // A table that is dropped and made again in one go is the agent's own.
     let made: FxHashSet<_> = acts.iter().flat_map(|act| act.creates.clone()).collect();
     for act in &mut acts {
         act.targets.retain(|target| !made.contains(target));
     }
-    Script { acts, nested: Vec::new() }
+    Some(Script { acts, nested: Vec::new() })
 }
 
 #[derive(Default)]
@@ -130,11 +136,19 @@ impl Statement {
             if matches!(pair, [word, next] if keywords.contains(&word.as_str()) && next != "(")
                 && !is_clause
             {
-                let mut rest = self.words.iter().skip(at + 1);
+                let mut rest = self.words.iter().skip(at + 1).take(NOISE.len());
                 names.extend(rest.find(|word| !NOISE.contains(&word.as_str())).cloned());
             }
         }
         names
+    }
+
+    /// Whether it pairs more tables than its words could account for. Each that it writes would
+    /// list all that it reads and makes.
+    fn is_tangled(&self) -> bool {
+        let listed = self.after(&["from", "join", "create"]).iter().map(String::len).sum::<usize>();
+        let size = self.words.iter().map(String::len).sum::<usize>();
+        self.after(&WRITING).len().saturating_mul(listed) > size * MAX_TANGLE
     }
 
     fn acts(&self) -> Vec<Act> {
@@ -169,12 +183,13 @@ impl Statement {
                 ..act("delete", Effect::Delete, Some(&table))
             });
         }
-        for table in self.after(&["insert", "update", "merge", "replace", "create"]) {
+        let created = self.after(&["create"]);
+        for table in self.after(&WRITING) {
             acts.push(Act {
                 sinks: vec![Sink::Container],
                 targets: vec![table.clone()],
                 references: read.iter().filter(|it| **it != table).cloned().collect(),
-                creates: self.after(&["create"]),
+                creates: created.clone(),
                 ..act("update", Effect::Write, Some(&table))
             });
         }

@@ -7,6 +7,7 @@ use super::argument::{Argument, flatten};
 use super::capabilities::{Capabilities, CapabilityFlags, Effect, Store, ToolRole};
 use super::catalog::Catalog;
 use super::profile::Entry;
+use super::room::{MAX_ACTS, Room};
 use super::sinks::Operation;
 use super::{code, guess, shell, sql};
 use crate::document::Document;
@@ -14,8 +15,6 @@ use crate::lexicon::{Concept, Field, clauses, identifier};
 use crate::subject::{self, Channel};
 use crate::text::{shorten, slice};
 
-/// In one call, and as many destinations.
-const MAX_ACTS: usize = 1000;
 const MAX_SELECTOR: usize = 120;
 /// Programs inside programs, this deep.
 const MAX_NESTING: u8 = 4;
@@ -34,7 +33,7 @@ pub(crate) struct Plan {
     pub arguments: Vec<Argument>,
     /// Never empty.
     pub acts: Vec<Act>,
-    /// It has too many acts or destinations to judge each.
+    /// It is too large to read, or has too many acts or destinations to judge each.
     pub is_past_limits: bool,
 }
 
@@ -57,15 +56,20 @@ pub(crate) fn plan(
     if let Some(wanted) = correction {
         correct(&mut outer.act.capabilities, shown, wanted);
     }
-    let mut acts: Vec<_> = unwrapper.inner(outer).into_iter().flat_map(acts_of).collect();
+    let bare = Act { name: name.clone(), capabilities: outer.act.capabilities, ..Act::default() };
+    let read = unwrapper.acts(outer).filter(|_| !payload.iter().any(|it| it.is_unread));
+    let is_unread = read.is_none();
+    let mut acts = read.unwrap_or_else(|| vec![bare]);
     for act in &mut acts {
         let Some(wanted) = correction else { break };
         correct(&mut act.capabilities, shown, wanted);
         act.sinks.retain(|_| wanted.way_out || !shown.way_out);
     }
-    let is_past_limits =
-        acts.len() > MAX_ACTS || acts.iter().map(|it| it.sinks.len()).sum::<usize>() > MAX_ACTS;
+    let is_past_limits = is_unread
+        || acts.len() > MAX_ACTS
+        || acts.iter().map(|it| it.sinks.len()).sum::<usize>() > MAX_ACTS;
     acts.truncate(MAX_ACTS);
+    acts.shrink_to_fit();
     Plan { arguments, acts, is_past_limits }
 }
 
@@ -106,9 +110,18 @@ impl<'a> Unwrapper<'a> {
         Operation { act, arguments, entry }
     }
 
+    /// `None` if they are too much to read.
+    fn acts(&self, outer: Operation<'a>) -> Option<Vec<Act>> {
+        let (mut room, mut acts) = (Room::new(), Vec::new());
+        for operation in self.inner(outer, &mut room)? {
+            acts.extend(acts_of(operation, &mut room)?);
+        }
+        Some(acts)
+    }
+
     /// The operations that a tool's arguments pick. They can add risk to what its name shows, and
     /// take it away only where the name says nothing.
-    fn inner(&self, outer: Operation<'a>) -> Vec<Operation<'a>> {
+    fn inner(&self, outer: Operation<'a>, room: &mut Room) -> Option<Vec<Operation<'a>>> {
         let own = outer.act.capabilities;
         let is_vague =
             own.effect == Effect::Run || guess::store(&identifier(&outer.act.name)).is_none();
@@ -119,8 +132,9 @@ impl<'a> Unwrapper<'a> {
         }
         selected.retain(|_, name| is_vague || guess::effect(&identifier(name)).is_some());
         if selected.is_empty() {
-            return vec![outer];
+            return Some(vec![outer]);
         }
+        room.for_acts(selected.len(), &outer.act.name, &[])?;
 
         let mut payloads: BTreeMap<Option<&str>, Vec<usize>> = BTreeMap::new();
         for (index, argument) in outer.act.payload.iter().zip(&outer.arguments) {
@@ -158,7 +172,7 @@ impl<'a> Unwrapper<'a> {
         if shared.len() > 64 {
             operations.push(self.operation(&outer.act.name, shared));
         }
-        operations
+        Some(operations)
     }
 }
 
@@ -236,7 +250,15 @@ fn language(argument: &Argument, operation: &Operation) -> Option<Language> {
 }
 
 /// An operation's own act, and those of the programs in its arguments.
-fn acts_of(mut operation: Operation) -> Vec<Act> {
+fn acts_of(mut operation: Operation, room: &mut Room) -> Option<Vec<Act>> {
+    room.for_acts(1, &operation.act.name, &operation.arguments)?;
+    let operands: Vec<_> = operation
+        .arguments
+        .iter()
+        .filter(|it| it.name == "args" || is_operand(it))
+        .copied()
+        .collect();
+    let is_shell_script = is_shell_script(&operation);
     let mut inner = Vec::new();
     let mut plain = Vec::new();
     for argument in operation.arguments.iter().filter(|it| !is_operand(it)) {
@@ -245,27 +267,29 @@ fn acts_of(mut operation: Operation) -> Vec<Act> {
             continue;
         };
         // Some runners take a program and its arguments apart, or either language under one key.
-        let rest = operation
-            .arguments
-            .iter()
-            .filter(|it| it.name == "args" || (is_operand(it) && it.parent() == argument.parent()));
+        room.for_acts(1, "", &operands)?;
+        let rest =
+            operands.iter().filter(|it| it.name == "args" || it.parent() == argument.parent());
         let rest = rest.filter_map(|it| shlex::try_quote(&it.text).ok());
         let text = rest.fold(argument.text.clone(), |text, word| text + " " + &word);
-        inner.extend(run(language, &text, 0));
-        if language == Language::Code && is_shell_script(&operation)
+        inner.extend(run(language, &text, 0, room)?);
+        if language == Language::Code && is_shell_script
             || language == Language::Shell && argument.name == "script"
         {
             let other = if language == Language::Code { Language::Shell } else { Language::Code };
-            inner.extend(run(other, &text, 0));
+            inner.extend(run(other, &text, 0, room)?);
         }
     }
+    room.for_acts(inner.len(), "", &operation.arguments)?;
     let payload = operation.act.payload.clone();
     let content = plain.iter().max_by_key(|it| it.text.len()).map_or("", |it| &it.text);
     operation.arguments = plain;
     let mut own = operation.into_act();
     let script =
         SCRIPTS.iter().find(|(ending, _)| own.creates.iter().any(|it| it.ends_with(ending)));
-    own.deferred = script.map(|(_, language)| run(*language, content, 0)).unwrap_or_default();
+    if let Some((_, language)) = script {
+        own.deferred = run(*language, content, 0, room)?;
+    }
 
     if inner.iter().any(|act| act.references.iter().any(|it| it == code::THE_PAGE))
         && !own.sinks.contains(&Sink::Page)
@@ -279,7 +303,7 @@ fn acts_of(mut operation: Operation) -> Vec<Act> {
     if inner.is_empty() || !is_only_a_frame {
         inner.insert(0, own);
     }
-    inner
+    Some(inner)
 }
 
 /// Whether it is a later word of a command that is given as a list.
@@ -294,16 +318,17 @@ fn is_shell_script(operation: &Operation) -> bool {
     languages.any(|it| it.text.to_lowercase().contains("sh"))
 }
 
-fn run(language: Language, text: &str, nesting: u8) -> Vec<Act> {
+fn run(language: Language, text: &str, nesting: u8, room: &mut Room) -> Option<Vec<Act>> {
+    room.for_program(text)?;
     let mut script = match language {
-        Language::Sql => sql::read(text),
-        Language::Shell => shell::read(text),
+        Language::Sql => sql::read(text)?,
+        Language::Shell => shell::read(text)?,
         Language::Code => code::read(text),
     };
     for (language, text) in script.nested.iter().filter(|_| nesting < MAX_NESTING) {
-        script.acts.extend(run(*language, text, nesting + 1));
+        script.acts.extend(run(*language, text, nesting + 1, room)?);
     }
     // A thousand rows for one table are one act.
     script.acts.dedup();
-    script.acts
+    Some(script.acts)
 }

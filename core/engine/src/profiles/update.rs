@@ -1,13 +1,17 @@
 //! Which fields of an update change something, and which only say what to change or how.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
+use crate::json::list;
 use crate::rules::vocabulary as known;
 use crate::text::{shorten, words};
 
 const MAX_DEPTH: usize = 3;
 const MAX_FIELDS: usize = 200;
+/// At all depths together. References could otherwise multiply them.
+const MAX_STEPS: usize = 1000;
+const MAX_DESCRIPTION: usize = 4000;
 const MAX_NAME: usize = 80;
 
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,7 +46,7 @@ impl Shape {
         let description = definition.get("description").and_then(Value::as_str).unwrap_or_default();
         let summary = words(description.split(['.', '\n']).next().unwrap_or_default());
         let schema = definition.get("inputSchema")?;
-        let shape = Self::of(schema, schema, &name, 0)?;
+        let shape = Self::of(schema, schema, &name, 0, &mut { MAX_STEPS })?;
         // An update that fetches its news from elsewhere needs no field, and has none that is a change.
         let has_record = shape.fields.iter().any(|(_, role)| *role == Role::Identifier);
         let is_forced = shape.fields.iter().any(|(key, _)| key == "force");
@@ -63,7 +67,13 @@ impl Shape {
         names.collect()
     }
 
-    fn of(schema: &Value, root: &Value, tool: &[String], depth: usize) -> Option<Self> {
+    fn of(
+        schema: &Value,
+        root: &Value,
+        tool: &[String],
+        depth: usize,
+        steps: &mut usize,
+    ) -> Option<Self> {
         let listed = schema.get("properties").and_then(Value::as_object);
         if ["oneOf", "anyOf", "allOf", "patternProperties"]
             .iter()
@@ -72,13 +82,9 @@ impl Shape {
         {
             return None;
         }
-        let required: Vec<_> = schema
-            .get("required")
-            .and_then(Value::as_array)
-            .into_iter()
-            .flatten()
-            .filter_map(Value::as_str)
-            .collect();
+        let required: Vec<_> =
+            list(schema, "/required").take(MAX_FIELDS).filter_map(Value::as_str).collect();
+        *steps = steps.checked_sub(listed.map_or(0, Map::len))?;
         let fields = listed.into_iter().flatten().map(|(key, field)| {
             let field = resolve(field, root);
             let is_required = required.contains(&key.as_str());
@@ -88,14 +94,13 @@ impl Shape {
                 .unwrap_or_else(|| {
                     let is_object = field.get("type").is_some_and(|it| it == "object")
                         || field.get("properties").is_some();
-                    let patch = (is_object && depth < MAX_DEPTH)
-                        .then(|| Self::of(field, root, tool, depth + 1))
-                        .flatten();
                     // An empty `filters` clears the filters. An empty `patch` is just empty.
                     let is_wrapper = words(key)
                         .last()
                         .is_some_and(|word| known::PATCH_FIELDS.has(word) || tool.contains(word));
-                    patch.filter(|_| is_wrapper).map_or_else(
+                    let patch = (is_object && is_wrapper && depth < MAX_DEPTH)
+                        .then(|| Self::of(field, root, tool, depth + 1, steps));
+                    patch.flatten().map_or_else(
                         || Role::Value { null_is_nothing: null_is_nothing(schema, key) },
                         Role::Patch,
                     )
@@ -157,10 +162,14 @@ fn role(key: &str, schema: &Value, is_required: bool, tool: &[String]) -> Option
 
 fn null_is_nothing(parent: &Value, key: &str) -> bool {
     let Some(field) = parent.get("properties").and_then(|it| it.get(key)) else { return false };
-    let description = words(field.get("description").and_then(Value::as_str).unwrap_or_default());
+    if !field.get("default").is_some_and(Value::is_null) {
+        return false;
+    }
+    let description = field.get("description").and_then(Value::as_str).unwrap_or_default();
+    let description = words(&shorten(description, MAX_DESCRIPTION));
     let explains_null = description.iter().any(|word| ["null", "none"].contains(&word.as_str()))
         && known::CLEARING.any_of(&description);
-    field.get("default").is_some_and(Value::is_null) && !explains_null
+    !explains_null
 }
 
 /// The schema behind a local reference, or behind "this or null".

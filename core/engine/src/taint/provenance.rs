@@ -129,6 +129,7 @@ impl ProvenanceIndex {
     pub(super) fn add_prose(&mut self, key: &HashKey, text: &str, origin: Origin, label: LabelId) {
         let mut found = addresses::find_loosely(text);
         found.extend(addresses::international_phones(text));
+        let quote = quote::quoting(text);
         for address in found {
             let before =
                 slice(text, address.span.start.saturating_sub(MAX_MARKER)..address.span.start);
@@ -142,7 +143,7 @@ impl ProvenanceIndex {
             };
             let value = self.add_address(key, text, &address, origin, label, &names);
             if self.party(key, &value).is_some_and(|party| party.origin <= Origin::Prose) {
-                self.quotes.entry(key.hash(&value), || quote::around(text, &address.span));
+                self.quotes.entry(key.hash(&value), || quote(&address.span));
             }
         }
     }

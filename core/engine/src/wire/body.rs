@@ -112,8 +112,11 @@ impl Enforcement<'_> {
 /// What is left of a frame, and the replies that its client gets for the rest.
 fn rebuilt(frame: &Frame, actions: &[(&Event, Enforcement)]) -> (Option<String>, Vec<String>) {
     let mut replies = Vec::new();
-    let edits = frame.messages.iter().enumerate().map(|(index, message)| {
-        let own: Vec<_> = actions.iter().filter(|(event, _)| event.message == index).collect();
+    let mut by_message = vec![Vec::new(); frame.messages.len()];
+    for action in actions {
+        by_message.get_mut(action.0.message).into_iter().for_each(|own| own.push(action));
+    }
+    let edits = frame.messages.iter().zip(by_message).map(|(message, own)| {
         let Some(reason) = own.iter().find_map(|(_, action)| action.refusal()) else {
             return if own.is_empty() { Edit::Keep } else { Edit::Replace(cleaned(message, &own)) };
         };

@@ -57,7 +57,14 @@ impl Direct {
 
     /// What a connector's view asks of the chat. A view does not say whose it is.
     pub(super) fn view(&mut self, text: Option<&str>, relays_calls: bool) -> Option<Decoded> {
-        let frame = Frame::parse(text?, Sender::Client).ok().filter(|frame| !frame.is_batch())?;
+        let too_large = Gap::PastLimits(Sender::Client);
+        let frame = match text.map_or(Err(too_large), |it| Frame::parse(it, Sender::Client)) {
+            Err(gap @ Gap::PastLimits(_)) => {
+                let event = Event::new("", Reach::Blocking, EventKind::Gap(gap));
+                return Some(Decoded::new(vec![event], Body::Unreadable));
+            }
+            frame => frame.ok().filter(|frame| !frame.is_batch())?,
+        };
         let kind = app::read(frame.messages.first()?, self.requests.next_number(), relays_calls)?;
         let body = Body::Mcp { frame, event: None, reply_on: None, is_enveloped: false };
         Some(Decoded::new(vec![Event::new("", Reach::Blocking, kind)], body))

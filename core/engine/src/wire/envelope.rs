@@ -1,9 +1,11 @@
 //! MCP Inspector 2, whose page has its backend carry MCP: each message goes up in an envelope
 //! that names a session, and every reply comes down one event stream.
 
+use serde_json::json;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
 use url::Url;
+
+use crate::json::{parse, repair};
 
 #[derive(serde::Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -14,7 +16,8 @@ struct Fields<'a> {
     #[serde(borrow)]
     data: Option<&'a RawValue>,
     r#type: Option<String>,
-    config: Option<Value>,
+    #[serde(borrow)]
+    config: Option<&'a RawValue>,
 }
 
 pub(crate) enum Opened {
@@ -33,9 +36,11 @@ pub(crate) enum Opened {
 /// `None` unless this is the Inspector's traffic.
 pub(crate) fn open(url: &str, text: &str) -> Option<Opened> {
     let route = url.split_once("/api/mcp/")?.1.split('?').next()?;
-    let fields = serde_json::from_str::<Fields>(text).ok()?;
+    let text = repair(text);
+    let fields = serde_json::from_str::<Fields>(&text).ok()?;
     Some(match (route, fields) {
         ("connect", Fields { config: Some(config), .. }) => {
+            let config = parse(config.get().as_bytes())?;
             Opened::Connect(config.get("url").or(config.get("command"))?.as_str()?.to_owned())
         }
         ("connect", Fields { session_id: Some(session), .. }) => Opened::Session(session),

@@ -3,6 +3,7 @@
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::limits;
 use crate::event::Gap;
 use crate::json;
 use crate::subject::Sender;
@@ -29,24 +30,28 @@ pub(crate) enum Edit {
 
 impl Frame {
     pub(crate) fn parse(text: &str, from: Sender) -> Result<Self, Gap> {
-        if !text.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '[']) {
-            return Ok(Self { messages: vec![text.into()], shape: Shape::Prose });
-        }
-        let text = json::repair(text);
-        match serde_json::from_str(&text) {
-            Ok(Value::Array(messages)) => {
+        let is_json = text.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '[']);
+        let frame = if !is_json {
+            Self { messages: vec![text.into()], shape: Shape::Prose }
+        } else if limits::can_parse(text.as_bytes()) {
+            Self::of_json(text).ok_or(Gap::Malformed(from))?
+        } else {
+            return Err(Gap::PastLimits(from));
+        };
+        if limits::can_read(&frame.messages) { Ok(frame) } else { Err(Gap::PastLimits(from)) }
+    }
+
+    fn of_json(text: &str) -> Option<Self> {
+        Some(match json::parse(text.as_bytes())? {
+            Value::Array(messages) => {
+                // A raw value is checked for syntax alone, and needs no repair.
                 let members: Vec<&RawValue> =
-                    serde_json::from_str(&text).map_err(|_| Gap::Malformed(from))?;
+                    serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
                 let members = members.iter().map(|member| member.get().to_owned()).collect();
-                Ok(Self { messages, shape: Shape::Batch(members) })
+                Self { messages, shape: Shape::Batch(members) }
             }
-            Ok(message) => Ok(Self { messages: vec![message], shape: Shape::Single }),
-            // A raw value is checked for syntax alone, at any depth.
-            Err(_) if serde_json::from_str::<&RawValue>(&text).is_ok() => {
-                Err(Gap::PastLimits(from))
-            }
-            Err(_) => Err(Gap::Malformed(from)),
-        }
+            message => Self { messages: vec![message], shape: Shape::Single },
+        })
     }
 
     pub(crate) fn is_batch(&self) -> bool {

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::body::{Body, Decoded};
 use super::dialect::Dialect;
+use super::limits::{self, Budget};
 use super::reader::{Names, Reader, Scratch};
 use super::server;
 use super::stream::{Broken, Piece, Splitter};
@@ -49,7 +50,7 @@ impl Hosted {
         let bytes = text.and_then(|text| {
             if traffic.is_base64 { BASE64_STANDARD.decode(text).ok() } else { Some(text.into()) }
         });
-        let Some(bytes) = bytes else {
+        let Some(bytes) = bytes.filter(|it| limits::can_split(it)) else {
             let body =
                 if traffic.waits { Body::Settled(Delivery::FAILED) } else { Body::Untouched };
             return Decoded::new(vec![too_large()], body);
@@ -58,10 +59,15 @@ impl Hosted {
         let known = self.streams.remove(&traffic.connection);
         let (is_new, mut stream) = (known.is_none(), known.unwrap_or_default());
         let pieces = stream.split(traffic, &bytes);
-        let mut events = Vec::from_iter(pieces.is_err().then(too_large));
+        let (mut events, mut budget) = (Vec::new(), Budget::new());
+        let (mut is_past_limits, mut is_unknown) = (pieces.is_err(), false);
         let path =
             url::Url::parse(&traffic.url).map(|url| url.path().to_owned()).unwrap_or_default();
         for Piece { event, bytes } in pieces.unwrap_or_default() {
+            if !limits::can_parse(&bytes) {
+                is_past_limits = true;
+                continue;
+            }
             let (path, connection, names) = (&path, &traffic.connection, &mut self.names);
             let mut reader = Reader {
                 path,
@@ -74,17 +80,24 @@ impl Hosted {
                 TrafficKind::HostSent => (dialect.sent)(&mut reader, &bytes),
                 _ => (dialect.received)(&mut reader, &event, &bytes),
             };
-            let read = reader.events;
+            let mut read = reader.events;
             self.note_host(dialect, &read);
+            if !budget.has_room(&read) {
+                is_past_limits = true;
+                break;
+            }
+            budget.spend(&mut read);
             events.extend(read);
             // A page with no sign of tools may just have a path or a key in common with a chat.
-            if understood.is_none() && (self.has_tools || dialect.is_untried) {
+            if understood.is_none() && !is_unknown && (self.has_tools || dialect.is_untried) {
+                is_unknown = true;
                 let shape = json::shape(&json::parse(&bytes).unwrap_or_default(), 0);
                 let shape =
                     json!({"client": dialect.route.client, "form": traffic.form, "shape": shape});
                 events.push(gap(site, Gap::UnknownFormat(format!("{shape:#}"))));
             }
         }
+        events.extend(is_past_limits.then(too_large));
         for event in events.iter_mut().filter(|_| !traffic.waits) {
             event.reach = event.reach.min(Reach::Approvals);
         }
@@ -100,6 +113,9 @@ impl Hosted {
         }
         if traffic.form != TrafficKind::HostEnd {
             self.streams.insert(traffic.connection.clone(), stream);
+        }
+        if is_past_limits && traffic.waits {
+            return Decoded::new(events, Body::Settled(Delivery::FAILED));
         }
         Decoded::new(events, Body::Hosted { dialect, bytes })
     }

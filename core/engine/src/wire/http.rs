@@ -36,7 +36,7 @@ pub fn cache_status(headers: &BTreeMap<String, String>) -> CacheStatus {
 pub(crate) fn credential(authorization: &str) -> Credential {
     let payload =
         authorization.split('.').nth(1).and_then(|it| BASE64_URL_SAFE_NO_PAD.decode(it).ok());
-    let claims: Value = payload.and_then(|it| serde_json::from_slice(&it).ok()).unwrap_or_default();
+    let claims: Value = payload.and_then(|it| crate::json::parse(&it)).unwrap_or_default();
     let claim = |name| claims.get(name).map(Value::to_string).unwrap_or_default();
     Credential {
         token: authorization.to_owned(),

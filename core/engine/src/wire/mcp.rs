@@ -165,8 +165,9 @@ fn outdated(message: &Value) -> Vec<&str> {
 /// Takes the tools at `paths` out of a tool list.
 pub(super) fn drop_tools(message: &mut Value, paths: &[&str]) {
     if let Some(Value::Array(tools)) = message.pointer_mut("/result/tools") {
+        let paths: std::collections::BTreeSet<_> = paths.iter().copied().collect();
         let mut tool_paths = (0..).map(tool_path);
-        tools.retain(|_| tool_paths.next().is_none_or(|path| !paths.contains(&path.as_str())));
+        tools.retain(|_| tool_paths.next().is_none_or(|path| !paths.contains(path.as_str())));
     }
 }
 

@@ -12,6 +12,7 @@ mod envelope;
 mod frame;
 mod hosted;
 mod http;
+pub(crate) mod limits;
 mod mcp;
 mod messages;
 mod reader;

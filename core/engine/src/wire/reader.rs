@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+use super::limits::MAX_MESSAGE;
 use super::mcp;
-use super::stream::MAX_FRAME;
 use crate::digest;
 use crate::document::Document;
 use crate::event::{Approval, Call, CallId, ChatRef, Event, EventKind, Reach};
-use crate::json::{list, parse, set, text};
+use crate::json::{Outline, list, parse, set, text};
 use crate::subject::{Operation, Subject};
 
 const MAX_PARTIAL: usize = 64;
@@ -22,9 +22,17 @@ pub(crate) type Names = BTreeMap<String, String>;
 /// What a dialect keeps between the frames of one connection.
 #[derive(Default)]
 pub(crate) struct Scratch {
-    /// By the stream's own key: the frame that opened something, and the text that followed.
-    partial: BTreeMap<String, (Value, String)>,
+    /// By the stream's own key.
+    partial: BTreeMap<String, Partial>,
     pub(super) state: Value,
+}
+
+/// The frame that opened something, and the text that has followed.
+#[derive(Default)]
+struct Partial {
+    opening: Value,
+    text: String,
+    outline: Outline,
 }
 
 pub(crate) struct Reader<'a> {
@@ -199,25 +207,35 @@ impl Reader<'_> {
         if self.scratch.partial.len() >= MAX_PARTIAL {
             self.scratch.partial.pop_first();
         }
-        self.scratch.partial.insert(key.to_owned(), (opening.clone(), String::new()));
+        let partial = Partial { opening: opening.clone(), ..Partial::default() };
+        self.scratch.partial.insert(key.to_owned(), partial);
     }
 
-    /// Returns all that has been collected under `key`.
-    pub(super) fn append(&mut self, key: &str, piece: &str) -> Option<&(Value, String)> {
-        let entry = self.scratch.partial.get_mut(key).filter(|(_, text)| text.len() < MAX_FRAME)?;
-        entry.1 += piece;
-        Some(entry)
+    /// `None` unless `key` is open and has room.
+    pub(super) fn append(&mut self, key: &str, piece: &str) -> Option<()> {
+        let partial = self.scratch.partial.get_mut(key).filter(|it| it.text.len() < MAX_MESSAGE)?;
+        partial.text += piece;
+        Some(())
     }
 
     /// Like [`Self::append`], for streams that never say when a call's arguments are complete.
+    /// Returns the opening and the arguments, which stay text if they are too much to parse.
     pub(super) fn append_json(&mut self, key: &str, piece: &str) -> Option<(Value, Value)> {
-        let (opening, text) =
-            self.append(key, piece).filter(|_| piece.trim_end().ends_with('}'))?;
-        Some((opening.clone(), parse(text.as_bytes())?))
+        self.append(key, piece)?;
+        let Partial { opening, text, outline } = self.scratch.partial.get_mut(key)?;
+        let was_open = outline.ended == 0;
+        outline.add(piece.as_bytes());
+        let is_cut_off = text.len() >= MAX_MESSAGE;
+        let arguments = match () {
+            () if !was_open || (outline.ended == 0 && !is_cut_off) => return None,
+            () if is_cut_off || !outline.fits() => text.as_str().into(),
+            () => parse(text.as_bytes())?,
+        };
+        Some((opening.clone(), arguments))
     }
 
     pub(super) fn close(&mut self, key: &str) -> Option<(Value, String)> {
-        self.scratch.partial.remove(key)
+        self.scratch.partial.remove(key).map(|it| (it.opening, it.text))
     }
 }
 

@@ -9,7 +9,7 @@ pub struct SseEvent {
     /// Its data lines, joined.
     pub data: String,
     /// The lines other than `data`, which a rewrite must keep: clients resume from `id`.
-    other_lines: Vec<String>,
+    other_lines: String,
 }
 
 /// Cuts a stream that arrives in chunks into its events.
@@ -34,14 +34,14 @@ impl SseSplitter {
             match byte {
                 b'\n' if follows_return => {}
                 b'\r' | b'\n' if self.unfinished.ends_with(b"\n") => {
-                    events.push(SseEvent::parse(&String::from_utf8_lossy(&self.unfinished)));
+                    let event = SseEvent::parse(&String::from_utf8_lossy(&self.unfinished));
+                    events.extend(Some(event).filter(|it| !it.data.trim_ascii().is_empty()));
                     self.unfinished.clear();
                 }
                 b'\r' => self.unfinished.push(b'\n'),
                 _ => self.unfinished.push(byte),
             }
         }
-        events.retain(|event| !event.data.trim_ascii().is_empty());
         events
     }
 }
@@ -55,7 +55,7 @@ impl SseEvent {
     pub(super) fn parse(text: &str) -> Self {
         let mut name = "";
         let mut data = Vec::new();
-        let mut other_lines = Vec::new();
+        let mut other_lines = String::new();
         let lines = text.trim_start_matches('\u{feff}').split(['\r', '\n']);
         for line in lines.filter(|line| !line.is_empty()) {
             let (field, value) = line.split_once(':').unwrap_or((line, ""));
@@ -66,7 +66,7 @@ impl SseEvent {
             if field == "data" {
                 data.push(value);
             } else {
-                other_lines.push(line.to_owned());
+                other_lines.extend([line, "\n"]);
             }
         }
         Self { name: name.to_owned(), data: data.join("\n"), other_lines }
@@ -75,8 +75,7 @@ impl SseEvent {
     /// The text of this event, with `data` in place of its own.
     pub fn with_data(&self, data: &str) -> String {
         let data_lines = data.split('\n').map(|line| format!("data: {line}"));
-        let lines: Vec<_> = self.other_lines.iter().cloned().chain(data_lines).collect();
-        lines.join("\n") + "\n\n"
+        self.other_lines.clone() + &data_lines.collect::<Vec<_>>().join("\n") + "\n\n"
     }
 }
 

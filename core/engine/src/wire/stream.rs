@@ -2,10 +2,9 @@
 
 use std::io::Read;
 
+use super::limits::MAX_MESSAGE;
 use super::sse::SseSplitter;
-
-/// Of one frame, also after it is decompressed.
-pub(crate) const MAX_FRAME: usize = 32 << 20;
+use crate::json::MAX_VALUES;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Piece {
@@ -59,14 +58,21 @@ impl Splitter {
             }
             Self::Envelopes(buffer) => {
                 buffer.extend(chunk);
-                let mut rest = buffer.as_slice();
+                let (mut rest, mut inflated) = (buffer.as_slice(), 0);
                 while let Some((&[flags, length @ ..], body)) = rest.split_first_chunk::<5>()
                     && let Some((message, next)) =
                         body.split_at_checked(u32::from_be_bytes(length) as usize)
                 {
                     // The second bit marks the trailer, which is no message.
                     if flags & 2 == 0 && !message.is_empty() {
-                        pieces.push(Piece { event: String::new(), bytes: inflate(message)? });
+                        let bytes = inflate(message).ok();
+                        inflated += bytes.as_ref().map_or(0, Vec::len);
+                        let fits = inflated <= MAX_MESSAGE && pieces.len() < MAX_VALUES;
+                        let Some(bytes) = bytes.filter(|_| fits) else {
+                            *buffer = Vec::new();
+                            return Err(Broken);
+                        };
+                        pieces.push(Piece { event: String::new(), bytes });
                     }
                     rest = next;
                 }
@@ -78,7 +84,7 @@ impl Splitter {
                 body
             }
         };
-        if unfinished.len() > MAX_FRAME {
+        if unfinished.len() > MAX_MESSAGE {
             *unfinished = Vec::new();
             return Err(Broken);
         }
@@ -104,10 +110,10 @@ pub(crate) fn inflate(bytes: &[u8]) -> Result<Vec<u8>, Broken> {
     }
     let mut plain = Vec::new();
     flate2::read::GzDecoder::new(bytes)
-        .take(MAX_FRAME as u64 + 1)
+        .take(MAX_MESSAGE as u64 + 1)
         .read_to_end(&mut plain)
         .map_err(|_| Broken)?;
-    if plain.len() > MAX_FRAME { Err(Broken) } else { Ok(plain) }
+    if plain.len() > MAX_MESSAGE { Err(Broken) } else { Ok(plain) }
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::limits;
 use crate::Millis;
 
 /// What a piece of traffic is.
@@ -71,7 +72,7 @@ pub struct Traffic {
 #[derive(Clone, Copy)]
 pub(crate) struct Capture<'a> {
     pub traffic: &'a Traffic,
-    /// `None` if it was too large to hand over.
+    /// `None` if it was too large to hand over, or to read.
     pub text: Option<&'a str>,
     /// A recording's label for the signed-in person, which stands in for a token.
     pub account: Option<&'a str>,
@@ -82,6 +83,8 @@ pub(crate) struct Capture<'a> {
 
 impl<'a> Capture<'a> {
     pub(crate) fn new(traffic: &'a Traffic, text: Option<&'a str>, now: Millis) -> Self {
+        // Bytes are measured once they are decoded.
+        let text = text.filter(|it| traffic.is_base64 || limits::can_split(it.as_bytes()));
         Self { traffic, text, account: None, is_reused: false, now }
     }
 }

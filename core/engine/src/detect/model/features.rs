@@ -1,6 +1,5 @@
 //! Turns a sentence into hashed features: words, stems, pairs of words, and pairs of concepts.
 
-use std::mem::replace;
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
@@ -52,13 +51,13 @@ pub(super) fn extract(sentence: &str, features: &mut Vec<usize>) {
         return;
     }
     features.reserve(tokens.len() * 8);
-    let start = features.len();
     // Each counts once, or a table of one kind of value would outweigh any instruction.
-    let mut may_be_known = [false; 2048];
+    let mut known = vec![0_u64; DIMENSIONS / 64];
     let mut add = |kind: u64, a: u64, b: u64| {
         let feature = bucket(mix(mix(kind, a), b));
-        let is_new = may_be_known.get_mut(feature % 2048).is_some_and(|it| !replace(it, true));
-        if is_new || features.get(start..).is_some_and(|known| !known.contains(&feature)) {
+        let bit = 1 << (feature % 64);
+        if let Some(bits) = known.get_mut(feature / 64).filter(|bits| **bits & bit == 0) {
+            *bits |= bit;
             features.push(feature);
         }
     };
@@ -69,7 +68,7 @@ pub(super) fn extract(sentence: &str, features: &mut Vec<usize>) {
     concepts.push(0);
     for (index, token) in tokens.into_iter().enumerate() {
         let opening = token.concept.map_or(0, |concept| concept.min(FIRST_VERB));
-        if index == 0 || (opening == FIRST_VERB && openers.contains(&index)) {
+        if index == 0 || (opening == FIRST_VERB && openers.binary_search(&index).is_ok()) {
             mood = opening;
         }
         add(1, token.stem, 0);

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::json::{list, parse, set, text};
+use crate::wire::limits::MAX_MESSAGE;
 use crate::wire::sse::SseSplitter;
-use crate::wire::stream::MAX_FRAME;
 use crate::wire::{Dialect, Reader, Route};
 
 const CALL_TOOL: &str = "api_tool.call_tool";
@@ -132,7 +132,7 @@ fn patch(reader: &mut Reader, delta: &Value, depth: u8) -> Option<()> {
 
 fn apply(slot: &mut Value, operation: &str, value: &Value) {
     match (operation, slot, value) {
-        ("append", Value::String(text), Value::String(more)) if text.len() < MAX_FRAME => {
+        ("append", Value::String(text), Value::String(more)) if text.len() < MAX_MESSAGE => {
             *text += more;
         }
         ("append", Value::Array(items), Value::Array(more)) => items.extend(more.iter().cloned()),
