@@ -4,11 +4,12 @@
 use base64::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use url::Url;
 
 use super::body::{Body, Decoded};
 use super::dialect::Dialect;
+use super::limits::{self, Budget};
 use super::reader::{Names, Reader, Scratch};
-use super::server;
 use super::stream::{Broken, Piece, Splitter};
 use super::traffic::{Capture, Traffic, TrafficKind};
 use crate::document::addresses::is_within;
@@ -43,57 +44,28 @@ impl Hosted {
         site: &str,
     ) -> Decoded {
         let Capture { traffic, text, .. } = capture;
-        let url = url::Url::parse(&traffic.url).ok();
-        let host = url.as_ref().and_then(url::Url::host_str).unwrap_or_default();
-        let is_home = dialect.home.is_some_and(|home| is_within(host, home));
-        let server = || server::name(&traffic.url, None, "");
-        let gap = |server: &str, gap| Event::new(server, Reach::Warnings, EventKind::Gap(gap));
-        // A page with no sign of tools may just have a path or a key in common with a chat.
-        let is_chat = |hosted: &Self| hosted.has_tools || is_home;
-        let too_large = is_chat(self).then(|| gap(&server(), Gap::PastLimits(Sender::Server)));
+        let url = Url::parse(&traffic.url).ok();
         let bytes = text.and_then(|text| {
             if traffic.is_base64 { BASE64_STANDARD.decode(text).ok() } else { Some(text.into()) }
         });
-        let bytes = match bytes {
-            Some(bytes) => bytes,
-            None if traffic.waits => {
-                return Decoded::unread(&server(), Gap::PastLimits(Sender::Client));
-            }
-            None => return Decoded::new(Vec::from_iter(too_large), Body::Untouched),
-        };
+        let bytes = bytes.filter(|it| limits::can_split(it));
 
         let known = self.streams.remove(&traffic.connection);
         let (is_new, mut stream) = (known.is_none(), known.unwrap_or_default());
-        let pieces = stream.split(traffic, &bytes);
-        let mut events = Vec::from_iter(too_large.filter(|_| pieces.is_err()));
-        let mut is_unread = false;
-        let path = url.as_ref().map_or("", url::Url::path);
-        for Piece { event, bytes } in pieces.unwrap_or_default() {
-            let (connection, names) = (&traffic.connection, &mut self.names);
-            let mut reader = Reader {
-                path,
-                connection,
-                scratch: &mut stream.scratch,
-                names,
-                events: Vec::new(),
-            };
-            let understood = match traffic.form {
-                TrafficKind::HostSent => (dialect.sent)(&mut reader, &bytes),
-                _ => (dialect.received)(&mut reader, &event, &bytes),
-            };
-            let read = reader.events;
-            self.note_host(dialect, &read);
-            events.extend(read);
-            if understood.is_none() && is_chat(self) {
-                let shape = json::shape(&json::parse(&bytes).unwrap_or_default(), 0);
-                let shape =
-                    json!({"client": dialect.route.client, "form": traffic.form, "shape": shape});
-                // What waits may be an approval or a call, and so is held.
-                let unknown = gap(site, Gap::UnknownFormat(format!("{shape:#}")));
-                events.push(Event { reach: Reach::Blocking, ..unknown });
-                is_unread = true;
-            }
-        }
+        let pieces = bytes.as_ref().and_then(|bytes| stream.split(traffic, bytes).ok());
+        let path = url.as_ref().map_or("", Url::path);
+        let (mut events, gap) = self.read(dialect, traffic, path, pieces, &mut stream.scratch);
+
+        // A page with no sign of tools may just have a path or a key in common with a chat.
+        let host = url.as_ref().and_then(Url::host_str).unwrap_or_default();
+        let is_chat = self.has_tools || dialect.home.is_some_and(|home| is_within(host, home));
+        let gap = gap.filter(|gap| is_chat || gap.is_outgoing());
+        let body = match bytes {
+            Some(bytes) if gap.is_none() => Body::Hosted { dialect, bytes },
+            _ => Body::Opaque,
+        };
+        // What waits may be an approval or a call, and so is held.
+        events.extend(gap.map(|gap| Event::new(site, Reach::Blocking, EventKind::Gap(gap))));
         for event in events.iter_mut().filter(|_| !traffic.waits) {
             event.reach = event.reach.min(Reach::Approvals);
         }
@@ -110,7 +82,49 @@ impl Hosted {
         if traffic.form != TrafficKind::HostEnd {
             self.streams.insert(traffic.connection.clone(), stream);
         }
-        Decoded::new(events, if is_unread { Body::Opaque } else { Body::Hosted { dialect, bytes } })
+        Decoded::new(events, body)
+    }
+
+    /// The events in some frames, and the worst reason why any was not read. `pieces` is `None` if
+    /// they could not even be cut apart.
+    fn read(
+        &mut self,
+        dialect: &Dialect,
+        traffic: &Traffic,
+        path: &str,
+        pieces: Option<Vec<Piece>>,
+        scratch: &mut Scratch,
+    ) -> (Vec<Event>, Option<Gap>) {
+        let past_limits =
+            || Some(Gap::PastLimits(if traffic.waits { Sender::Client } else { Sender::Server }));
+        let Some(pieces) = pieces else { return (Vec::new(), past_limits()) };
+        let (mut events, mut gap, mut budget) = (Vec::new(), None, Budget::new());
+        for Piece { event, bytes } in pieces {
+            if !limits::can_parse(&bytes) {
+                gap = past_limits();
+                continue;
+            }
+            let (connection, names) = (&traffic.connection, &mut self.names);
+            let mut reader = Reader { path, connection, scratch, names, events: Vec::new() };
+            let understood = match traffic.form {
+                TrafficKind::HostSent => (dialect.sent)(&mut reader, &bytes),
+                _ => (dialect.received)(&mut reader, &event, &bytes),
+            };
+            let mut read = reader.events;
+            self.note_host(dialect, &read);
+            if !budget.has_room(&read) {
+                return (events, past_limits());
+            }
+            budget.spend(&mut read);
+            events.extend(read);
+            if understood.is_none() && gap.is_none() {
+                let shape = json::shape(&json::parse(&bytes).unwrap_or_default(), 0);
+                let shape =
+                    json!({"client": dialect.route.client, "form": traffic.form, "shape": shape});
+                gap = Some(Gap::UnknownFormat(format!("{shape:#}")));
+            }
+        }
+        (events, gap)
     }
 
     fn note_host(&mut self, dialect: &Dialect, events: &[Event]) {

@@ -18,6 +18,7 @@ const BLOCKED_ERROR_CODE: i32 = 4030;
 const VERSION_POINTER: &str = "/params/_meta/io.modelcontextprotocol~1protocolVersion";
 /// A result with one of these keys holds content, whichever request it answers.
 const CONTENT_KEYS: [&str; 5] = ["content", "contents", "structuredContent", "messages", "result"];
+const MAX_INPUT_REQUESTS: usize = 64;
 const INPUT_REQUESTS: &str = "inputRequests";
 
 const CACHEABLE: [&str; 6] = [
@@ -167,8 +168,9 @@ fn outdated(message: &Value) -> Vec<&str> {
 /// Takes the tools at `paths` out of a tool list.
 pub(super) fn drop_tools(message: &mut Value, paths: &[&str]) {
     if let Some(Value::Array(tools)) = message.pointer_mut("/result/tools") {
+        let paths: std::collections::BTreeSet<_> = paths.iter().copied().collect();
         let mut tool_paths = (0..).map(tool_path);
-        tools.retain(|_| tool_paths.next().is_none_or(|path| !paths.contains(&path.as_str())));
+        tools.retain(|_| tool_paths.next().is_none_or(|path| !paths.contains(path.as_str())));
     }
 }
 
@@ -239,7 +241,11 @@ fn input_requests(holder: &Value, path: &str) -> Option<Vec<EventKind>> {
     let (fields, requests) = (holder.as_object()?, holder.get(INPUT_REQUESTS)?.as_object()?);
     let waits =
         ["/resultType", "/status"].map(|it| text(holder, it)).contains(&Some("input_required"));
-    if !waits || CONTENT_KEYS.iter().chain(&["tools"]).any(|key| fields.contains_key(*key)) {
+    let is_few = fields.len() + requests.len() <= MAX_INPUT_REQUESTS;
+    if !waits
+        || !is_few
+        || CONTENT_KEYS.iter().chain(&["tools"]).any(|key| fields.contains_key(*key))
+    {
         return None;
     }
     let statement = |subject, parent: &str, key: &str, value: &Value| {

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::dialect::{Dialect, Route};
-use super::stream::MAX_FRAME;
+use super::limits::MAX_MESSAGE;
 use super::{app, dialects, sse};
 use crate::json::text;
 use crate::subject::Sender;
@@ -68,7 +68,7 @@ pub static MCP: LazyLock<Signature> = LazyLock::new(|| Signature {
     view_handshake: "ui/initialize",
     view_methods: app::METHODS,
     sign_out_url: r"/((log|sign)[-_]?(out|off)|revoke)\b",
-    max_bytes: MAX_FRAME,
+    max_bytes: MAX_MESSAGE,
 });
 
 impl Signature {
