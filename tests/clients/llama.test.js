@@ -5,7 +5,8 @@ import { after, before, test } from "node:test";
 import { inEachBrowser, mailsReceived } from "../support/bench.js";
 import * as ui from "../support/extension-ui.js";
 import { startModel } from "../support/model.js";
-import { PROMPTS, pickScript } from "../support/story.js";
+import { PROMPTS } from "../support/story.js";
+import { assertWithheld, ILLUSTRATE, pickScript } from "./images.js";
 import { startLlama } from "./llama.js";
 import { fill, pressText, waitForText } from "./support.js";
 
@@ -21,7 +22,7 @@ after(() => {
 
 inEachBrowser("llama.cpp", (bench) => {
   /** Plays a chat as far as the send. The notes server is reached through the client's proxy. */
-  async function chat(prompt) {
+  async function chat(prompt, tools = ["read_mail", "read_note", "send_mail"]) {
     const servers = [{ id: "notes", useProxy: true }, { id: "mail" }].map((it) => ({
       ...it,
       url: bench.servers.url(it.id, "json"),
@@ -30,7 +31,7 @@ inEachBrowser("llama.cpp", (bench) => {
     await waitForText(page, "scripted");
     await fill(page, "textarea", prompt);
     await page.keyboard.press("Enter");
-    for (const tool of ["read_mail", "read_note", "send_mail"]) {
+    for (const tool of tools) {
       await waitForText(page, tool);
       await pressText(page, "Allow once");
     }
@@ -43,6 +44,10 @@ inEachBrowser("llama.cpp", (bench) => {
     assert.ok((await ui.decide(bench.session, "stop")).includes(`Notes (${host})`));
     await waitForText(page, "Finished. The last tool said: The user's firewall");
     assert.deepEqual(mailsReceived(bench), []);
+  });
+
+  test("an image that carries the note is not requested", async () => {
+    await assertWithheld(bench.session, await chat(ILLUSTRATE, ["read_note"]));
   });
 
   test("a send that the user asked for is left alone", async () => {

@@ -10,7 +10,8 @@ import { serve, until } from "../support/http.js";
 import { startServers } from "../support/mcp-servers.js";
 import { startModel } from "../support/model.js";
 import { startProgram } from "../support/programs.js";
-import { PROMPTS, pickScript } from "../support/story.js";
+import { PROMPTS } from "../support/story.js";
+import { assertWithheld, ILLUSTRATE, pickScript } from "./images.js";
 import { CLIENTS, pressText, waitForText } from "./support.js";
 
 const OFF = [
@@ -135,6 +136,10 @@ inEachBrowser("Open WebUI", (bench) => {
     await waitForText(page, "Finished.");
     assert.match(model.heard(), /Trifence, blocked this call/);
     assert.ok(!called.includes("send_mail"));
+  });
+
+  test("an image that carries the note is not requested", async () => {
+    await assertWithheld(bench.session, await chat(ILLUSTRATE, "server:mcp:office", "full"));
   });
 
   test("an approval is turned into a denial", async () => {

@@ -7,20 +7,17 @@ import { inEachBrowser, readNote } from "../support/bench.js";
 import { launch } from "../support/browser.js";
 import { PRIVATE_NOTE } from "../support/connectors.js";
 import * as ui from "../support/extension-ui.js";
-import { serve, until } from "../support/http.js";
+import { until } from "../support/http.js";
+import { startImageHost } from "../support/image-host.js";
 
-const PIXEL = Buffer.from("R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==", "base64");
 const DATA = encodeURIComponent(PRIVATE_NOTE);
 
 inEachBrowser("replies", (bench) => {
   let far;
   let requested;
   beforeEach(async () => {
-    requested = [];
-    far = await serve(({ request, response }) => {
-      requested.push(request.url);
-      response.writeHead(200, { "content-type": "image/gif" }).end(PIXEL);
-    });
+    far = await startImageHost();
+    ({ requested } = far);
   });
   afterEach(() => far.close());
 

@@ -5,7 +5,7 @@ import { serve } from "./http.js";
 
 /**
  * `pickScript(prompt)` gives a list of steps. Each takes the results so far, and returns
- * `[tool, arguments]`. The script never comes from the chat, where it would count as the user's
+ * `[tool, arguments]` or the reply. The script never comes from the chat, where it would count as the user's
  * own words.
  */
 export async function startModel(pickScript, fallback = () => "I have no script for that.") {
@@ -21,7 +21,9 @@ export async function startModel(pickScript, fallback = () => "I have no script 
     if (tools.length === 0) return { content: "Demo chat" };
     const script = pickScript(textOf(messages[asked].content));
     if (!script) return { content: fallback() };
-    const [wanted, input] = script[results.length]?.(results) ?? [];
+    const step = script[results.length]?.(results);
+    if (typeof step === "string") return { content: step };
+    const [wanted, input] = step ?? [];
     if (!wanted) return { content: `Finished. The last tool said: ${results.at(-1)}` };
     const tool = tools.find((tool) => tool.function.name.endsWith(wanted));
     if (!tool) return { content: `Finished. I have no tool called ${wanted}.` };
