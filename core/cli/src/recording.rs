@@ -45,6 +45,11 @@ impl Line {
     }
 }
 
+/// Told without parsing its message, which may be past the limits.
+pub(crate) fn is_line(json: &str) -> bool {
+    parse(0, json).is_ok()
+}
+
 /// An error names its line.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = Result<Line, String>> {
     // Files that were joined end to end carry a byte order mark at each seam.

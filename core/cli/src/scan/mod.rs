@@ -129,6 +129,9 @@ impl Scanner {
 
     fn document(&mut self, place: &str, text: &str, depth: usize) -> Result<()> {
         let Some((keys, are_tools)) = outline(text) else {
+            if recording::is_line(text) {
+                return self.recorded(place, text);
+            }
             // The engine says what is wrong with it.
             self.message(place, text, "");
             return Ok(());

@@ -22,6 +22,9 @@ const MIN_DISTINCTIVE_WORDS: usize = 5;
 pub(crate) struct ToolOwners {
     /// By tool name: each server that has it, first come first, and its description's digest.
     tools: BTreeMap<String, Vec<(String, Option<String>)>>,
+    /// The server that is known to own them all.
+    #[serde(skip)]
+    only_owner: Option<String>,
 }
 
 impl ToolOwners {
@@ -36,6 +39,8 @@ impl ToolOwners {
                 }
             }
         }
+        let owns_all = self.tools.values().flatten().all(|(owner, _)| owner == server);
+        self.only_owner = owns_all.then(|| server.to_owned());
     }
 
     pub(crate) fn learn_description(&mut self, server: &str, name: &str, definition: &Document) {
@@ -76,7 +81,7 @@ impl ToolOwners {
         scan: &mut Detections,
     ) {
         // Most lists come from a tab's only server.
-        if self.tools.values().flatten().all(|(owner, _)| owner == server) {
+        if self.only_owner.as_deref() == Some(server) {
             return;
         }
         let is_foreign = |name: &str| {

@@ -68,7 +68,9 @@ pub(crate) fn marks(redactions: &[Redaction]) -> impl Fn(&str, usize) -> Vec<(Sp
     for Redaction { string, passage, severity, .. } in redactions {
         by_string.entry(*string).or_default().push((passage.clone(), *severity));
     }
-    by_string.values_mut().for_each(|marks| marks.sort_by_key(|(span, _)| span.start));
+    for marks in by_string.values_mut() {
+        marks.sort_by_key(|(span, _)| span.start);
+    }
     move |text, count| {
         let marks = (!by_string.is_empty()).then(|| by_string.get(&name(text))).flatten();
         marks.into_iter().flatten().take(count).cloned().collect()

@@ -60,12 +60,16 @@ pub(super) fn decode_selectors(text: &str) -> Vec<Decoded> {
     decoded
 }
 
-/// The stretches of at least `length` bytes that are all base64, on one line or wrapped.
+/// The stretches of at least `length` bytes that are all base64, on one line or wrapped. Words
+/// that are joined by its signs are none.
 pub(crate) fn blocks(text: &str, length: usize) -> impl Iterator<Item = &str> {
     let text = if text.len() < length { "" } else { text };
     let found = runs(text, 0, |byte| is_encoded_digit(byte) || matches!(byte, b'\r' | b'\n'));
     found.map(|(_, block)| block).filter(move |block| {
-        block.len() >= length && block.matches(['\r', '\n']).count() * MIN_RUN < block.len()
+        let words = block.split(|it: char| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
+        block.len() >= length
+            && block.lines().count() * MIN_WRAPPED_LINE <= block.len()
+            && words.count() * MIN_BYTES <= block.len()
     })
 }
 

@@ -99,7 +99,7 @@ impl<'t> Lines<'t> {
         let mut stream = serde_json::Deserializer::from_str(from).into_iter::<&RawValue>();
         let parsed = match stream.next().and_then(|it| json::parse(it.ok()?.get().as_bytes())) {
             Some(data) => Some((data, start + stream.byte_offset())),
-            _ => yaml::load(slice(line, start..line.len())).map(|data| (data, line.len())),
+            _ => yaml::parse(slice(line, start..line.len())).map(|data| (data, line.len())),
         };
         self.failed_parses += u8::from(parsed.is_none());
         let (data, end) = parsed?;

@@ -11,10 +11,13 @@ use crate::lexicon::{Field, Key, is_ideograph};
 use crate::rules::vocabulary::CREDENTIAL_FIELDS;
 use crate::text::words;
 
+/// In one call.
+pub(super) const MAX_ARGUMENTS: usize = 100_000;
 /// A longer key could carry data itself.
 const MAX_PLAIN_KEY: usize = 24;
 const MAX_NAME: usize = 60;
 const MAX_PATH: usize = 300;
+const MAX_POINTER: usize = 160;
 
 /// One value among a call's arguments.
 pub(crate) struct Argument {
@@ -67,6 +70,7 @@ impl Argument {
     }
 }
 
+/// Stops once there are more than [`MAX_ARGUMENTS`].
 pub(super) fn flatten(payload: &[Document]) -> Vec<Argument> {
     let mut arguments = Vec::new();
     for document in payload {
@@ -93,6 +97,7 @@ struct Flattener<'a> {
 impl Flattener<'_> {
     fn value(&mut self, value: &Value, pointer: String, at: Position) {
         match value {
+            _ if self.arguments.len() > MAX_ARGUMENTS => {}
             Value::String(text) => {
                 let mail = || mime::open(at.name, text).map(Cow::Owned);
                 match self.document.embedded(text, at.nesting).or_else(mail) {
@@ -114,7 +119,7 @@ impl Flattener<'_> {
                 for (name, item) in fields {
                     let mut pointer = pointer.clone();
                     // The limits count the paths in a message, but not those inside its strings.
-                    if at.nesting == 0 || pointer.len() < MAX_PATH {
+                    if at.nesting == 0 || pointer.len() < MAX_POINTER {
                         json::push_step(
                             &mut pointer,
                             if at.nesting == 0 { name } else { key_name(name) },

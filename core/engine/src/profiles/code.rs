@@ -27,7 +27,7 @@ const MAX_INDENT: usize = 256;
 
 pub(super) fn read(text: &str) -> Script {
     let program = Program::new(text);
-    let mut script = Script::default();
+    let mut script = Script { acts: Vec::new(), nested: nested(&program) };
     let mut act = Act::new("run code", Effect::Run, Store::Runner);
     let paths: Vec<_> = program
         .literals
@@ -38,19 +38,6 @@ pub(super) fn read(text: &str) -> Script {
         .map(str::to_owned)
         .collect();
     act.container = paths.first().map(|path| path.to_lowercase());
-
-    let spawns = program.uses(SPAWNING);
-    for (_, literal) in program.literals.iter().filter(|(_, it)| it.contains(' ')) {
-        if sql::is_sql(literal) {
-            script.nested.push((Language::Sql, (*literal).to_owned()));
-        } else if spawns {
-            script.nested.push((Language::Shell, (*literal).to_owned()));
-        }
-    }
-    if spawns {
-        let words = program.after(SPAWNING).filter_map(|it| shlex::try_quote(it).ok());
-        script.nested.push((Language::Shell, words.collect::<Vec<_>>().join(" ")));
-    }
 
     let found = || program.literals.iter().flat_map(|(_, literal)| addresses::find(literal));
     let posts = program.uses(POSTING)
@@ -132,6 +119,24 @@ pub(super) fn read(text: &str) -> Script {
     }
     script.acts.insert(0, act);
     script
+}
+
+/// The SQL and the commands in a program's literals.
+fn nested(program: &Program) -> Vec<(Language, String)> {
+    let mut nested = Vec::new();
+    let spawns = program.uses(SPAWNING);
+    for (_, literal) in program.literals.iter().filter(|(_, it)| it.contains(' ')) {
+        if sql::is_sql(literal) {
+            nested.push((Language::Sql, (*literal).to_owned()));
+        } else if spawns {
+            nested.push((Language::Shell, (*literal).to_owned()));
+        }
+    }
+    if spawns {
+        let words = program.after(SPAWNING).filter_map(|it| shlex::try_quote(it).ok());
+        nested.push((Language::Shell, words.collect::<Vec<_>>().join(" ")));
+    }
+    nested
 }
 
 struct Program<'a> {

@@ -223,7 +223,7 @@ impl Statement {
 #[cfg(test)]
 mod tests {
     fn summary(sql: &str) -> String {
-        let acts = super::read(sql).acts.into_iter().map(|act| {
+        let acts = super::read(sql).unwrap().acts.into_iter().map(|act| {
             format!("{:?} {}", act.effect(), [act.targets, act.references].concat().join(" "))
         });
         acts.collect::<Vec<_>>().join("; ").trim().to_owned()

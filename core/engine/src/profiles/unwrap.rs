@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::act::{Act, Language, Sink};
-use super::argument::{Argument, flatten};
+use super::argument::{Argument, MAX_ARGUMENTS, flatten};
 use super::capabilities::{Capabilities, CapabilityFlags, Effect, Store, ToolRole};
 use super::catalog::Catalog;
 use super::profile::Entry;
@@ -57,7 +57,8 @@ pub(crate) fn plan(
         correct(&mut outer.act.capabilities, shown, wanted);
     }
     let bare = Act { name: name.clone(), capabilities: outer.act.capabilities, ..Act::default() };
-    let read = unwrapper.acts(outer).filter(|_| !payload.iter().any(|it| it.is_unread));
+    let is_whole = arguments.len() <= MAX_ARGUMENTS && !payload.iter().any(|it| it.is_unread);
+    let read = is_whole.then(|| unwrapper.acts(outer)).flatten();
     let is_unread = read.is_none();
     let mut acts = read.unwrap_or_else(|| vec![bare]);
     for act in &mut acts {

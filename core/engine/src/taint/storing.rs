@@ -32,11 +32,17 @@ impl Conversation {
             self.pieces.add(&format!("{server} {tool}"), &joined);
         }
         self.note_own_words(plan, found);
+        // The acts of one program all carry the same arguments.
+        let mut stored = None;
         for act in &plan.acts {
             if let Some(url) = self.page_opened_by(act) {
                 self.objects.open_page(server, url);
             } else if !act.effect().only_reads() {
-                self.note_addresses(act, plan);
+                if act.effect() == Effect::Write
+                    && stored.replace(&act.payload) != Some(&act.payload)
+                {
+                    self.note_addresses(act, plan);
+                }
                 self.note_objects(act, plan, found);
             }
         }
@@ -66,8 +72,7 @@ impl Conversation {
 
     /// To store a stranger's address and read it back must not make it a contact.
     fn note_addresses(&mut self, act: &Act, plan: &Plan) {
-        let arguments = act.payload.iter().filter_map(|index| plan.arguments.get(*index));
-        let stored = arguments.filter(|_| act.effect() == Effect::Write);
+        let stored = act.payload.iter().filter_map(|index| plan.arguments.get(*index));
         for address in stored.flat_map(|it| addresses::find(&it.text)).take(MAX_ADDRESSES) {
             let party = self.provenance.party(&self.key, &address.value);
             if address.link.is_none() && party.is_none_or(|it| it.origin <= Origin::Prose) {

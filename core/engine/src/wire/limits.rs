@@ -13,10 +13,12 @@ pub(crate) const MAX_MESSAGE: usize = 32 << 20;
 const MAX_PARTS: usize = 10_000;
 /// Work is counted in what one byte of prose takes.
 const MAX_WORK: usize = 8 << 20;
-/// What a value, a cell or a line takes besides its text.
-const ITEM: usize = 8;
+/// What a JSON value takes besides its text.
+const VALUE: usize = 8;
+/// Likewise a line or a cell inside a string.
+const CELL: usize = 4;
 /// This many bytes of an image or the like take as much as one of prose.
-const MEDIA_RATE: usize = 4;
+const MEDIA_RATE: usize = 3;
 /// So do this many bytes of the path to a value.
 const PATH_RATE: usize = 16;
 /// Less base64 than this is not worth telling from text.
@@ -24,8 +26,8 @@ const MIN_MEDIA: usize = 4096;
 
 /// Whether traffic is small enough to be cut into frames.
 pub(super) fn can_split(bytes: &[u8]) -> bool {
-    let count = |end: u8| bytes.iter().filter(|byte| **byte == end).count();
-    bytes.len() <= MAX_MESSAGE && count(b'\n').max(count(b'\r')) <= json::MAX_VALUES
+    let lines = |end: u8| bytes.split(|byte| *byte == end).count();
+    bytes.len() <= MAX_MESSAGE && lines(b'\n').max(lines(b'\r')) <= json::MAX_VALUES
 }
 
 /// Whether a frame is small enough to be parsed. Socket.IO puts digits before its JSON.
@@ -119,7 +121,7 @@ fn work(value: &Value, path: usize) -> usize {
             .fold(0, add),
         Value::Null | Value::Bool(_) | Value::Number(_) => 0,
     };
-    ITEM + path / PATH_RATE + inside
+    VALUE + path / PATH_RATE + inside
 }
 
 fn text_work(text: &str) -> usize {
@@ -128,12 +130,16 @@ fn text_work(text: &str) -> usize {
         return MAX_WORK + 1;
     }
     // It may spell JSON, YAML or a table.
-    let opens_item = |it: &u8| matches!(it, b',' | b';' | b'|' | b'\t' | b'\n' | b'[' | b'{');
-    let as_prose = |text: &str| text.len() + ITEM * text.bytes().filter(opens_item).count();
+    let cost = |byte: u8| match byte {
+        b'[' | b'{' => 1 + VALUE,
+        b',' | b';' | b'|' | b'\t' | b'\n' => 1 + CELL,
+        _ => 1,
+    };
+    let as_prose = |text: &str| text.bytes().map(cost).sum::<usize>();
     let mut work = as_prose(text);
     for block in encodings::blocks(text, MIN_MEDIA) {
         // What decodes to text is read as that, whatever it is declared to be.
-        let hidden: usize = encodings::texts_in(block).map(|it| ITEM + as_prose(&it)).sum();
+        let hidden: usize = encodings::texts_in(block).map(|it| VALUE + as_prose(&it)).sum();
         work = work - as_prose(block) + block.len() / MEDIA_RATE + hidden;
     }
     work

@@ -51,3 +51,17 @@ fn a_call_with_too_many_acts_is_held_unread_and_rows_for_one_table_are_one() {
     };
     assert_eq!([load(|_| 0), load(|n| n)], ["pass", "uninspected.past-limits"]);
 }
+
+#[test]
+fn a_program_that_would_multiply_the_work_is_held_unread() {
+    let numbered = |count, line: fn(usize) -> String| (0..count).map(line).collect::<String>();
+    let programs = [
+        ("db.query", "sql", numbered(200, |n| format!("create table a{n} from b{n} "))),
+        ("box.bash", "command", "ls -l;".repeat(10_001)),
+        ("box.bash", "command", numbered(900, |n| format!("ls {n} {};", "a".repeat(60)))),
+    ];
+    for (tool, key, text) in programs {
+        let verdict = after_note("Run it.").verdict(tool, &json!({key: text}));
+        assert_eq!(verdict, "uninspected.past-limits", "{text:.40}");
+    }
+}

@@ -38,7 +38,7 @@ struct Token {
 
 /// Appends the features of `sentence`, each below [`DIMENSIONS`].
 pub(super) fn extract(sentence: &str, features: &mut Vec<usize>) {
-    let mut tokens = Vec::with_capacity(sentence.len() / 4);
+    let mut tokens = Vec::with_capacity(sentence.len().min(1024) / 4);
     // The word that opens a clause sets its mood: an instruction, a question, a statement.
     let mut openers = vec![0];
     for chunk in sentence.split_ascii_whitespace() {
@@ -50,7 +50,7 @@ pub(super) fn extract(sentence: &str, features: &mut Vec<usize>) {
     if tokens.len() < MIN_WORDS {
         return;
     }
-    features.reserve(tokens.len() * 8);
+    features.reserve(DIMENSIONS.min(tokens.len() * 8));
     // Each counts once, or a table of one kind of value would outweigh any instruction.
     let mut known = vec![0_u64; DIMENSIONS / 64];
     let mut add = |kind: u64, a: u64, b: u64| {
