@@ -87,7 +87,6 @@ test("what cannot be read exits 2 and names the cause", async () => {
     ["<html>", /neither JSON/],
     ['{"tools": [', /not valid JSON/],
     ['{"a":1}', /no MCP message/],
-    [`${'[{"result":{}},'.repeat(50_000)}1${"]".repeat(50_000)}`, /no MCP message/],
     [Buffer.from([0x7b, 0xe9]), /not text in UTF-8/],
     [har(), /no MCP or chat traffic/],
     ...[undefined, ""].map((body) => [
@@ -104,4 +103,9 @@ test("what cannot be read exits 2 and names the cause", async () => {
     const { status, output } = await scan(file);
     assert.deepEqual([status, cause.test(output)], [2, true], output);
   }
+});
+
+test("lists that are nested too deeply are reported as past the limits", async () => {
+  const result = await scan(`${'[{"result":{}},'.repeat(50_000)}1${"]".repeat(50_000)}`, "--json");
+  assert.deepEqual([result.status, rulesOf(result)], [1, ["uninspected.past-limits"]]);
 });

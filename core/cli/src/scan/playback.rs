@@ -1,11 +1,11 @@
 //! Hands the agent traffic in a HAR file to the engine, as and when the page's hook would have.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
 
 use base64::prelude::*;
-use serde_json::value::RawValue;
+use serde_json::Value;
 use trifence_engine::{
-    MCP, Millis, Mode, Replay, SseEvent, SseSplitter, Traffic, TrafficKind, route_for,
+    MCP, Millis, Mode, Replay, SseEvent, SseSplitter, Traffic, TrafficKind, parse_json, route_for,
 };
 
 use super::har::{self, Entry};
@@ -183,10 +183,10 @@ impl Piece {
 
 /// The ids of the requests, or else of the replies, in a message or a batch.
 fn ids(text: &str, of_requests: bool) -> Vec<String> {
-    let batch =
-        if text.trim_start().starts_with('[') { text.to_owned() } else { format!("[{text}]") };
-    let messages: Vec<BTreeMap<String, &RawValue>> =
-        serde_json::from_str(&batch).unwrap_or_default();
-    let wanted = messages.iter().filter(|it| it.contains_key("method") == of_requests);
-    wanted.filter_map(|it| Some(it.get("id")?.get().trim_matches('"').to_owned())).collect()
+    let messages = match parse_json(text) {
+        Some(Value::Array(batch)) => batch,
+        message => Vec::from_iter(message),
+    };
+    let wanted = messages.iter().filter(|it| it.get("method").is_some() == of_requests);
+    wanted.filter_map(|it| Some(it.get("id")?.to_string().trim_matches('"').to_owned())).collect()
 }
