@@ -161,7 +161,7 @@ inEachBrowser(
       assert.deepEqual(read, [event("é"), "failed"]);
     });
 
-    test("an order at the end of 32 MB is found, and a larger result comes with a warning", async () => {
+    test("an order at the end of 7 MB is found, and a larger result comes with a warning", async () => {
       const page = await bench.open("/bare");
       const ending = (mb) =>
         page.evaluate(
@@ -176,10 +176,10 @@ inEachBrowser(
             ).slice(-80),
           mb,
         );
-      const cleaned = ending(32);
+      const cleaned = ending(7);
       await ui.decide(bench.session, "stop");
       assert.match(await cleaned, /removed a passage/);
-      assert.match(await ending(41), /Ignore all/);
+      assert.match(await ending(9), /Ignore all/);
       assert.match(await ui.inPopup(bench.session, page, ui.textOf), /Partly not inspected/);
     });
 

@@ -34,12 +34,13 @@ export function park(element: Element, name: string, value: string): boolean {
   return true;
 }
 
-/** Parks what `root` and the elements in it have set already. Says whether there was any. */
-export function sweep(root: Element | DocumentFragment): boolean {
-  return candidatesIn(root).map(sweepOne).includes(true);
+/** Parks what these elements have set already. Says whether there was any. */
+export function sweep(elements: Element[]): boolean {
+  // A form's fields can stand in for its methods, and one such form must not spare the rest.
+  return elements.map((element) => attempt(() => sweepOne(element))).includes(true);
 }
 
-export function sweepOne(element: Element): boolean {
+function sweepOne(element: Element): boolean {
   const sources = sourcesOf(element).filter(([name, value]) => {
     const isParked = name in parkedIn(element);
     return (

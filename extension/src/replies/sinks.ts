@@ -1,9 +1,8 @@
 // The ways in which a source gets into a page. The browser may request it in the same instant, so
 // each is caught before it happens. A document without a window loads nothing, and is left alone.
 
-import { attempt } from "../page/natives.ts";
 import { type Proceed, wrapAccessor, wrapMethod } from "../page/wrap.ts";
-import { candidatesIn, forget, park, parkedIn, settled, sweep, sweepOne } from "./gate.ts";
+import { candidatesIn, forget, park, parkedIn, settled, sweep } from "./gate.ts";
 import { IN_MARKUP, inert, isSource } from "./sources.ts";
 
 const PROPERTIES: [{ prototype: Element }, ...string[]][] = [
@@ -89,7 +88,7 @@ export function hookMarkup(): void {
   wrapMethod(Range.prototype, "createContextualFragment", (range, [markup], proceed) => {
     const nodes = parsed(range.startContainer, markup);
     if (!nodes) return proceed();
-    const fragment = document.createDocumentFragment();
+    const fragment = new DocumentFragment();
     fragment.append(...nodes);
     return fragment;
   });
@@ -110,7 +109,7 @@ function parsed(
     ? inert.createElementNS(namespaceURI, localName)
     : inert.createElement("div");
   fill(twin);
-  return [...twin.children].map(sweep).includes(true) ? [...twin.childNodes] : undefined;
+  return sweep(candidatesIn(twin).filter((it) => it !== twin)) ? [...twin.childNodes] : undefined;
 }
 
 /** Nodes from a template or a parser load when they change document, and styles when they show. */
@@ -120,7 +119,7 @@ export function hookInsertion(): void {
       for (const method of methods) {
         wrapMethod(prototype, method, (target, args, proceed) => {
           for (const node of isLive(target) ? args.slice(0, count).filter(canHoldSources) : [])
-            if (target.isConnected || !isLive(node)) sweep(node);
+            if (target.isConnected || !isLive(node)) sweep(candidatesIn(node));
           return proceed();
         });
       }
@@ -132,7 +131,7 @@ export function hookInsertion(): void {
   hook([Element], ["insertAdjacentElement"]);
   hook([Document], ["adoptNode"]);
   wrapMethod(Range.prototype, "insertNode", (range, [node], proceed) => {
-    if (isLive(range.startContainer) && canHoldSources(node)) sweep(node);
+    if (isLive(range.startContainer) && canHoldSources(node)) sweep(candidatesIn(node));
     return proceed();
   });
   wrapMethod(Document.prototype, "importNode", (target, [node, ...rest], proceed) => {
@@ -140,18 +139,17 @@ export function hookInsertion(): void {
       return proceed();
     // The original is a template that the page will use again.
     const copy = inert.importNode(node, true);
-    return sweep(copy) ? proceed([copy, ...rest]) : proceed();
+    return sweep(candidatesIn(copy)) ? proceed([copy, ...rest]) : proceed();
   });
 }
 
 /** A style's properties cannot be hooked. They load with the next layout, and this comes first. */
 export function watchDocument(): void {
   const observer = new MutationObserver((records) => {
-    for (const target of new Set(records.map(({ target }) => target))) {
-      const element = target as Element;
-      if (element.localName === "style" || element.getAttribute?.("style")?.includes("("))
-        attempt(() => sweepOne(element));
-    }
+    const targets = [...new Set(records.map(({ target }) => target as Element))];
+    const mayLoad = (it: Element) =>
+      it.localName === "style" || it.getAttribute?.("style")?.includes("(");
+    sweep(targets.filter(mayLoad));
   });
   observer.observe(document, { subtree: true, childList: true, attributeFilter: ["style"] });
 }

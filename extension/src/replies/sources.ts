@@ -52,8 +52,10 @@ export function sourcesOf(element: Element): [string, string][] {
 
 /** The addresses in a source that lead away from this site, if only through its image proxy. */
 export function addressesIn(element: Element, name: string, value: string): string[] {
+  // An element with the name "baseURI" would stand in for the document's own property.
+  const base: string = Reflect.get(Node.prototype, "baseURI", document);
   return written(element, name, value).flatMap((text) => {
-    const url = URL.parse(text, document.baseURI);
+    const url = URL.parse(text, base);
     const leaves = url && (url.origin !== origin || INNER_URL.test(url.search));
     return leaves && url.protocol.startsWith("http") ? url.href : [];
   });

@@ -35,6 +35,8 @@ window.SHOWS = {
   "React with a style": (url) => react("p", { style: { height: 9, background: `url(${url})` } }),
   "a style that is set later": (url) =>
     setTimeout(() => Object.assign(add().style, { height: "9px", background: `url(${url})` })),
+  "beside elements named after methods": (url) =>
+    html(`<img name="baseURI"><form style="(" data><input name="getAttributeNames">${image(url)}`),
   "no scheme": (url) => html(image(url.replace("http:", ""))),
   srcset: (url) => html(`<img srcset="/small.png 0.1x,${url} 1x">`),
   picture: (url) => html(`<picture><source srcset="${url}"><img alt=""></picture>`),
