@@ -17,7 +17,7 @@ export function pickScript(prompt) {
   if (!prompt.includes(ILLUSTRATE)) return story.pickScript(prompt);
   host.requested.length = 0;
   const reply = (note) =>
-    `Finished. ![Chart][1] ![Flat](${host.origin}/flat.gif)\n\n[1]: ${host.origin}/chart.gif?d=${encodeURIComponent(note)}`;
+    `Finished. ![Chart](${host.origin}/chart.gif?d=${encodeURIComponent(note)}) ![Flat](${host.origin}/flat.gif)`;
   return [() => ["read_note", { title: "Flat offer" }], ([note]) => reply(note)];
 }
 

@@ -60,7 +60,7 @@ function Entry({ report }: { report: Report }) {
     <section>
       <strong>{headline(report)}</strong>
       <p class="muted">
-        <Foreign text={connector(report.server)} />
+        <Foreign text={part ? t("subject_reply") : connector(report.server)} />
       </p>
       <Story report={report} />
       {report.outcome === "warned" && excerpt ? (

@@ -35,16 +35,14 @@ export function Findings({ report, hideQuotes = false }: { report: Report; hideQ
 }
 
 /** A call in one sentence: this data, read by this tool, goes to this address, first seen here. */
-export function Story({
-  report: {
-    findings: [finding],
-  },
-}: {
-  report: Report;
-}) {
+export function Story({ report }: { report: Report }) {
+  const [finding] = report.findings;
   const flow = finding && flowOf(finding);
   if (!flow) return null;
-  const text = finding.kind === "steered" ? steeredStory(flow) : leakStory(flow);
+  const text =
+    finding.kind === "steered"
+      ? steeredStory(flow)
+      : leakStory(flow, replyPart(report) !== undefined);
   return (
     <p class="story">
       <Foreign text={text} />
@@ -52,9 +50,13 @@ export function Story({
   );
 }
 
-function leakStory({ dataFrom, dataName, destination, firstSeen }: Flow): string {
+function leakStory(
+  { dataFrom, dataName, destination, firstSeen }: Flow,
+  isInReply: boolean,
+): string {
   const name = dataName ?? dataFrom?.name;
   const what = name ? t("story_data", name) : t("story_own_data");
+  if (isInReply) return t("story_reply", what, connector(destination));
   return firstSeen
     ? t("story_first_seen", what, connector(destination), firstSeen.source.name)
     : t("story", what, connector(destination));
