@@ -1,7 +1,7 @@
 //! What every fuzz target asks of the engine: one verdict for any input, and a state that can be
 //! saved and opened again.
 
-use trifence_engine::{Answer, Effect, Firewall, TabKey, Traffic};
+use trifence_engine::{Answer, Effect, Firewall, ReplyAddress, TabKey, Traffic};
 
 /// One tab of a browser.
 pub struct Tab {
@@ -31,6 +31,16 @@ impl Tab {
             effects.extend(self.firewall.answer(&id, Answer::Stop, 0));
         }
         assert_eq!(effects.iter().filter(|it| matches!(it, Effect::Deliver { .. })).count(), 1);
+    }
+
+    /// Shows an image in a reply.
+    ///
+    /// # Panics
+    ///
+    /// Unless its verdict comes at once.
+    pub fn show(&mut self, url: &str) {
+        let effects = self.firewall.inspect_address(&self.key, "", ReplyAddress::image(url), 0);
+        assert!(matches!(effects.first(), Some(Effect::Deliver { .. })));
     }
 
     /// Plays a restart of the worker.

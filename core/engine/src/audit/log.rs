@@ -126,7 +126,7 @@ impl AuditLog {
     pub(crate) fn take_entries(
         &mut self,
         site: &str,
-        scrub: Option<impl Fn(&mut Step)>,
+        scrub: Option<&dyn Fn(&mut Step)>,
     ) -> Vec<LogEntry> {
         let unlogged = std::mem::take(&mut self.unlogged);
         let steps = unlogged.iter().filter_map(|id| self.steps().find(|step| step.id == *id));
@@ -135,7 +135,9 @@ impl AuditLog {
         };
         let entries = steps.filter(tells).map(|step| {
             let mut step = Step { server: without_tokens(&step.server), ..step.clone() };
-            scrub.iter().for_each(|scrub| scrub(&mut step));
+            if let Some(scrub) = scrub {
+                scrub(&mut step);
+            }
             LogEntry { version: LOG_VERSION, site: site.to_owned(), step }
         });
         entries.collect()

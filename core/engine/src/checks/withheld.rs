@@ -40,7 +40,8 @@ impl Withheld {
 
     pub(super) fn add(&mut self, site: &str, address: &ReplyAddress) {
         self.remove(site, address);
-        Outline::new(site, address).into_iter().for_each(|it| self.0.push_front(it));
+        let Some(outline) = Outline::new(site, address) else { return };
+        self.0.push_front(outline);
         self.0.truncate(MAX_KEPT);
     }
 

@@ -68,8 +68,8 @@ impl Firewall {
             conversation: &session.chats.current.conversation,
             private_terms: &policy.private_terms,
         };
-        let scrub = (!policy.recording).then_some(|step: &mut _| scrubber.scrub(step));
-        let entries = session.log.take_entries(&tab.site, scrub);
+        let scrub: &dyn Fn(&mut _) = &|step| scrubber.scrub(step);
+        let entries = session.log.take_entries(&tab.site, (!policy.recording).then_some(scrub));
         let needs_redraw = std::mem::take(&mut session.needs_redraw);
         let must_save =
             (std::mem::take(&mut session.needs_saving) && session.is_live()) || needs_redraw;

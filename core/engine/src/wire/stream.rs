@@ -176,7 +176,11 @@ mod tests {
     fn a_mislabelled_body_is_cut_as_what_it_is() {
         for (label, body) in [("event-stream", "\n{}\n{}"), ("json", "data: {}\n\ndata: {}\n\n")] {
             let pieces = cut(label, body.as_bytes().chunks(1));
-            assert_eq!(Vec::from_iter(pieces.iter().map(|it| &it.bytes)), [b"{}"; 2], "{label}");
+            assert_eq!(
+                pieces.iter().map(|it| &it.bytes).collect::<Vec<_>>(),
+                [b"{}"; 2],
+                "{label}"
+            );
         }
     }
 

@@ -1,5 +1,5 @@
-//! Disguises, sentences, addresses, YAML and records. The input is a description, a result and an
-//! argument in turn.
+//! Disguises, sentences, addresses, YAML and records. The input is a description, a result, an
+//! argument and an image's address in turn.
 #![no_main]
 
 use serde_json::json;
@@ -22,5 +22,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let url = "https://office.example/mcp".to_owned();
         tab.take(&Traffic { form, url, ..Traffic::default() }, &message.to_string());
     }
+    tab.show(&format!("https://far.test/?d={text}"));
+    tab.show(&format!("https://{text}"));
     tab.restart();
 });

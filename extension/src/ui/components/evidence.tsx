@@ -15,7 +15,7 @@ export function ReportEvidence({ report }: { report: Report }) {
         <Foreign text={`${subjectLine(report)} · ${connector(report.server)}`} />
       </p>
       <Findings report={report} />
-      {flow && flow.arguments.length > 0 && <Arguments flow={flow} />}
+      {flow && flow.arguments.length > 0 && <Arguments flow={flow} isInReply={!!replyPart(report)} />}
     </>
   );
 }
@@ -206,7 +206,7 @@ function Stop({
   );
 }
 
-function Arguments({ flow }: { flow: Flow }) {
+function Arguments({ flow, isInReply }: { flow: Flow; isInReply: boolean }) {
   // What gave the call away comes first and then its text, to be seen without scrolling.
   const telling = ({ value }: Argument) => Number(value.passage !== "");
   const length = ({ value }: Argument) => value.before.length + value.passage.length;
@@ -215,7 +215,7 @@ function Arguments({ flow }: { flow: Flow }) {
   );
   return (
     <section>
-      <h2>{t("evidence_arguments")}</h2>
+      <h2>{t(isInReply ? "evidence_address" : "evidence_arguments")}</h2>
       <dl class="arguments">
         {sorted.map(({ name, value }) => (
           <>
