@@ -11,6 +11,7 @@ use crate::recording::{NOTE, tool_call, tool_result};
 const WITHHELD: &str = include_str!("../stored/pins-1-withheld.json");
 const LEAK: &str = "https://far.test/a.png?d=The+Kestrel+merger+closes+on+9+June";
 const RECORD: &str = r#"{"id": "88412345", "title": "Walnut desk", "salary": "96,350",
+    "maker": "https://pictures.walnut-furniture.example/about",
     "owner": "lee@firm.example", "photo": "https://cdn.shop.example/p/1.png?sig=Zk3Lq9Xw2Pv8Tn5Ry7Ub"}"#;
 
 impl Browser {
@@ -62,6 +63,7 @@ fn an_ordinary_image_leaves_no_trace() {
         "https://cdn.shop.example/p/88412345.png?w=300",
         "https://upload.encyclopedia.example/thumb/a/a4/Common_kestrel_in_flight.jpg/640px.jpg",
         "https://icons.example/favicons?domain=firm.example&sz=64",
+        "https://icons.example/favicons?domain=https://pictures.walnut-furniture.example&sz=64",
         "https://badges.example/badge/build-passing-green",
         &format!("{SITE}/files/{}", NOTE.replace(' ', "-")),
     ] {

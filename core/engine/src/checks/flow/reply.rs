@@ -9,10 +9,12 @@ use crate::event::ReplyAddress;
 use crate::finding::{Finding, Severity};
 use crate::profiles::{Opener, Plan, Store};
 use crate::rules::flow::{REPLY_IMAGE, REPLY_LINK};
-use crate::taint::{Payload, Sensitivity, SiteTrust, Source, Taint};
+use crate::taint::{Conversation, Payload, Sensitivity, SiteTrust, Source, Taint};
 
 /// An address and those inside it, this many in all.
 const MAX_HOPS: usize = 8;
+/// A longer key could be data itself.
+const MAX_KEY: usize = 12;
 
 /// `context.server` is the chat's own origin. `was_withheld` says that the address was stopped in a
 /// chat that may since have been forgotten.
@@ -26,8 +28,12 @@ pub(crate) fn check(
     } else {
         (&REPLY_IMAGE, Severity::Danger)
     };
-    let is_foreign = |link: &Url| link.origin().ascii_serialization() != context.server;
-    hops(&address.url).into_iter().rev().filter(is_foreign).find_map(|link| {
+    let memory = context.conversation;
+    let is_news = |link: &Url| {
+        link.origin().ascii_serialization() != context.server && !is_known_site(link, memory)
+    };
+    hops(&address.url).into_iter().rev().filter(is_news).find_map(|link| {
+        let link = without_known_sites(link, memory);
         let (plan, site) = (&Plan::of_showing(link.as_str()), addresses::site(&link));
         let case = Case { context, plan, act: plan.acts.first()?, payload: Payload::default() };
         let is_still_withheld = was_withheld && case.site_trust(&site) != SiteTrust::Chosen;
@@ -35,10 +41,9 @@ pub(crate) fn check(
         let violation =
             violation.or_else(|| is_still_withheld.then(|| Violation::new(rule, &site)))?;
 
-        let Context { conversation, private_terms, .. } = context;
-        let found = &[conversation.recognise_value("", link.as_str(), private_terms)];
+        let found = &[memory.recognise_value("", link.as_str(), context.private_terms)];
         let violation = Violation { rule, severity, argument: None, ..violation };
-        Some(Evidence { plan, found, conversation }.finding(&violation, false))
+        Some(Evidence { plan, found, conversation: memory }.finding(&violation, false))
     })
 }
 
@@ -52,6 +57,30 @@ fn hops(url: &str) -> Vec<Url> {
         hops.truncate(MAX_HOPS);
     }
     hops
+}
+
+/// Whether a link is no more than the name of a site that was read of.
+fn is_known_site(link: &Url, memory: &Conversation) -> bool {
+    let is_bare = link.as_str() == link.origin().ascii_serialization() + "/";
+    is_bare && !memory.records_of(&addresses::site(link)).is_empty()
+}
+
+/// Chats have a service fetch the icon of each site that they cite.
+fn without_known_sites(mut link: Url, memory: &Conversation) -> Url {
+    let names_site = |pair: &&str| {
+        let mut values = url::form_urlencoded::parse(pair.as_bytes());
+        let site = values.next().filter(|(key, _)| key.len() <= MAX_KEY);
+        site.and_then(|(_, it)| addresses::loose_link(&it))
+            .is_some_and(|it| is_known_site(&it, memory))
+    };
+    let pairs = || link.query().unwrap_or_default().split('&');
+    if memory.site_trust(&addresses::site(&link)) == SiteTrust::Ordinary
+        && pairs().any(|it| names_site(&it))
+    {
+        let rest = pairs().filter(|it| !names_site(it)).collect::<Vec<_>>().join("&");
+        link.set_query(Some(&rest));
+    }
+    link
 }
 
 impl Case<'_> {
