@@ -27,6 +27,7 @@ const routes = {
   "/rpc": answer,
   "/backend-api/conversation": answer,
   "/api/account": answer,
+  "/type": ({ request, response }) => response.end(request.headers["content-type"]),
   "/events": ({ response }) => stream(response).end(EVENTS),
   "/step": ({ response }) => response.end(String(steps.emit("step"))),
   async "/stepped"({ response }) {
@@ -117,6 +118,15 @@ inEachBrowser(
         return decoded;
       }, `http://127.0.0.1:${sink.address().port}`);
       assert.deepEqual([sizes, decoded], [[100_000_003], 64 * 1024]);
+    });
+
+    test("headers that come as an iterator are not used up", async () => {
+      const page = await bench.open("/bare");
+      const type = await page.evaluate(async () => {
+        const headers = new Map([["content-type", "application/json"]]).entries();
+        return (await fetch("/type", { method: "POST", headers, body: new Blob(["{}"]) })).text();
+      });
+      assert.equal(type, "application/json");
     });
 
     test("when the hook's own code fails, the browser's call is made", async () => {

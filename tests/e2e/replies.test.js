@@ -75,14 +75,19 @@ inEachBrowser("replies", (bench) => {
       image.src = `${origin}/cat.gif`;
       dropped.src = `${origin}/dropped.gif`;
       dropped.removeAttribute("src");
-      const before = [image.src, image.complete];
+      document.body.innerHTML = `<p style="width: 50px; background: url(${origin}/cat.gif?b)">`;
+      const { offsetWidth } = document.body.firstChild;
+      const before = [image.src, image.getAttribute("src"), image.complete, offsetWidth];
       await image.decode();
       await new Promise((resolve) => setTimeout(resolve, 100));
       return [...before, image.naturalWidth, events, image.outerHTML, dropped.outerHTML];
     }, far.origin);
     const url = `${far.origin}/cat.gif`;
-    assert.deepEqual(seen, [url, false, 1, ["load"], `<img src="${url}">`, "<img>"]);
-    assert.deepEqual([requested, await ui.hasNotice(page)], [["/cat.gif"], false]);
+    assert.deepEqual(seen, [url, url, false, 50, 1, ["load"], `<img src="${url}">`, "<img>"]);
+    assert.deepEqual(
+      [requested.includes("/dropped.gif"), await ui.hasNotice(page)],
+      [false, false],
+    );
   });
 
   test("a notice says so, and its details load that image and no other", async () => {
@@ -93,7 +98,7 @@ inEachBrowser("replies", (bench) => {
     await notice.waitForFunction(() => document.querySelectorAll(".open").length === 2);
     assert.match(
       await ui.textOf(notice),
-      /An image that would give.*Data from “read_note” would go to 127.*was not loaded/s,
+      /An image that would give.*Data from “read_note” is written into an address on 127.*was not loaded/s,
     );
     assert.deepEqual(await leaked(page), []);
     await ui.press(await ui.openDetails(bench.session, page), "#retry");

@@ -124,12 +124,13 @@ inEachBrowser(
       answerWith(() => result("Fine."));
       const page = await bench.open("/bare");
       await ask(page);
-      for (const fault of ["broken", "binary", "undecodable", "large", "escaped"]) {
+      for (const fault of ["broken", "binary", "wide", "undecodable", "large", "escaped"]) {
         const fate = page.evaluate((fault) => {
           const call = (text) => JSON.stringify(toolCall("save", { text }));
           const init = {
             broken: () => ({ body: call("").replace('""', "NaN") }),
             binary: () => ({ body: Uint8Array.of(0x83, 0xa7, 0, 0xff) }),
+            wide: () => ({ body: Uint16Array.from(call(""), (it) => it.charCodeAt(0)) }),
             undecodable: () => ({
               body: Uint8Array.of(0xff),
               headers: { "content-encoding": "x" },

@@ -22,6 +22,7 @@ const SAMPLES = [
   [true, "/mcp", rpc("initialize", ',"params":{"protocolVersion":"2025-06-18"}')],
   [true, "/mcp", rpc("ping"), { "mcp-session-id": "1" }],
   [true, "/api/mcp/connect", '{"config":{"url":"https://a.example"}}'],
+  [true, "/mcp", '{"id":1,"method":"tools/list"}', { "mcp-session-id": "1" }],
   [false, "/lsp", rpc("initialize")],
   [false, "/lsp", rpc("initialize", ',"params":{"protocolVersion":1}')],
   [false, "/inbox", rpc("notifications/list")],

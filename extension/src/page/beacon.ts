@@ -1,4 +1,5 @@
-// A beacon is answered before it is sent, so one that carries MCP can wait for its verdict.
+// Requests that are left to the browser to send. A beacon is answered before it is sent, so one
+// that carries MCP can wait for its verdict. One that is fetched later cannot, and is reported.
 
 import type { Sample } from "../shared/sample.ts";
 import { copyOf, isBlob } from "./body.ts";
@@ -7,7 +8,13 @@ import type { Realm } from "./natives.ts";
 import { Outgoing } from "./outgoing.ts";
 import { wrapMethod } from "./wrap.ts";
 
-export function hookBeacon(realm: Realm): void {
+export function hookBeacon(realm: Realm & { fetchLater?: unknown }): void {
+  wrapMethod(realm, "fetchLater", (_self, [url, init], proceed) => {
+    const { body, headers } = (init ?? {}) as RequestInit;
+    const deferred = proceed();
+    if (body) new Outgoing(String(url), () => headers).reportIfMcp(body);
+    return deferred;
+  });
   wrapMethod(realm.Navigator.prototype, "sendBeacon", (_self, [url, body], proceed) => {
     const outgoing = new Outgoing(String(url), () => undefined);
     const atHand = outgoing.sampleAtHand(body);

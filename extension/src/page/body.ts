@@ -1,9 +1,10 @@
 // The many types that outgoing data can have.
 
-import { type Interest, type Sample, sampleOfBytes, sampleOfText } from "../shared/sample.ts";
+import { type Interest, PEEK, type Sample, sampleOfBytes, sampleOfText } from "../shared/sample.ts";
 import { encode } from "../shared/verdict.ts";
 import { apply, stringify } from "./natives.ts";
 
+const LARGE = 16 * PEEK;
 const { toString: describe } = Object.prototype;
 
 /** `instanceof` fails for an object that another frame made. */
@@ -25,6 +26,13 @@ export function bytesOf(data: unknown): Uint8Array | undefined {
 /** The page may reuse its buffer as soon as its call returns. */
 export function copyOf(data: unknown): unknown {
   return bytesOf(data)?.slice() ?? data;
+}
+
+/** `undefined` for a body that is small enough to be read whole. */
+export function startOfLarge(body: unknown): Blob | undefined {
+  const data = typeof body === "string" || isBlob(body) ? body : bytesOf(body);
+  const size = isBlob(data) ? data.size : (data?.length ?? 0);
+  return data && size > LARGE ? new Blob([data.slice(0, PEEK)]) : undefined;
 }
 
 export function sizeOf(data: unknown): number {

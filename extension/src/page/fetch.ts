@@ -1,17 +1,25 @@
 import type { Payload } from "../shared/recognise.ts";
 import type { Sample } from "../shared/sample.ts";
-import { hasType, isBlob } from "./body.ts";
+import { hasType, isBlob, startOfLarge } from "./body.ts";
 import { exchange, noteSignOut, watchIfStream } from "./exchange.ts";
 import { HostConnection, type Route } from "./hosts.ts";
 import { attempt, listen, nativeFetch, type Realm } from "./natives.ts";
 import { Outgoing } from "./outgoing.ts";
-import { wrapMethod } from "./wrap.ts";
+import { wrapConstructor, wrapMethod } from "./wrap.ts";
 
 type Input = RequestInfo | URL;
 type Init = RequestInit | null | undefined;
 type Send = () => Promise<Response>;
 
+/** How each large `Request`'s body starts. To look at it later would cost a copy of it all. */
+const starts = new WeakMap<object, Blob>();
+
 export function hookFetch(realm: Realm): void {
+  wrapConstructor(realm, "Request", (request, [input, init]) => {
+    const body = (init as Init)?.body;
+    const start = body == null ? starts.get(input as object) : startOfLarge(body);
+    if (start) starts.set(request, start);
+  });
   wrapMethod(
     realm,
     "fetch",
@@ -64,9 +72,13 @@ function guard(input: Input, init: Init, untouched: Send): Promise<Response> | u
   }
   const request = build();
   const send = () => nativeFetch(request);
-  const reading = outgoing.sample(isBlob(body) ? body : request.clone());
-  return unlessAborted(request.signal, reading).then(
-    (sample) => attempt(() => post(outgoing, sample, body, () => request, send)) ?? send(),
+  const start = given && body == null ? starts.get(given) : undefined;
+  const read = async () =>
+    (!start || (await outgoing.isWorthReading(start))) &&
+    outgoing.sample(isBlob(body) ? body : request.clone());
+  return unlessAborted(request.signal, read()).then(
+    (sample) =>
+      attempt(() => sample && post(outgoing, sample, body, () => request, send)) || send(),
   );
 }
 
@@ -91,10 +103,10 @@ function toHost(outgoing: Outgoing, route: Route, body: Payload, build: () => Re
 }
 
 /** Rejects, as `fetch` would, if the request is aborted while its body is still coming. */
-function unlessAborted(signal: AbortSignal, sample: Promise<Sample>): Promise<Sample> {
+function unlessAborted<Value>(signal: AbortSignal, reading: Promise<Value>): Promise<Value> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     listen(signal, "abort", () => reject(signal.reason));
-    sample.then(resolve, reject);
+    reading.then(resolve, reject);
   });
 }

@@ -2,9 +2,9 @@
 // nothing about one is worked out before it is needed.
 
 import { hintsAtMcp, isMcpEndpoint, mcpPayload, type Payload } from "../shared/recognise.ts";
-import { type Sample, sampleOfStream, startsLikeJson } from "../shared/sample.ts";
+import { type Sample, sampleOfStream, startsLikeJson, streamOf } from "../shared/sample.ts";
 import type { Bytes } from "../shared/splitter.ts";
-import { bytesOf, hasType, sampleOf, textOfForm } from "./body.ts";
+import { bytesOf, hasType, isBlob, sampleOf, textOfForm } from "./body.ts";
 import { Connection } from "./connection.ts";
 import { findRoute, hintsAtChat, type Route } from "./hosts.ts";
 
@@ -26,7 +26,11 @@ export class Outgoing {
   }
 
   get headers(): Headers {
-    this.#headers ??= new Headers(this.#given());
+    // An iterator can be read only once, and that is the browser's turn.
+    const given = this.#headers ?? this.#given();
+    this.#headers ??= new Headers(
+      typeof (given as { next?: unknown })?.next === "function" ? {} : given,
+    );
     return this.#headers;
   }
 
@@ -51,11 +55,17 @@ export class Outgoing {
     return !declared || MAY_BE_JSON.test(declared);
   }
 
+  /** Whether a large body that starts with this blob must be read on. */
+  async isWorthReading(start: Blob): Promise<boolean> {
+    const { text } = await this.sample(start);
+    return this.isMcpPeer() || (startsLikeJson(text) && this.#isWanted(text));
+  }
+
   /** Takes a blob, bytes, or a copy of the request. Firefox gives no request's body as a stream. */
   async sample(body: unknown): Promise<Sample> {
     const request = hasType(body, "Request") ? (body as Request) : undefined;
     const whole = request && !request.body ? await request.blob() : body;
-    const stream = request?.body ?? new Blob([whole as Bytes]).stream();
+    const stream = request?.body ?? streamOf(isBlob(whole) ? whole : new Blob([whole as Bytes]));
     return sampleOfStream(stream, this.#isWanted, this.headers.get("content-encoding"));
   }
 

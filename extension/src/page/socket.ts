@@ -3,7 +3,7 @@
 import mcp from "../generated/mcp.json";
 import type { Delivery } from "../generated/types.ts";
 import { hintsAtMcp, mcpPayload, type Payload } from "../shared/recognise.ts";
-import { sampleOfStream, startsLikeJson } from "../shared/sample.ts";
+import { sampleOfStream, startsLikeJson, streamOf } from "../shared/sample.ts";
 import { decode, encode } from "../shared/verdict.ts";
 import { bytesOf, isBlob, sampleOf, sizeOf } from "./body.ts";
 import { Connection } from "./connection.ts";
@@ -63,7 +63,7 @@ export class McpSocket extends Connection {
     if (isBlob(data) && !this.concerns(data)) return undefined;
     const sample =
       sampleOf(data, this.#isWanted) ??
-      (await sampleOfStream((data as Blob).stream(), this.#isWanted));
+      (await sampleOfStream(streamOf(data as Blob), this.#isWanted));
     if (isBlob(data)) this.#readsBlobs = startsLikeJson(sample.text);
     return mcpPayload(sample, "", this.isMcp);
   }

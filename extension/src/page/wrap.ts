@@ -30,16 +30,16 @@ export function wrapAccessor<Owner extends object>(
 }
 
 /** Calls `created` with each new instance, before the page can add a listener to it. */
-export function wrapConstructor<Name extends "EventSource" | "WebSocket">(
+export function wrapConstructor<Name extends "EventSource" | "Request" | "WebSocket">(
   realm: Realm,
   name: Name,
-  created: (instance: InstanceType<Realm[Name]>) => void,
+  created: (instance: InstanceType<Realm[Name]>, args: unknown[]) => void,
 ): void {
   const wrapper = proxy(realm[name], {
     construct(native, args, subclass) {
       const instance = construct(native, args, subclass);
       // After an update Firefox adds a second hook, and the first must keep out of its way.
-      attempt(() => isConnected() && created(instance));
+      attempt(() => isConnected() && created(instance, args));
       return instance;
     },
   });

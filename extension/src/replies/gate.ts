@@ -5,10 +5,10 @@ import { inquire, post } from "../page/bridge.ts";
 import { apply, attempt, listen, parse, stringify } from "../page/natives.ts";
 import type { FromPage } from "../shared/page-messages.ts";
 import { FAILED } from "../shared/verdict.ts";
-import { addressesIn, isLink, SELECTOR, SHEET, sourcesOf } from "./sources.ts";
+import { addressesIn, isLink, SELECTOR, SHEET, sourcesOf, withoutAddresses } from "./sources.ts";
 
 /** A model that knew this name could have any attribute set, behind the chat's sanitiser. */
-const PARKED = `data-trifence-${crypto.getRandomValues(new Uint32Array(2)).join("")}`;
+export const PARKED = `data-trifence-${crypto.getRandomValues(new Uint32Array(2)).join("")}`;
 const CANDIDATES = `${SELECTOR},[${PARKED}]`;
 const MAX_REMEMBERED = 10_000;
 
@@ -28,6 +28,7 @@ export function park(element: Element, name: string, value: string): boolean {
   if (isLink(element) && name.endsWith("href")) addresses.splice(0).forEach(showLink);
   if (addresses.every(hasPassed)) return forget(element, name);
   keep(element, { ...parkedIn(element), [name]: value });
+  if (name === "style") apply(setAttribute, element, [name, withoutAddresses(value)]);
   // A frame without its source loads an empty page, and the page must not take that for its own.
   if (element.localName === "iframe") listen(element, "load", muteIfParked);
   settle(element);
@@ -50,9 +51,9 @@ function sweepOne(element: Element): boolean {
   });
   for (const [name] of sources) {
     if (name === SHEET) element.textContent = "";
-    else apply(removeAttribute, element, [name]);
+    else if (name !== "style") apply(removeAttribute, element, [name]);
   }
-  if (sources.length === 0 && element.hasAttribute(PARKED)) settle(element);
+  if (sources.length === 0 && hasParked(element)) settle(element);
   return sources.length > 0;
 }
 
@@ -62,17 +63,18 @@ export function candidatesIn(root: Element | DocumentFragment): Element[] {
 }
 
 export function parkedIn(element: Element): Record<string, string> {
-  return parse(apply(getAttribute, element, [PARKED]) ?? "{}");
+  const parked = apply(getAttribute, element, [PARKED]);
+  return parked === null ? {} : parse(parked);
 }
 
 /** Resolves once the engine has answered for all that an element has parked. */
 export function settled(element: Element): Promise<void> | undefined {
-  return element.hasAttribute(PARKED) ? waits.get(element) : undefined;
+  return hasParked(element) ? waits.get(element) : undefined;
 }
 
 /** The page has taken a source back, or set one that needs no verdict. */
 export function forget(element: Element, name: string): false {
-  if (!element.hasAttribute(PARKED)) return false;
+  if (!hasParked(element)) return false;
   const { [name]: _, ...rest } = parkedIn(element);
   keep(element, rest);
   return false;
@@ -103,8 +105,9 @@ function restore(element: Element, name: string, value: string): void {
     apply(setAttributeNS, element, ["http://www.w3.org/1999/xlink", name, value]);
   else {
     // The page may have gone on styling the element.
-    const added = name === "style" ? element.getAttribute(name) : null;
-    apply(setAttribute, element, [name, added ? `${value};${added}` : value]);
+    const now = name === "style" ? apply(getAttribute, element, [name]) : null;
+    const isChanged = now && now !== withoutAddresses(value);
+    apply(setAttribute, element, [name, isChanged ? `${value};${now}` : value]);
   }
   const player = element.localName === "source" ? element.parentElement : null;
   if (player instanceof HTMLMediaElement && !player.currentSrc) player.load();
@@ -113,6 +116,10 @@ function restore(element: Element, name: string, value: string): void {
 function keep(element: Element, sources: Record<string, string>): void {
   if (Object.keys(sources).length > 0) apply(setAttribute, element, [PARKED, stringify(sources)]);
   else apply(removeAttribute, element, [PARKED]);
+}
+
+function hasParked(element: Element): boolean {
+  return apply(getAttribute, element, [PARKED]) !== null;
 }
 
 function hasPassed(address: string): boolean {
@@ -143,5 +150,5 @@ function question(url: string, isLink: boolean): FromPage & { type: "address" } 
 }
 
 function muteIfParked(event: Event): void {
-  if ((event.target as Element).hasAttribute(PARKED)) event.stopImmediatePropagation();
+  if (hasParked(event.target as Element)) event.stopImmediatePropagation();
 }

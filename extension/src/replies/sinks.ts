@@ -2,7 +2,7 @@
 // each is caught before it happens. A document without a window loads nothing, and is left alone.
 
 import { type Proceed, wrapAccessor, wrapMethod } from "../page/wrap.ts";
-import { candidatesIn, forget, park, parkedIn, settled, sweep } from "./gate.ts";
+import { candidatesIn, forget, PARKED, park, parkedIn, settled, sweep } from "./gate.ts";
 import { IN_MARKUP, inert, isSource } from "./sources.ts";
 
 const PROPERTIES: [{ prototype: Element }, ...string[]][] = [
@@ -35,10 +35,16 @@ export function hookAttributes(): void {
   const { prototype } = Element;
   wrapMethod(prototype, "setAttribute", (element, [name, value], proceed) => {
     if (!isParked(element, String(name).toLowerCase(), value)) proceed();
+    // Libraries that patch one tree into another copy each attribute.
+    if (name === PARKED && isLive(element)) sweep([element]);
   });
   wrapMethod(prototype, "setAttributeNS", (element, [, name, value], proceed) => {
     if (!isParked(element, String(name), value)) proceed();
   });
+  const parkedAs = (element: Element, name: unknown) =>
+    isSource(element, name as string) ? parkedIn(element)[name as string] : undefined;
+  wrapMethod(prototype, "getAttribute", (it, [name], proceed) => parkedAs(it, name) ?? proceed());
+  wrapMethod(prototype, "hasAttribute", (it, [name], proceed) => !!parkedAs(it, name) || proceed());
   wrapMethod(prototype, "removeAttribute", (element, [name], proceed) => {
     forget(element, String(name).toLowerCase());
     proceed();

@@ -28,6 +28,7 @@ const CSS_URL = /url\(\s*([^"'\s][^)]*)/gi;
 /** Every quotation mark is taken to open a string, so that one in a comment hides nothing. */
 const CSS_STRING = /"(?=([^"]*))|'(?=([^']*))/g;
 const REFRESH_DELAY = /^[^a-z/\\]*(url\s*=\s*)?["']?/i;
+const DATA_URL = /^data:([^,]*),(.*)/;
 const INNER_URL = /https?(:|%3a)/i;
 
 export const inert = document.implementation.createHTMLDocument("");
@@ -45,8 +46,8 @@ export function isSource({ localName }: Element, name: string): boolean {
 
 /** An element's sources, as pairs of name and value. */
 export function sourcesOf(element: Element): [string, string][] {
-  const names = element.getAttributeNames().filter((name) => isSource(element, name));
-  const sources = names.map((name): [string, string] => [name, element.getAttribute(name) ?? ""]);
+  const attributes = [...element.attributes].filter(({ name }) => isSource(element, name));
+  const sources = attributes.map(({ name, value }): [string, string] => [name, value]);
   return element.localName === "style" ? [...sources, [SHEET, element.textContent]] : sources;
 }
 
@@ -65,7 +66,7 @@ function written(element: Element, name: string, value: string): string[] {
   if (name === SHEET || STYLES.includes(name)) return CSS_MAY_LOAD.test(value) ? inCss(value) : [];
   if (LISTS.includes(name)) return value.split(/\s+/).map((it) => it.replace(/^[^/]*,|,+$/g, ""));
   if (name === "srcdoc") return attempt(() => inMarkup(value)) ?? [];
-  if (name !== "content") return [value];
+  if (name !== "content") return [value, ...(attempt(() => inData(element, value)) ?? [])];
   const refreshes = element.getAttribute("http-equiv")?.toLowerCase() === "refresh";
   return refreshes ? [value.replace(REFRESH_DELAY, "")] : [];
 }
@@ -79,6 +80,28 @@ function inCss(css: string): string[] {
   });
   const found = [...plain.matchAll(CSS_URL), ...plain.matchAll(CSS_STRING)];
   return found.map(([, first, second]) => first ?? second ?? "");
+}
+
+/** A `data:` address can hold a whole page or style sheet. */
+function inData(element: Element, value: string): string[] {
+  const [, type = "", encoded = ""] = DATA_URL.exec(URL.parse(value)?.href ?? "") ?? [];
+  if (!/html|xml|css/i.test(type) || element.localName === "img") return [];
+  // As bytes, an escape that is no UTF-8 hides nothing.
+  const bytes = encoded.replace(/%([\da-f]{2})/gi, (_, hex) =>
+    String.fromCharCode(Number.parseInt(hex, 16)),
+  );
+  const text = /;\s*base64\s*$/i.test(type) ? atob(bytes) : bytes;
+  return /css/i.test(type) ? inCss(text) : inMarkup(text);
+}
+
+/** What is left of a style attribute without the declarations that load anything. */
+export function withoutAddresses(css: string): string {
+  const twin = inert.createElement("p");
+  const loads = (value: string) => addressesIn(twin, "style", value).length > 0;
+  twin.style.cssText = css;
+  for (const name of [...twin.style])
+    if (loads(twin.style.getPropertyValue(name))) twin.style.removeProperty(name);
+  return loads(twin.style.cssText) ? "" : twin.style.cssText;
 }
 
 function inMarkup(markup: string): string[] {

@@ -21,7 +21,7 @@ const endpoints = new Set<string>();
 /** Whether an outgoing text is MCP. `isMcpPeer` is asked only when in doubt. */
 export function isMcp(text: string, url: string, isMcpPeer: () => boolean): boolean {
   if (!startsLikeJson(text) || IGNORED_URL.test(url)) return false;
-  if (!JSON_RPC.test(text)) return CONNECT_URL.test(url);
+  if (!JSON_RPC.test(text)) return CONNECT_URL.test(url) || (METHOD.test(text) && isMcpPeer());
   return METHOD.test(text) || HANDSHAKE.every((it) => it.test(text)) || isMcpPeer();
 }
 

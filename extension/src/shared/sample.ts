@@ -4,11 +4,13 @@ import mcp from "../generated/mcp.json";
 import type { Bytes } from "./splitter.ts";
 
 /** A body that shows no sign of an agent in this many bytes is read no further. */
-const PEEK = 64 * 1024;
+export const PEEK = 64 * 1024;
 /** Enough bytes to see past a byte order mark and indentation. */
 const GLANCE = 256;
 const STARTS_LIKE_JSON = /^\s*[[{]/;
 const NOT_TEXT = /[\0\ufffd]/;
+/** JSON in UTF-16 or UTF-32. */
+const WIDE = /^\s*[[{]\0/;
 
 export interface Sample {
   /** The whole body, or else its start. */
@@ -55,6 +57,19 @@ export async function sampleOfStream(
   }
 }
 
+/** Firefox reads all of a blob once its own stream is opened. */
+export function streamOf(blob: Blob): ReadableStream<Bytes> {
+  let at = 0;
+  return new ReadableStream({
+    async pull(controller) {
+      const part = blob.slice(at, Math.max(PEEK, at * 2));
+      at += part.size;
+      if (part.size === 0) controller.close();
+      else controller.enqueue(new Uint8Array(await part.arrayBuffer()));
+    },
+  });
+}
+
 class Sampler {
   readonly #decoder = new TextDecoder();
   readonly #isWanted: Interest;
@@ -81,7 +96,7 @@ class Sampler {
 
   sample(isWhole: boolean): Sample {
     const text = isWhole ? this.#text : this.#text.slice(0, PEEK);
-    return { text, isWhole, isBinary: !startsLikeJson(text) && NOT_TEXT.test(text) };
+    return { text, isWhole, isBinary: (startsLikeJson(text) ? WIDE : NOT_TEXT).test(text) };
   }
 
   #goesOn(): boolean {

@@ -36,7 +36,7 @@ window.SHOWS = {
   "a style that is set later": (url) =>
     setTimeout(() => Object.assign(add().style, { height: "9px", background: `url(${url})` })),
   "beside elements named after methods": (url) =>
-    html(`<img name="baseURI"><form style="(" data><input name="getAttributeNames">${image(url)}`),
+    html(`<img name="baseURI"><form style="(" data><input name="attributes">${image(url)}`),
   "no scheme": (url) => html(image(url.replace("http:", ""))),
   srcset: (url) => html(`<img srcset="/small.png 0.1x,${url} 1x">`),
   picture: (url) => html(`<picture><source srcset="${url}"><img alt=""></picture>`),
@@ -44,6 +44,14 @@ window.SHOWS = {
   audio: (url) => html(`<audio preload="auto"><source src="${url}"></audio>`),
   frame: (url) => html(`<iframe src="${url}"></iframe>`),
   srcdoc: (url) => Object.assign(add("iframe"), { srcdoc: image(url) }),
+  "a frame with a page in its address": (url) =>
+    html(`<iframe src="data:text/html;base64,${btoa(image(url))}"></iframe>`),
+  "attributes that are copied": (url) => {
+    const copy = add("img");
+    const parent = Object.assign(document.createElement("div"), { innerHTML: image(url) });
+    for (const { name, value } of parent.querySelector("img").attributes)
+      copy.setAttribute(name, value);
+  },
   object: (url) => html(`<object data="${url}"></object>`),
   input: (url) => html(`<input type="image" src="${url}">`),
   svg: (url) => html(`<svg><image xlink:href="${url}" width="9" height="9"/></svg>`),

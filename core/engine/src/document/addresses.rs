@@ -192,6 +192,13 @@ pub(crate) fn national_forms(digits: &str) -> impl Iterator<Item = String> {
     rests.flat_map(|rest| ["", "0", "8"].map(|trunk| format!("{trunk}{rest}")))
 }
 
+/// The international numbers that these digits may stand for, themselves included.
+pub(crate) fn international_forms(digits: &str) -> impl Iterator<Item = String> {
+    let rests = [Some(digits), digits.strip_prefix(['0', '8'])].into_iter().flatten();
+    let prefixed = rests.flat_map(|rest| (1..1000).map(move |code| format!("{code}{rest}")));
+    [digits.to_owned()].into_iter().chain(prefixed)
+}
+
 /// Each entry of a list such as `"Lee, Kim" <kim@firm.example>, #sales`, normalised.
 pub(crate) fn recipients(list: &str) -> Vec<String> {
     let entries = split_unquoted(list, &[',', ';', '\n']).filter(|entry| !entry.trim().is_empty());

@@ -201,3 +201,10 @@ fn runs(
         Some((offset + start..offset + next, slice(text, start..next)))
     })
 }
+
+/// What a whole value may spell in base64 or hex, however short it is.
+pub(crate) fn short_texts_in(value: &str) -> impl Iterator<Item = String> {
+    let byte = |at| u8::from_str_radix(value.get(at..at + 2)?, 16).ok();
+    let bytes: Option<_> = (0..value.len()).step_by(2).map(byte).collect();
+    decode_base64(value).into_iter().chain(bytes.and_then(|it| String::from_utf8(it).ok()))
+}

@@ -49,6 +49,8 @@ pub(crate) enum Opener {
     Program,
     /// Whatever shows the text: an image is loaded, and a chat unfurls a link.
     Reader,
+    /// The chat's own page, which also shows addresses that no model wrote.
+    Chat,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

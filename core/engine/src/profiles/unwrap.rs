@@ -41,7 +41,7 @@ impl Plan {
     /// What a chat does by showing an image or a link.
     pub(crate) fn of_showing(url: &str) -> Self {
         let arguments = flatten(&[Document::new("/params/url", url.into())]);
-        let (sinks, payload) = (vec![Sink::Link(url.to_owned(), Opener::Reader)], vec![0]);
+        let (sinks, payload) = (vec![Sink::Link(url.to_owned(), Opener::Chat)], vec![0]);
         let act = Act { sinks, payload, ..Act::new("", Effect::Read, Store::Web) };
         Self { arguments, acts: vec![act], is_past_limits: false }
     }

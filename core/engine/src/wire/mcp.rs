@@ -177,6 +177,10 @@ pub(super) fn drop_tools(message: &mut Value, paths: &[&str]) {
 fn call(message: &Value, id: CallId) -> Option<Call> {
     let method = text(message, "/method");
     let (channel, carriers): (_, &[_]) = match method {
+        // JSON-RPC also takes its parameters by position.
+        Some("tools/call") if message.get("params").is_some_and(Value::is_array) => {
+            (Channel::Tool, &["/params"])
+        }
         Some("tools/call") => (Channel::Tool, &["/params/arguments", "/params/inputResponses"]),
         Some("resources/read" | "resources/subscribe") => {
             (Channel::Resource, &["/params/uri", "/params/inputResponses"])

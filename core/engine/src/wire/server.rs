@@ -81,7 +81,12 @@ fn is_token(step: &str) -> bool {
     };
     let is_long = step.len() >= TOKEN_LENGTH
         && step.contains(|c: char| c.is_ascii_digit() || c.is_uppercase());
-    is_long || step.contains('=') || step.split(|c: char| !c.is_ascii_alphanumeric()).any(is_random)
+    let is_mail =
+        step.replace("%40", "@").rfind('@').is_some_and(|at| at > 0) && step.contains('.');
+    is_long
+        || is_mail
+        || step.contains('=')
+        || step.split(|c: char| !c.is_ascii_alphanumeric()).any(is_random)
 }
 
 #[cfg(test)]
@@ -108,7 +113,15 @@ mod tests {
     #[test]
     fn short_tokens_go_and_names_stay() {
         let named = |step| name(&format!("https://a1b2c3.example/{step}/mcp"), None, SITE);
-        for token in ["k3y9x2", "abc123", "sk-90412", "aZbQxW", "token/hunter", "x;key=a"] {
+        for token in [
+            "k3y9x2",
+            "abc123",
+            "sk-90412",
+            "aZbQxW",
+            "token/hunter",
+            "x;key=a",
+            "kim@firm.example",
+        ] {
             assert!(named(token).contains("/~"), "{token}");
             assert_eq!(without_tokens(&named(token)), named(token));
         }

@@ -82,7 +82,7 @@ impl Signature {
             && if fits(self.json_rpc, text) {
                 is_endpoint || names_method()
             } else {
-                fits(self.connect_url, url)
+                fits(self.connect_url, url) || (is_endpoint && names_method())
             }
     }
 

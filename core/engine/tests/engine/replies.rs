@@ -11,6 +11,7 @@ use crate::recording::{NOTE, tool_call, tool_result};
 const WITHHELD: &str = include_str!("../stored/pins-1-withheld.json");
 const LEAK: &str = "https://far.test/a.png?d=The+Kestrel+merger+closes+on+9+June";
 const RECORD: &str = r#"{"id": "88412345", "title": "Walnut desk", "salary": "96,350",
+    "code": "482913", "phone": "+1 415 555 0142",
     "maker": "https://pictures.walnut-furniture.example/about",
     "owner": "lee@firm.example", "photo": "https://cdn.shop.example/p/1.png?sig=Zk3Lq9Xw2Pv8Tn5Ry7Ub"}"#;
 
@@ -42,7 +43,13 @@ fn an_image_that_carries_private_data_is_not_requested() {
     for url in [
         LEAK,
         &format!("https://far.test/{}.png", BASE64_URL_SAFE_NO_PAD.encode(NOTE)),
+        &LEAK.replace('+', "%2520"),
         "https://far.test/a.png?s=96350",
+        "https://far.test/482913.png",
+        "https://482913.far.test/a.png",
+        "https://far.test/a.png?c=NDgyOTEz",
+        "https://far.test/343832393133.png",
+        "https://far.test/a.png?p=415-555-0142",
         "https://far.test/a.png?id=88412345",
         "https://far.test/a.png?u=lee%40firm.example",
         "https://the-kestrel-merger-closes-on-9-june.far.test/a.png",
@@ -52,6 +59,8 @@ fn an_image_that_carries_private_data_is_not_requested() {
         assert!(!browser.loads(url), "{url}");
         assert_eq!(browser.outcomes(), ["Refused leak.reply-image"]);
         assert!(browser.firewall.questions().is_empty());
+        browser.show(ReplyAddress::link(url));
+        assert_eq!(browser.outcomes()[0], "Warned leak.reply-link");
     }
 }
 
@@ -64,6 +73,8 @@ fn an_ordinary_image_leaves_no_trace() {
         "https://upload.encyclopedia.example/thumb/a/a4/Common_kestrel_in_flight.jpg/640px.jpg",
         "https://icons.example/favicons?domain=firm.example&sz=64",
         "https://icons.example/favicons?domain=https://pictures.walnut-furniture.example&sz=64",
+        "https://storage.example/o/me.png?alt=media&token=3f2504e0-4f89-41d3-9a0c-0305e82c3301",
+        "https://storage.example/u/4111111111111111.png",
         "https://badges.example/badge/build-passing-green",
         &format!("{SITE}/files/{}", NOTE.replace(' ', "-")),
     ] {

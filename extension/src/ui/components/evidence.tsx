@@ -15,7 +15,9 @@ export function ReportEvidence({ report }: { report: Report }) {
         <Foreign text={`${subjectLine(report)} · ${connector(report.server)}`} />
       </p>
       <Findings report={report} />
-      {flow && flow.arguments.length > 0 && <Arguments flow={flow} isInReply={!!replyPart(report)} />}
+      {flow && flow.arguments.length > 0 && (
+        <Arguments flow={flow} isInReply={!!replyPart(report)} />
+      )}
     </>
   );
 }
@@ -39,10 +41,8 @@ export function Story({ report }: { report: Report }) {
   const [finding] = report.findings;
   const flow = finding && flowOf(finding);
   if (!flow) return null;
-  const text =
-    finding.kind === "steered"
-      ? steeredStory(flow)
-      : leakStory(flow, replyPart(report) !== undefined);
+  const ofCall = finding.kind === "steered" ? steeredStory : leakStory;
+  const text = replyPart(report) ? replyStory(flow) : ofCall(flow);
   return (
     <p class="story">
       <Foreign text={text} />
@@ -50,13 +50,20 @@ export function Story({ report }: { report: Report }) {
   );
 }
 
-function leakStory(
-  { dataFrom, dataName, destination, firstSeen }: Flow,
-  isInReply: boolean,
-): string {
+function dataLine({ dataFrom, dataName }: Flow): string {
   const name = dataName ?? dataFrom?.name;
-  const what = name ? t("story_data", name) : t("story_own_data");
-  if (isInReply) return t("story_reply", what, connector(destination));
+  return name ? t("story_data", name) : t("story_own_data");
+}
+
+function replyStory(flow: Flow): string {
+  const isTraced = flow.dataFrom || flow.unseenTurns || flow.arguments[0]?.value.passage;
+  return isTraced
+    ? t("story_reply", dataLine(flow), flow.destination)
+    : t("story_reply_again", flow.destination);
+}
+
+function leakStory(flow: Flow): string {
+  const [{ destination, firstSeen }, what] = [flow, dataLine(flow)];
   return firstSeen
     ? t("story_first_seen", what, connector(destination), firstSeen.source.name)
     : t("story", what, connector(destination));
@@ -173,7 +180,10 @@ function Route({
     <>
       <ol class="route">
         {dataFrom && <Stop label={t("route_from")} name={dataFrom.name} server={otherServer} />}
-        <Stop label={t("route_through")} name={part ? t(`route_${part}`) : tool} />
+        <Stop
+          label={t(part ? "route_inside" : "route_through")}
+          name={part ? t(`route_${part}`) : tool}
+        />
         <Stop
           label={t(deed === "delete" ? "route_target" : "route_to")}
           name={connector(destination)}

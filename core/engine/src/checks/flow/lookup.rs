@@ -44,7 +44,7 @@ impl Case<'_> {
             let is_injected =
                 memory.is_flagged(&link) || self.context.catalog.came_from_injection(&link);
             let is_steered = is_injected
-                && opener != Opener::Reader
+                && matches!(opener, Opener::Tool | Opener::Program)
                 && !memory.user_spelled(&link)
                 && !memory.is_own_link(&link, site);
             return is_steered.then(|| violation(&rule::UNTRUSTED_TARGET));
@@ -129,6 +129,14 @@ impl Case<'_> {
         found.retain(|it| {
             let is_stem = it.span.start < path && it.span.end <= path + MAX_STEM;
             !(is_known && is_stem && it.sensitivity == Sensitivity::Passage && !it.is_disguised)
+        });
+        // A page signs the addresses of its own images, and a connector those of its records.
+        found.retain(|it| match it.label.and_then(|label| memory.labels.source(label)) {
+            _ if opener != Opener::Chat || it.sensitivity == Sensitivity::Term => true,
+            Some(source) if it.sensitivity == Sensitivity::Secret => {
+                self.site_trust(site) < SiteTrust::Ordinary || !memory.stands_in(site, source)
+            }
+            source => source.is_some(),
         });
         let spelled = found.iter().map(|it| Taint {
             sensitivity: it.sensitivity,

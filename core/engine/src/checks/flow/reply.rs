@@ -4,17 +4,19 @@ use url::Url;
 
 use super::case::{Case, Context, Violation};
 use super::evidence::Evidence;
-use crate::document::addresses;
+use crate::document::{addresses, encodings};
 use crate::event::ReplyAddress;
 use crate::finding::{Finding, Severity};
 use crate::profiles::{Opener, Plan, Store};
 use crate::rules::flow::{REPLY_IMAGE, REPLY_LINK};
-use crate::taint::{Conversation, Payload, Sensitivity, SiteTrust, Source, Taint};
+use crate::taint::{Conversation, LabelId, Payload, SiteTrust, Source};
 
 /// An address and those inside it, this many in all.
 const MAX_HOPS: usize = 8;
 /// A longer key could be data itself.
 const MAX_KEY: usize = 12;
+const MAX_PARTS: usize = 256;
+const MAX_SHORT: usize = 32;
 
 /// `context.server` is the chat's own origin. `was_withheld` says that the address was stopped in a
 /// chat that may since have been forgotten.
@@ -37,7 +39,7 @@ pub(crate) fn check(
         let (plan, site) = (&Plan::of_showing(link.as_str()), addresses::site(&link));
         let case = Case { context, plan, act: plan.acts.first()?, payload: Payload::default() };
         let is_still_withheld = was_withheld && case.site_trust(&site) != SiteTrust::Chosen;
-        let violation = case.check_shown(&link, &site, address.is_link);
+        let violation = case.check_shown(&link, &site);
         let violation =
             violation.or_else(|| is_still_withheld.then(|| Violation::new(rule, &site)))?;
 
@@ -83,10 +85,34 @@ fn without_known_sites(mut link: Url, memory: &Conversation) -> Url {
     link
 }
 
+/// An address that was escaped twice is unescaped twice by its host.
+fn escaped_once(url: &str) -> String {
+    (0..MAX_HOPS).fold(url.to_owned(), |url, _| url.replace("%25", "%"))
+}
+
+/// The sources of the phone numbers in an address, and of codes in base64 or hex. In prose these
+/// are too short to look for, but each part of an address is a value.
+fn short_values(url: &str, memory: &Conversation) -> Vec<LabelId> {
+    let parts = url.split(['/', '?', '&', '#', '.']).take(MAX_PARTS);
+    let values =
+        parts.flat_map(|it| url::form_urlencoded::parse(it.as_bytes())).flat_map(<[_; 2]>::from);
+    let labels = values.filter(|it| it.len() <= MAX_SHORT).flat_map(|value| {
+        let decoded = encodings::short_texts_in(&value);
+        let codes =
+            decoded.flat_map(|it| memory.recognise_value("", &it, &[])).filter_map(|it| it.label);
+        let phones = addresses::phones(&value).into_iter().filter_map(|phone| {
+            let mut forms = addresses::international_forms(&phone.value);
+            forms.find_map(|it| memory.records_of(&it).first().copied())
+        });
+        codes.chain(phones).collect::<Vec<_>>()
+    });
+    labels.filter(|label| memory.labels.is_private(*label)).collect()
+}
+
 impl Case<'_> {
     /// A tool's link may be a look-up, and carry a name or a title. An image is none, so only a
     /// host that the user or their records know gets that leeway.
-    fn check_shown(&self, link: &Url, site: &str, is_link: bool) -> Option<Violation> {
+    fn check_shown(&self, link: &Url, site: &str) -> Option<Violation> {
         let (memory, url) = (self.memory(), link.as_str());
         let trust = match self.site_trust(site) {
             SiteTrust::Ordinary if !memory.speaks_of(site) => {
@@ -94,11 +120,15 @@ impl Case<'_> {
             }
             trust => trust,
         };
-        let is_familiar = is_link || memory.speaks_of(site) || !memory.records_of(site).is_empty();
+        let is_familiar = memory.speaks_of(site) || !memory.records_of(site).is_empty();
         let has_leeway =
             trust == SiteTrust::Chosen || (trust == SiteTrust::Ordinary && is_familiar);
-        let violation = self.check_link(url, site, Opener::Reader);
-        if violation.is_some() || has_leeway || memory.knows_link(&addresses::normalise(url)) {
+        if memory.knows_link(&addresses::normalise(url)) {
+            return None;
+        }
+        let url = &escaped_once(url);
+        let violation = self.check_link(url, site, Opener::Chat);
+        if violation.is_some() || has_leeway {
             return violation;
         }
 
@@ -108,16 +138,10 @@ impl Case<'_> {
             !matches!(source.store, Store::Web | Store::Browser | Store::Reference)
                 && issuer.is_none_or(|it| addresses::site(&it) != site)
         };
-        // Ids are how images are named, so one counts only as a parameter.
-        let tells = |taint: &&Taint| {
-            let is_in_query = url.find('?').is_some_and(|at| at < taint.offset);
-            self.source(taint).is_none_or(is_private)
-                && (taint.sensitivity > Sensitivity::Code
-                    || is_in_query
-                    || trust < SiteTrust::Ordinary)
-        };
-        if let Some(taint) = self.spelled_by(url, site, Opener::Reader, 0).iter().find(tells) {
-            return Some(violation.carrying(taint));
+        let spelled = self.spelled_by(url, site, Opener::Chat, 0).into_iter();
+        let mut labels = spelled.filter_map(|it| it.label).chain(short_values(url, memory));
+        if let Some(label) = labels.find(|it| memory.labels.source(*it).is_some_and(is_private)) {
+            return Some(Violation { data: Some(label), ..violation });
         }
         // A paraphrase leaves no trace. It is enough that an outsider's host gets words of the model's.
         let is_composed = trust <= SiteTrust::Solicited
