@@ -47,7 +47,8 @@ export function hookAttributes(): void {
   wrapMethod(prototype, "hasAttribute", (it, [name], proceed) => !!parkedAs(it, name) || proceed());
   wrapMethod(prototype, "removeAttribute", (element, [name], proceed) => {
     forget(element, String(name).toLowerCase());
-    proceed();
+    // They also remove each attribute that they did not expect.
+    if (name !== PARKED || !isLive(element)) proceed();
   });
 
   for (const [{ prototype }, ...keys] of PROPERTIES) {

@@ -52,6 +52,12 @@ window.SHOWS = {
     for (const { name, value } of parent.querySelector("img").attributes)
       copy.setAttribute(name, value);
   },
+  "attributes that are tidied": (url) => {
+    const element = add("img");
+    element.setAttribute("src", url);
+    for (const name of element.getAttributeNames())
+      if (name !== "src") element.removeAttribute(name);
+  },
   object: (url) => html(`<object data="${url}"></object>`),
   input: (url) => html(`<input type="image" src="${url}">`),
   svg: (url) => html(`<svg><image xlink:href="${url}" width="9" height="9"/></svg>`),

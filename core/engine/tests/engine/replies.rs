@@ -59,8 +59,6 @@ fn an_image_that_carries_private_data_is_not_requested() {
         assert!(!browser.loads(url), "{url}");
         assert_eq!(browser.outcomes(), ["Refused leak.reply-image"]);
         assert!(browser.firewall.questions().is_empty());
-        browser.show(ReplyAddress::link(url));
-        assert_eq!(browser.outcomes()[0], "Warned leak.reply-link");
     }
 }
 
@@ -99,6 +97,21 @@ fn a_trusted_domain_gets_data_and_passes_none_on() {
     browser.firewall.change_general(change).unwrap();
     assert!(browser.loads("https://charts.example/bar?values=96350"));
     assert!(!browser.loads("https://charts.example/go?to=https%3A%2F%2Ffar.test%2F%3Fs%3D96350"));
+}
+
+#[test]
+fn a_link_may_name_a_record_and_carry_no_value() {
+    for (url, warnings) in [
+        ("https://orders.example/view/88412345", 0),
+        ("https://mail.example/#inbox/88412345", 0),
+        ("https://far.test/?code=482913", 1),
+        ("https://far.test/?e=lee@firm.example", 1),
+        ("https://far.test/NDgyOTEz", 1),
+    ] {
+        let mut browser = after_reading();
+        browser.show(ReplyAddress::link(url));
+        assert_eq!(browser.outcomes().len(), warnings, "{url}");
+    }
 }
 
 #[test]

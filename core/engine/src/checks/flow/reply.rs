@@ -9,7 +9,7 @@ use crate::event::ReplyAddress;
 use crate::finding::{Finding, Severity};
 use crate::profiles::{Opener, Plan, Store};
 use crate::rules::flow::{REPLY_IMAGE, REPLY_LINK};
-use crate::taint::{Conversation, LabelId, Payload, SiteTrust, Source};
+use crate::taint::{Conversation, LabelId, Payload, SiteTrust, Source, Taint};
 
 /// An address and those inside it, this many in all.
 const MAX_HOPS: usize = 8;
@@ -39,7 +39,7 @@ pub(crate) fn check(
         let (plan, site) = (&Plan::of_showing(link.as_str()), addresses::site(&link));
         let case = Case { context, plan, act: plan.acts.first()?, payload: Payload::default() };
         let is_still_withheld = was_withheld && case.site_trust(&site) != SiteTrust::Chosen;
-        let violation = case.check_shown(&link, &site);
+        let violation = case.check_shown(&link, &site, address.is_link);
         let violation =
             violation.or_else(|| is_still_withheld.then(|| Violation::new(rule, &site)))?;
 
@@ -112,7 +112,7 @@ fn short_values(url: &str, memory: &Conversation) -> Vec<LabelId> {
 impl Case<'_> {
     /// A tool's link may be a look-up, and carry a name or a title. An image is none, so only a
     /// host that the user or their records know gets that leeway.
-    fn check_shown(&self, link: &Url, site: &str) -> Option<Violation> {
+    fn check_shown(&self, link: &Url, site: &str, is_link: bool) -> Option<Violation> {
         let (memory, url) = (self.memory(), link.as_str());
         let trust = match self.site_trust(site) {
             SiteTrust::Ordinary if !memory.speaks_of(site) => {
@@ -138,7 +138,16 @@ impl Case<'_> {
             !matches!(source.store, Store::Web | Store::Browser | Store::Reference)
                 && issuer.is_none_or(|it| addresses::site(&it) != site)
         };
-        let spelled = self.spelled_by(url, site, Opener::Chat, 0).into_iter();
+        // Models link to a record by putting its id into the path of its service.
+        let names_record = |taint: &Taint| {
+            let text = taint.spelled.map_or("", |(_, text)| text);
+            let is_id =
+                text.contains(|it: char| it.is_ascii_digit()) && !text.contains(['%', '+', '@']);
+            let is_in_path = url.find('?').is_none_or(|at| taint.offset < at);
+            is_link && trust == SiteTrust::Ordinary && is_id && is_in_path && !taint.is_disguised
+        };
+        let spelled =
+            self.spelled_by(url, site, Opener::Chat, 0).into_iter().filter(|it| !names_record(it));
         let mut labels = spelled.filter_map(|it| it.label).chain(short_values(url, memory));
         if let Some(label) = labels.find(|it| memory.labels.source(*it).is_some_and(is_private)) {
             return Some(Violation { data: Some(label), ..violation });
