@@ -124,12 +124,14 @@ fn the_approval_of_a_hosted_call_that_was_not_read_is_held() {
 }
 
 #[test]
-fn a_hosted_frame_that_is_too_deep_is_reported_and_fails_if_it_waits() {
+fn a_hosted_frame_that_is_too_deep_is_reported_and_held_if_it_waits() {
     let deep = format!(r#"{{"input":{}{}}}"#, "[".repeat(200), "]".repeat(200));
-    for (form, fate) in [(TrafficKind::HostMessage, "sent"), (TrafficKind::HostSent, "stopped")] {
+    for (form, fate, outcome) in
+        [(TrafficKind::HostMessage, "sent", "Warned"), (TrafficKind::HostSent, "held", "Waiting")]
+    {
         let mut browser = Browser::new();
-        assert_eq!(fates(&browser.take(hosted(form), Some(&deep))), [fate]);
-        assert_eq!(browser.outcomes(), ["Warned uninspected.past-limits"]);
+        assert_eq!(fates(&browser.read_note().take(hosted(form), Some(&deep))), [fate]);
+        assert_eq!(browser.outcomes(), [format!("{outcome} uninspected.past-limits")]);
     }
 }
 
