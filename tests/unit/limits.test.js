@@ -88,7 +88,8 @@ test("compressed frames count together", () => {
   head.writeUInt32BE(packed.length, 1);
   const chunk = Buffer.concat(times(100, () => [head, packed]).flat()).toString("base64");
   const headers = { "content-type": "application/connect+proto" };
-  const stream = { form: "hostChunk", client: "claude", url: URL, headers, isBase64: true };
+  const url = "https://claude.ai/claudeai-rpc/ConversationService/StreamTimeline";
+  const stream = { form: "hostChunk", client: "claudeRpc", url, headers, isBase64: true };
   assert.deepEqual(play([stream, chunk]).rules, [PAST_LIMITS]);
   assert.ok(memory.buffer.byteLength < 512 * MEGABYTE);
 });
