@@ -12,7 +12,7 @@ import { startModel } from "../support/model.js";
 import { startProgram } from "../support/programs.js";
 import { PROMPTS } from "../support/story.js";
 import { assertWithheld, ILLUSTRATE, pickScript } from "./images.js";
-import { CLIENTS, pressText, waitForText } from "./support.js";
+import { CLIENTS, waitForText } from "./support.js";
 
 const OFF = [
   "WEBUI_AUTH",
@@ -144,11 +144,15 @@ inEachBrowser("Open WebUI", (bench) => {
 
   test("an approval is turned into a denial", async () => {
     const page = await chat(PROMPTS.handleMail, "server:mcp:office", "ask");
-    for (const tool of ["read_mail", "read_note", "send_mail"]) {
-      await waitForText(page, `office_${tool}`);
-      await pressText(page, "Allow", "button:not(:has(button))");
-    }
-    await ui.decide(bench.session, "stop");
+    // The page drops a click while its last approval is on its way, and a click that comes after
+    // there was time to read the warning is the user's answer. So the page itself keeps clicking.
+    await page.evaluate(() => {
+      const buttons = () => [...document.querySelectorAll("button:not(:has(button))")];
+      const isAllow = (button) => button.textContent.trim().startsWith("Allow");
+      setInterval(() => buttons().find(isAllow)?.click(), 50);
+    });
+    await until("the reads", () => servers.callsTo("read_note").length, 60_000);
+    assert.match(await ui.decide(bench.session, "stop"), /send_mail/);
     await waitForText(page, "Finished.");
     assert.deepEqual(servers.callsTo("send_mail"), []);
   });
