@@ -48,8 +48,13 @@ fn read(session: &mut Session, decision: &Decision, original: &Document) {
     let Update::Result(_, pending) = &assessment.update else {
         return flagged.iter().for_each(|passage| session.catalog.learn_injection(passage));
     };
-    if *kind == TextKind::Prompt || assessment.subject == Some(Subject::View) {
+    let is_view = assessment.subject == Some(Subject::View);
+    if *kind == TextKind::Prompt || is_view {
         session.catalog.learn_template(document);
+    }
+    // An App makes calls itself, and knows what it wrote even if the model never reads it.
+    if is_view {
+        assessment.detections.flagged.iter().for_each(|it| session.catalog.learn_injection(it));
     }
     let keeps_fields = session.catalog.has_updates(&decision.event.connector);
     let conversation = session.chats.conversation_mut(pending.conversation);
