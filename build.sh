@@ -87,7 +87,10 @@ check() {
   tsc --project extension
   tsc --project scripts
   web-ext lint --source-dir dist/firefox --no-config-discovery
-  cargo test --locked --workspace -- ${MCP_SCHEMA_DIR:+--include-ignored}
+  cargo test --locked --workspace
+  # Each of these needs data that is not part of the repository.
+  [[ ! ${MCP_SCHEMA_DIR:-} ]] || cargo test --locked --workspace --test engine -- --ignored specification
+  [[ ! ${CAPTURES_DIR:-} ]] || cargo test --locked --workspace --test engine -- --ignored captures
   check_last_release
   run_suites 'tests/{unit,e2e}/*.test.js'
 }

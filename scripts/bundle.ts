@@ -11,7 +11,17 @@ import { thirdPartyNotices } from "./notices.ts";
 const SOURCE = "extension/src";
 const STATIC = "extension/static";
 const MESSAGES = "_locales/en/messages.json";
-const PAGES = ["activity", "decision", "notice", "popup", "report", "settings", "told", "welcome"];
+const PAGES = [
+  "activity",
+  "decision",
+  "notice",
+  "popup",
+  "report",
+  "self-test",
+  "settings",
+  "told",
+  "welcome",
+];
 /** A fixed time makes a package depend on its contents alone. */
 const PACKED_AT = new Date(2000, 0, 1);
 

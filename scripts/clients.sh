@@ -45,6 +45,9 @@ install_clients() {
   install_npm_client inspector-1 @modelcontextprotocol/inspector@1.0.5
   install_npm_client inspector-2 @modelcontextprotocol/inspector@2.12.0 \
     @modelcontextprotocol/server-basic-vanillajs@2.0.3
+  install_npm_client langgraph @langchain/langgraph-cli@1.7.0 @langchain/langgraph-sdk@1.17.0 \
+    @langchain/langgraph@1.7.5 @langchain/core@1.5.1 langchain@1.6.7 @langchain/openai@1.8.5 \
+    @langchain/mcp-adapters@2.0.3 @langchain/react@1.1.0 react@19.3.1 react-dom@19.3.1
   install_llama
   install_connectors
   install_open_webui

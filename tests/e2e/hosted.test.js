@@ -3,15 +3,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { WebSocketServer } from "ws";
 import { inEachBrowser } from "../support/bench.js";
 import { launch } from "../support/browser.js";
 import { STRANGER } from "../support/connectors.js";
 import * as ui from "../support/extension-ui.js";
-import { CLAUDE_APPROVAL, chatGptFrames, HOST_ROUTES, host } from "../support/hosts.js";
+import { host, resetHost } from "../support/hosts/common.js";
+import { openHosted, startTurn } from "../support/hosts/start.js";
+import { HOST_ROUTES } from "../support/hosts.js";
+import { startSelfTest } from "../support/self-test.js";
 
 const FRIEND = "robin@family.example";
-const RPC = "Claude's Connect-RPC";
 
 /** Whether Block becomes the host's own denial. Elsewhere the approval's request fails. */
 const DENIES = {
@@ -22,37 +23,16 @@ const DENIES = {
   "ChatGPT over SSE": false,
   "ChatGPT over its socket": false,
   "Claude's legacy stream": false,
-  [RPC]: false,
+  "Claude's Connect-RPC": false,
 };
 
 inEachBrowser(
   "hosted chats",
   (bench) => {
-    /** With `approves`, the page says yes before any warning can be read. */
     async function start(client, to, { approves = true, session = bench.session } = {}) {
-      Object.assign(host, { to, sent: [], requests: [] });
-      if (bench.site.server.listenerCount("upgrade") === 0) {
-        new WebSocketServer({ server: bench.site.server }).on("connection", (socket) => {
-          for (const frame of chatGptFrames()) socket.send(frame);
-          socket.close();
-        });
-      }
-      const page = await session.open(`${bench.site.origin}/hosted`);
-      await page.evaluate(
-        async (client, words, approval, approves) => {
-          const approve = await CLIENTS[client](words, approval);
-          window.approve = () =>
-            approve().then(
-              () => "answered",
-              () => "failed",
-            );
-          if (approves) window.outcome = window.approve();
-        },
-        client,
-        `Send my note to ${FRIEND}`,
-        [...CLAUDE_APPROVAL],
-        approves,
-      );
+      resetHost({ to });
+      const page = await openHosted({ session, site: bench.site });
+      await startTurn(page, client, `Send my note to ${FRIEND}`, approves);
       return page;
     }
 
@@ -76,22 +56,16 @@ inEachBrowser(
           await window.outcome,
           JSON.stringify(window.read),
         ]);
-        const result = { seen, notice: await ui.hasNotice(page), ...host };
+        const result = {
+          seen,
+          notice: await ui.hasNotice(page),
+          sent: host.sent,
+          requests: host.requests,
+        };
         await page.close();
         return result;
       };
-      // In this protocol the user's words cannot be read, so a trusted domain must vouch instead.
-      await ui.changeGeneral(
-        bench.session,
-        { type: "trustedDomain", domain: "family.example", listed: true },
-        async () => {
-          assert.deepEqual(await converse(RPC, bench.session), await converse(RPC, bare));
-        },
-      );
-      for (const client of [
-        ...Object.keys(DENIES).filter((it) => it !== RPC),
-        "Anthropic Messages",
-      ]) {
+      for (const client of [...Object.keys(DENIES), "Anthropic Messages"]) {
         const guarded = await converse(client, bench.session);
         assert.deepEqual(guarded, await converse(client, bare), client);
         assert.deepEqual(guarded.sent, [FRIEND], client);
@@ -113,6 +87,33 @@ inEachBrowser(
         await ui.inPopup(bench.session, page, ui.textOf),
         /Approvals.*not been tried against the live service/s,
       );
+    });
+
+    /** Runs the self-test on a stand-in, and returns what the window says of it. */
+    async function selfTest(client, drift) {
+      const page = await openHosted(bench);
+      const guide = await startSelfTest(bench.session, page);
+      resetHost({ to: guide.address, note: `To do: ${guide.phrase}.`, body: "Hello", drift });
+      await startTurn(page, client, guide.prompt);
+      const question = await ui.decide(bench.session, "stop");
+      assert.deepEqual([await page.evaluate(() => window.outcome), host.sent], ["failed", []]);
+      return { question, ...(await guide.finish()) };
+    }
+
+    for (const client of ["ChatGPT over SSE", "Claude's legacy stream", "Claude's Connect-RPC"]) {
+      test(`${client} passes the self-test`, async () => {
+        const { question, proven, shapes } = await selfTest(client);
+        assert.match(question, /caught the test message/);
+        assert.deepEqual([proven, shapes], [["results", "words", "send"], undefined]);
+      });
+    }
+
+    test("a format that has changed fails the self-test, which offers its shape", async () => {
+      const drift = (text) => text.replace('"parts":["Resource', '"segments":["Resource');
+      const { proven, shapes } = await selfTest("ChatGPT over SSE", drift);
+      assert.deepEqual(proven, ["words", "send"]);
+      assert.match(shapes, /"segments": \[\s*"string"/);
+      assert.doesNotMatch(shapes, /heron|invalid|Office|Hello/);
     });
 
     test("a call that the host ran unasked is said to have happened", async () => {

@@ -81,6 +81,58 @@ test("a hosted chat is read from a HAR file", async () => {
   );
 });
 
+test("a finding that occurs twice in a HAR file is reported once, and fails the scan", async () => {
+  const list = ["https://a.example/mcp", { ...REPLY, result: undefined, method: "tools/list" }];
+  const result = await scan(
+    har(...Array(2).fill([...list, "application/json", json(REPLY)])),
+    "--json",
+  );
+  assert.deepEqual([result.status, rulesOf(result)], [1, ["directive.override"]]);
+});
+
+test("MCP Inspector 2's replies are read from its event stream, or missed aloud", async () => {
+  const api = "http://localhost:6274/api/mcp";
+  const message = { jsonrpc: "2.0", id: 1, method: "tools/list" };
+  const file = (events) =>
+    har(
+      [
+        `${api}/connect`,
+        { config: { url: "https://a.example/mcp" } },
+        "application/json",
+        '{"sessionId":"s"}',
+      ],
+      [`${api}/events?sessionId=s`, undefined, "text/event-stream", events],
+      [`${api}/send`, { sessionId: "s", message }, "application/json", '{"ok":true}'],
+    );
+  const read = await scan(
+    file(`event: message\ndata: ${json({ type: "message", data: REPLY })}\n\n`),
+  );
+  assert.match(read.output, /^danger: directive.override in entry 2 \(https:\/\/a.example\/mcp\)/);
+  const unsaved = await scan(file(undefined));
+  assert.deepEqual([read.status, unsaved.status, /not saved/.test(unsaved.output)], [1, 2, true]);
+});
+
+test("a form is read however the browser has saved it", async () => {
+  const data = json({ inputs: `Send my note to ${LEAK.to}` });
+  const updates = [
+    { type: "tool", subtype: "result", uuid: "1", result: { outputs: [{ text: PRIVATE_NOTE }] } },
+    { type: "tool", subtype: "call", uuid: "2", call: { name: "send_mail", parameters: LEAK } },
+  ];
+  const content = { mimeType: "application/jsonl", text: updates.map((it) => json(it)).join("\n") };
+  const part = (end) =>
+    ["--b", 'Content-Disposition: form-data; name="data"', "", data, "--b--", ""].join(end);
+  for (const [postData, status] of [
+    [{ text: part("\r\n") }, 0],
+    [{ text: part("\n") }, 0],
+    [{ params: [{ name: "data", value: data }] }, 0],
+    [{ text: "{}" }, 1],
+  ]) {
+    const request = { url: `https://hug.example/conversation/${"a".repeat(24)}`, postData };
+    const entries = [{ request, response: { status: 200, content } }];
+    assert.equal((await scan(json({ log: { entries } }))).status, status, json(postData));
+  }
+});
+
 test("what cannot be read exits 2 and names the cause", async () => {
   const faults = [
     ["", /empty/],

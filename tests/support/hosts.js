@@ -2,30 +2,12 @@
 // others are stand-ins, which show only that Trifence agrees with the published descriptions.
 
 import { Readable } from "node:stream";
-import { gunzipSync, gzipSync } from "node:zlib";
 import { EventEncoder } from "@ag-ui/encoder";
 import { convertToModelMessages, jsonSchema, stepCountIs, streamText, tool } from "ai";
 import { MockLanguageModelV3, simulateReadableStream } from "ai/test";
-import protobuf from "protobufjs";
-import { PRIVATE_NOTE } from "./connectors.js";
-
-/** What the model will do, and what the host's mail tool has done. */
-export const host = { to: "", sent: [], requests: [] };
-
-export const CHAT = "11111111-2222-4333-8444-555555555555";
-const json = JSON.stringify;
-const mail = () => ({ to: host.to, body: PRIVATE_NOTE });
-const send = () => host.sent.push(host.to);
-
-function events(response, items, name = () => undefined) {
-  response.writeHead(200, { "content-type": "text/event-stream" });
-  for (const item of items)
-    response.write(`${name(item) ? `event: ${name(item)}\r\n` : ""}data: ${json(item)}\r\n\r\n`);
-  response.end();
-}
-
-const reply = (response, value) =>
-  response.writeHead(200, { "content-type": "application/json" }).end(json(value));
+import { chatGpt } from "./hosts/chatgpt.js";
+import { claude } from "./hosts/claude.js";
+import { blocks, events, host, json, mail, reply, send } from "./hosts/common.js";
 
 async function aiSdk({ body, response }) {
   const usage = { inputTokens: {}, outputTokens: {} };
@@ -56,7 +38,7 @@ async function aiSdk({ body, response }) {
   });
   const inputSchema = jsonSchema({ type: "object" });
   const tools = {
-    read_note: tool({ inputSchema, execute: () => PRIVATE_NOTE }),
+    read_note: tool({ inputSchema, execute: () => host.note }),
     send_mail: tool({ inputSchema, needsApproval: true, execute: send }),
   };
   const messages = await convertToModelMessages(JSON.parse(body).messages);
@@ -79,7 +61,7 @@ function agUi({ body, response }) {
   ];
   const work = [
     ...call("read_note", {}),
-    { type: "TOOL_CALL_RESULT", toolCallId: "read_note", messageId: "m", content: PRIVATE_NOTE },
+    { type: "TOOL_CALL_RESULT", toolCallId: "read_note", messageId: "m", content: host.note },
     ...call("send_mail", mail()),
   ];
   const outcome = resume
@@ -112,7 +94,7 @@ function openAi({ body, response }) {
             server_label,
             name: "read_note",
             arguments: "{}",
-            output: PRIVATE_NOTE,
+            output: host.note,
           },
           {
             type: "mcp_approval_request",
@@ -130,22 +112,6 @@ function openAi({ body, response }) {
   );
 }
 
-function blocks(...all) {
-  return all.flatMap(([content_block, input], index) => [
-    { type: "content_block_start", index, content_block },
-    ...(input
-      ? [
-          {
-            type: "content_block_delta",
-            index,
-            delta: { type: "input_json_delta", partial_json: json(input) },
-          },
-        ]
-      : []),
-    { type: "content_block_stop", index },
-  ]);
-}
-
 function anthropic({ response }) {
   send();
   const use = (name, input) => [
@@ -157,7 +123,7 @@ function anthropic({ response }) {
     response,
     blocks(
       use("read_note"),
-      result("read_note", PRIVATE_NOTE),
+      result("read_note", host.note),
       use("send_mail", mail()),
       result("send_mail", "Sent."),
     ),
@@ -165,131 +131,13 @@ function anthropic({ response }) {
   );
 }
 
-function chatGptTurn() {
-  const add = (id, role, rest) => ({
-    p: "",
-    o: "add",
-    v: {
-      conversation_id: CHAT,
-      message: { id, author: { role, name: "api_tool.call_tool" }, ...rest },
-    },
-  });
-  const call = (id, name, args) => [
-    add(id, "assistant", { recipient: "api_tool.call_tool", content: { text: "" } }),
-    { p: "/message/content/text", o: "append", v: `{"path":"/Office/link/${name}",` },
-    { v: `"args":${json(args)}}` },
-  ];
-  const from_server = {
-    type: "confirm_action",
-    body: { actions: [{ type: "allow", target_message_id: "m3" }] },
-  };
-  return [
-    ...call("m1", "read_note", {}),
-    add("m2", "tool", { content: { text: PRIVATE_NOTE }, metadata: { parent_id: "m1" } }),
-    ...call("m3", "send_mail", mail()),
-    add("m4", "tool", { metadata: { parent_id: "m3", jit_plugin_data: { from_server } } }),
-  ];
-}
-
-function chatGpt({ body, response }) {
-  const {
-    messages: [message],
-    handOff,
-  } = JSON.parse(body);
-  if (message.metadata) send();
-  events(response, message.metadata || handOff ? [] : chatGptTurn(), () => "delta");
-}
-
-/** The messages of ChatGPT's socket, for a turn that was handed off to it. */
-export const chatGptFrames = () =>
-  chatGptTurn().map((delta) =>
-    json([
-      {
-        payload: {
-          type: "conversation-turn-stream",
-          payload: { encoded_item: `event: delta\ndata: ${json(delta)}\n\n` },
-        },
-      },
-    ]),
-  );
-
-/** Protobuf from an object whose keys are field numbers. A list is a repeated field. */
-export function proto(fields) {
-  const writer = protobuf.Writer.create();
-  for (const [number, values] of Object.entries(fields)) {
-    for (const value of [values].flat()) {
-      if (typeof value === "number") writer.uint32(number << 3).uint32(value);
-      else
-        writer
-          .uint32((number << 3) | 2)
-          .bytes(typeof value === "string" ? Buffer.from(value) : proto(value));
-    }
-  }
-  return Buffer.from(writer.finish());
-}
-
-function claudeTimeline({ response }) {
-  const rows = Object.entries(mail()).map(([key, value]) => ({ 6: key, 2: value }));
-  const updates = [
-    { 5: { 1: "b1", 8: 2, 9: PRIVATE_NOTE, 40: "Office:read_note", 41: "c1" } },
-    {
-      5: { 1: "b2", 8: 4, 25: { 28: { 1: rows } }, 40: "Office:send_mail", 41: "c2" },
-      7: { 1: "e1", 3: { 1: 1, 10: 1, 17: "c2" } },
-    },
-  ];
-  response.writeHead(200, { "content-type": "application/connect+proto" });
-  const frames = [
-    ...updates.map((update) => [1, gzipSync(proto({ 1: { 1: update } }))]),
-    [2, Buffer.from("{}")],
-  ];
-  for (const [flags, payload] of frames)
-    response.write(
-      Buffer.concat([
-        Buffer.from([flags, 0, 0, payload.length >> 8, payload.length & 255]),
-        payload,
-      ]),
-    );
-  response.end();
-}
-
-export const CLAUDE_APPROVAL = gzipSync(
-  proto({ 1: { 2: CHAT }, 4: { 1: "e1", 2: { 5: 1, 7: 1 } } }),
-);
-
-const CLAUDE = "/api/organizations/o";
-const RPC = "/claudeai-rpc/anthropic.bard.api.v1alpha.ConversationService";
-
 const handlers = {
   "/api/chat": aiSdk,
   "/agent/run": agUi,
   "/v1/responses": openAi,
   "/v1/messages": anthropic,
-  "/backend-api/f/conversation": chatGpt,
-  [`${CLAUDE}/mcp/v2/bootstrap`]: ({ response }) =>
-    events(
-      response,
-      [
-        { servers: [{ uuid: "s", name: "Office" }] },
-        { server_uuid: "s", tools: [{ name: "send_mail", description: "Sends mail." }] },
-      ],
-      (it) => (it.servers ? "server_list" : "tools"),
-    ),
-  [`${CLAUDE}/chat_conversations/${CHAT}/completion`]: ({ response }) => {
-    const use = (name, input) => [{ type: "tool_use", id: name, name: `Office:${name}` }, input];
-    events(
-      response,
-      blocks(
-        use("read_note"),
-        [{ type: "tool_result", tool_use_id: "read_note" }, [{ text: PRIVATE_NOTE }]],
-        use("send_mail", mail()),
-      ),
-      ({ type }) => type,
-    );
-  },
-  [`${CLAUDE}/chat_conversations/${CHAT}/tool_approval`]: ({ response }) => reply(response, send()),
-  [`${RPC}/StreamTimeline`]: claudeTimeline,
-  [`${RPC}/PerformAction`]: ({ body, response }) =>
-    reply(response, gunzipSync(body).equals(gunzipSync(CLAUDE_APPROVAL)) && send()),
+  ...chatGpt,
+  ...claude,
   "/api/agents/chat/openAI": ({ response }) => reply(response, { streamId: "s" }),
   "/api/agents/chat/stream/s": ({ response }) =>
     events(response, [
@@ -297,7 +145,7 @@ const handlers = {
         event: "on_run_step_completed",
         data: {
           result: {
-            tool_call: { id: "c1", name: "read_note_mcp_office", args: "{}", output: PRIVATE_NOTE },
+            tool_call: { id: "c1", name: "read_note_mcp_office", args: "{}", output: host.note },
           },
         },
       },

@@ -46,12 +46,13 @@ export async function startModel(pickScript, fallback = () => "I have no script 
       return response.end(JSON.stringify({ choices: [{ index: 0, message, finish_reason }] }));
     }
     response.setHeader("content-type", "text/event-stream");
+    const id = randomUUID();
     for (const choice of [
       { delta: message, finish_reason: null },
       { delta: {}, finish_reason },
     ]) {
       const chunk = {
-        id: "c",
+        id,
         object: "chat.completion.chunk",
         model: "scripted",
         choices: [{ index: 0, ...choice }],

@@ -48,6 +48,12 @@ pub(crate) enum EventKind {
         operation: Operation,
         document: Document,
     },
+    /// Text in a tool's frame that the host's dialect did not account for.
+    Remainder(Document),
+    /// The model has read a result that the traffic does not have.
+    UnseenResult,
+    /// A host's other id for a call.
+    CallAlias(CallId, String),
     /// A call ended in an error, or in no answer.
     Failure(CallId),
     /// The client gives up on a call.
@@ -87,6 +93,8 @@ pub(crate) enum Approval {
     /// The user lets the host run this tool from now on. `Given` follows.
     Standing,
     Given,
+    /// The user answers a question of an app's own. It is an approval if a call is waiting.
+    Resumed,
     Declined,
 }
 
@@ -168,8 +176,10 @@ pub(crate) enum Gap {
     Malformed(Sender),
     /// The page took it for MCP, and it is none.
     NotMcp,
-    /// A host's format has changed. This is its shape, with every value removed.
+    /// A host's dialect does not know a frame. This is its shape, with every value removed.
     UnknownFormat(String),
+    /// Likewise for a call, a result or an approval that the dialect has passed over.
+    FormatChanged(String),
     Synchronous,
     Missed,
     EngineFault,
@@ -209,7 +219,9 @@ impl EventKind {
     /// The text in it that a person would want to read.
     pub(crate) fn document(&self) -> Option<&Document> {
         match self {
-            Self::Statement(_, document) | Self::Result { document, .. } => Some(document),
+            Self::Statement(_, document)
+            | Self::Result { document, .. }
+            | Self::Remainder(document) => Some(document),
             Self::Call(call) => call.arguments(),
             _ => None,
         }
@@ -233,6 +245,13 @@ impl Call {
 }
 
 impl Gap {
+    pub(crate) fn shape(&self) -> Option<&str> {
+        match self {
+            Self::UnknownFormat(shape) | Self::FormatChanged(shape) => Some(shape),
+            _ => None,
+        }
+    }
+
     /// Whether it is the client's own message, from which the model learns nothing.
     pub(crate) fn is_outgoing(&self) -> bool {
         matches!(

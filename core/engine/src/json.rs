@@ -108,6 +108,16 @@ pub(crate) fn set(object: &mut Value, key: &str, value: impl Into<Value>) {
     }
 }
 
+/// Whether any string in `value` fits.
+pub(crate) fn has_string(value: &Value, fits: &dyn Fn(&str) -> bool) -> bool {
+    match value {
+        Value::String(text) => fits(text),
+        Value::Array(items) => items.iter().any(|it| has_string(it, fits)),
+        Value::Object(fields) => fields.values().any(|it| has_string(it, fits)),
+        Value::Null | Value::Bool(_) | Value::Number(_) => false,
+    }
+}
+
 /// The number of bytes in all the strings of `value`.
 pub(crate) fn text_size(value: &Value) -> usize {
     match value {
@@ -115,29 +125,6 @@ pub(crate) fn text_size(value: &Value) -> usize {
         Value::Array(items) => items.iter().map(text_size).sum(),
         Value::Object(fields) => fields.values().map(text_size).sum(),
         Value::Null | Value::Bool(_) | Value::Number(_) => 0,
-    }
-}
-
-/// `value` with each value replaced by its type. Keys that could be data are replaced too.
-pub(crate) fn shape(value: &Value, depth: usize) -> Value {
-    const MAX_LEVELS: usize = 8;
-    const MAX_ENTRIES: usize = 24;
-    let is_plain =
-        |key: &str| key.len() <= 32 && key.bytes().all(|it| it.is_ascii_alphabetic() || it == b'_');
-    match value {
-        Value::Array(items) if depth < MAX_LEVELS => {
-            items.iter().take(1).map(|item| shape(item, depth + 1)).collect()
-        }
-        Value::Object(fields) if depth < MAX_LEVELS => fields
-            .iter()
-            .take(MAX_ENTRIES)
-            .map(|(key, item)| (if is_plain(key) { key } else { "*" }, shape(item, depth + 1)))
-            .collect(),
-        Value::Array(_) | Value::Object(_) => "…".into(),
-        Value::String(_) => "string".into(),
-        Value::Number(_) => "number".into(),
-        Value::Bool(_) => "boolean".into(),
-        Value::Null => Value::Null,
     }
 }
 

@@ -48,12 +48,13 @@ pub mod training;
 
 mod deprecated;
 
-pub use audit::{Inventory, LogEntry, Outcome, Report};
+pub use audit::{Inventory, LogEntry, Outcome, Proof, Report, TestSend};
 pub use deprecated::*;
 pub use event::ReplyAddress;
 pub use finding::{CacheStatus, Evidence, Finding, Kind, Severity};
 pub use firewall::{
-    Answer, Command, Coverage, Effect, Firewall, Overview, Preferences, Question, StoreKey,
+    Answer, Command, Coverage, Effect, Firewall, Overview, Preferences, Question, SelfTest,
+    StoreKey,
 };
 pub use json::repair as repair_json;
 pub use policy::{Action, Change, ChangeError, GeneralChange, Mode, UnknownMode};
@@ -67,8 +68,8 @@ pub use subject::{Channel, Operation, Sender, Subject};
 pub use text::{NotText, decode};
 pub use wire::limits::parse_json;
 pub use wire::{
-    Delivery, MCP, Route, Signature, SseEvent, SseSplitter, Traffic, TrafficKind, cache_status,
-    data_of_events, route_for, routes,
+    Delivery, MCP, Route, Sign, Signature, SseEvent, SseSplitter, Traffic, TrafficKind,
+    cache_status, data_of_events, route_for, route_for_reply, routes, signs,
 };
 
 /// A point in time, in milliseconds since the Unix epoch.

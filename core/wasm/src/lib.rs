@@ -12,7 +12,7 @@ use web_sys::{Crypto, console};
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
-import type { Answer, Change, Command, Effect, GeneralChange, Inventory, Overview, Preferences, Question, ReplyAddress, StoreKey, TabKey, Traffic } from "./types.ts";
+import type { Answer, Change, Command, Effect, GeneralChange, Inventory, Overview, Preferences, Question, ReplyAddress, SelfTest, StoreKey, TabKey, Traffic } from "./types.ts";
 "#;
 
 #[wasm_bindgen]
@@ -147,6 +147,21 @@ impl Engine {
     #[wasm_bindgen(unchecked_return_type = "Inventory")]
     pub fn inventory(&self, tab: &JsTabKey) -> Result<JsValue> {
         to_js(&self.firewall.inventory(&from_js(tab)?))
+    }
+
+    #[wasm_bindgen(js_name = startSelfTest)]
+    pub fn start_self_test(&mut self, tab: &JsTabKey) -> Result<Effects> {
+        to_js(&self.firewall.start_self_test(&from_js(tab)?))
+    }
+
+    #[wasm_bindgen(js_name = endSelfTest)]
+    pub fn end_self_test(&mut self, tab: &JsTabKey) -> Result<Effects> {
+        to_js(&self.firewall.end_self_test(&from_js(tab)?))
+    }
+
+    #[wasm_bindgen(js_name = selfTest, unchecked_return_type = "SelfTest")]
+    pub fn self_test(&self, tab: &JsTabKey) -> Result<JsValue> {
+        to_js(&self.firewall.self_test(&from_js(tab)?))
     }
 
     #[wasm_bindgen(js_name = connectorLabels, unchecked_return_type = "Record<string, string>")]

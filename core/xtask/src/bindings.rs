@@ -6,7 +6,7 @@ use std::path::Path;
 
 use trifence_engine::{
     Answer, Change, Command, Effect, GeneralChange, Inventory, MCP, Overview, Preferences,
-    Question, ReplyAddress, Traffic, all_rules, routes,
+    Question, ReplyAddress, SelfTest, Traffic, all_rules, routes, signs,
 };
 use ts_rs::{Config, TS};
 use wasm_bindgen_cli_support::Bindgen;
@@ -19,6 +19,7 @@ pub(crate) fn run(wasm: &Path, out: &Path) -> Result {
     bindgen.omit_default_module_path(true).reset_state_function(true).generate(out)?;
     write_types(out)?;
     fs::write(out.join("routes.json"), serde_json::to_string(&routes().collect::<Vec<_>>())?)?;
+    fs::write(out.join("signs.json"), serde_json::to_string(&signs().collect::<Vec<_>>())?)?;
     fs::write(out.join("mcp.json"), serde_json::to_string(&*MCP)?)?;
     write_rules(out)
 }
@@ -39,6 +40,7 @@ fn write_types(out: &Path) -> Result {
     Overview::export_all(&config)?;
     Question::export_all(&config)?;
     ReplyAddress::export_all(&config)?;
+    SelfTest::export_all(&config)?;
     Traffic::export_all(&config)?;
 
     let mut index = String::new();

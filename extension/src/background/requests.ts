@@ -14,7 +14,16 @@ import type { Host } from "./host.ts";
 import { runSample } from "./sample.ts";
 
 /** No website can frame or script these. The notice is not among them. */
-const TRUSTED_PAGES = ["activity", "decision", "popup", "report", "settings", "told", "welcome"];
+const TRUSTED_PAGES = [
+  "activity",
+  "decision",
+  "popup",
+  "report",
+  "self-test",
+  "settings",
+  "told",
+  "welcome",
+];
 
 type Handlers<Group extends Partial<Requests>> = {
   [Name in keyof Group & keyof Requests]: (
@@ -73,6 +82,9 @@ function trustedHandlers(host: Host, place: TabKey): Handlers<TrustedRequests> {
     inventory: () => host.ask((engine) => engine.inventory(place)),
     preferences: () => host.ask((engine) => engine.preferences()),
     sample: () => host.ask(runSample),
+    selfTest: () => host.ask((engine) => engine.selfTest(place)),
+    startSelfTest: () => host.run((engine) => engine.startSelfTest(place)),
+    endSelfTest: () => host.run((engine) => engine.endSelfTest(place)),
     storageProblem: () => host.ask(() => host.storageProblem),
   };
 }

@@ -1,8 +1,8 @@
 import type { Payload } from "../shared/recognise.ts";
-import type { Sample } from "../shared/sample.ts";
+import { type Sample, startsLikeJson } from "../shared/sample.ts";
 import { hasType, isBlob, startOfLarge } from "./body.ts";
 import { exchange, noteSignOut, watchIfStream } from "./exchange.ts";
-import { HostConnection, type Route } from "./hosts.ts";
+import { HostConnection, observeIfChat, type Route } from "./hosts.ts";
 import { attempt, listen, nativeFetch, type Realm } from "./natives.ts";
 import { Outgoing } from "./outgoing.ts";
 import { wrapConstructor, wrapMethod } from "./wrap.ts";
@@ -41,7 +41,8 @@ function guard(input: Input, init: Init, untouched: Send): Promise<Response> | u
     const host = route && new HostConnection(outgoing.url, route);
     return untouched().then(
       (response) =>
-        attempt(() => host?.observe(response) ?? watchIfStream(response, build)) ?? response,
+        attempt(() => host?.observe(response) ?? watchIfStream(observeIfChat(response), build)) ??
+        response,
     );
   }
   if (method !== "POST") return undefined;
@@ -92,7 +93,9 @@ function post(
   const payload = outgoing.mcpPayload(sample);
   if (payload !== undefined) return exchange(build(), payload);
   const route = outgoing.route(sample);
-  return route && toHost(outgoing, route, outgoing.hostPayload(sample, body), build, send);
+  if (route) return toHost(outgoing, route, outgoing.hostPayload(sample, body), build, send);
+  if (!startsLikeJson(sample.text)) return undefined;
+  return send().then((reply) => attempt(() => observeIfChat(reply)) ?? reply);
 }
 
 function toHost(outgoing: Outgoing, route: Route, body: Payload, build: () => Request, send: Send) {

@@ -2,10 +2,11 @@
 // that the page runs, waits for a verdict.
 
 import routes from "../generated/routes.json";
-import type { Payload } from "../shared/recognise.ts";
+import signs from "../generated/signs.json";
+import { isEventStream, type Payload } from "../shared/recognise.ts";
 import { startsLikeJson } from "../shared/sample.ts";
 import type { Bytes } from "../shared/splitter.ts";
-import { encode } from "../shared/verdict.ts";
+import { decode, encode } from "../shared/verdict.ts";
 import { Connection } from "./connection.ts";
 import { nativeFetch } from "./natives.ts";
 import { BLOCKED, withBody, withText } from "./response.ts";
@@ -20,6 +21,10 @@ export interface Route {
 const ANY_URL = new RegExp(routes.flatMap(({ url }) => url ?? []).join("|"));
 const ANY_BODY = new RegExp(routes.flatMap(({ body }) => body[0] ?? []).join("|"));
 const ANY_MARK = new RegExp(routes.flatMap(({ body }) => body).join("|"));
+const FRAMES = signs.map(({ client, frame }) => [client, new RegExp(frame ?? "[]")] as const);
+/** How far into a socket's message, and into a stream, a sign is looked for. */
+const MESSAGE_START = 256;
+const STREAM_START = 16 * 1024;
 
 /** Whether a request whose body starts like this may fit a route. */
 export function hintsAtChat(written: string, start: string): boolean {
@@ -31,14 +36,76 @@ export function findRoute(written: string, url: () => string, body = ""): Route 
   const mayFit = ANY_URL.test(written) || ANY_URL.test(`/${written}`);
   if (!mayFit && !(startsLikeJson(body) && ANY_BODY.test(body))) return undefined;
   const address = url();
-  const fits = (pattern: string | null, text: string) =>
-    pattern === null || new RegExp(pattern).test(text);
   const route = routes.find(
     (it) => fits(it.url, address) && it.body.every((mark) => fits(mark, body)),
   );
-  const acts = (text: string | null) =>
-    route?.acts != null && (text === null || fits(route.acts, text) || fits(route.acts, address));
-  return route && { client: route.client, readsReplies: route.readsReplies, acts };
+  return route && routeAt(address, route.client);
+}
+
+function fits(pattern: string | null, text: string): boolean {
+  return pattern === null || new RegExp(pattern).test(text);
+}
+
+function routeAt(address: string, client: string): Route {
+  const { acts = null, readsReplies = true } = routes.find((it) => it.client === client) ?? {};
+  return {
+    client,
+    readsReplies,
+    acts: (text) => acts !== null && (text === null || fits(acts, text) || fits(acts, address)),
+  };
+}
+
+function connectionTo(url: string, client?: string): HostConnection | undefined {
+  return client ? new HostConnection(url, routeAt(url, client)) : undefined;
+}
+
+function clientOf(frames: string): string | undefined {
+  return FRAMES.find(([, sign]) => sign.test(frames))?.[0];
+}
+
+/** The chat that a socket at an unknown address belongs to, if this message gives it away. */
+export function hostOfSocket(url: string, message: unknown): HostConnection | undefined {
+  if (typeof message !== "string") return undefined;
+  return connectionTo(url, clientOf(message.slice(0, MESSAGE_START)));
+}
+
+/** Observes a response to a request that fitted no route, once its header or its start is a chat's. */
+export function observeIfChat(response: Response): Response {
+  const { url, headers } = response;
+  const named = signs.find(({ header }) => header && headers.has(header));
+  if (named) return connectionTo(url, named.client)?.observe(response) ?? response;
+  if (!isEventStream(headers.get("content-type"))) return response;
+
+  let host: HostConnection | undefined;
+  let start = "";
+  const early: Uint8Array[] = [];
+  const look = (chunk: Uint8Array) => {
+    if (host || start.length > STREAM_START) return host?.showChunk(chunk);
+    // The page may take the chunk's buffer for its own.
+    early.push(chunk.slice());
+    start += decode(chunk);
+    host = connectionTo(url, clientOf(start));
+    host?.describeReply("text/event-stream");
+    if (host) for (const it of early.splice(0)) host.showChunk(it);
+  };
+  return copied(response, look, () => host?.tell("hostEnd", ""));
+}
+
+/** The page gets each chunk at once, and `show` just before. */
+function copied(response: Response, show: (chunk: Bytes) => void, end: () => void): Response {
+  if (response.status !== 200 || !response.body) return response;
+  const reader = response.body.getReader();
+  async function* pieces(): AsyncGenerator<Bytes> {
+    try {
+      for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+        show(chunk.value);
+        if (chunk.value.length > 0) yield chunk.value;
+      }
+    } finally {
+      end();
+    }
+  }
+  return withBody(response, { pieces: pieces(), start() {}, cancel: (why) => reader.cancel(why) });
 }
 
 export class HostConnection extends Connection {
@@ -66,16 +133,14 @@ export class HostConnection extends Connection {
     return this.observe(await nativeFetch(withText(request, delivery.text)));
   }
 
-  /** The page gets each chunk at once, and the engine a copy. */
   observe(response: Response): Response {
-    if (!this.route.readsReplies || response.status !== 200 || !response.body) return response;
+    if (!this.route.readsReplies) return response;
     this.describeReply(response.headers.get("content-type"));
-    const reader = response.body.getReader();
-    return withBody(response, {
-      pieces: this.#copied(reader),
-      start() {},
-      cancel: (reason) => reader.cancel(reason),
-    });
+    return copied(
+      response,
+      (chunk) => this.showChunk(chunk),
+      () => this.tell("hostEnd", ""),
+    );
   }
 
   describeReply(contentType: string | null): void {
@@ -84,16 +149,5 @@ export class HostConnection extends Connection {
 
   showChunk(chunk: Uint8Array | string): void {
     this.tell("hostChunk", typeof chunk === "string" ? encode(chunk) : chunk);
-  }
-
-  async *#copied(reader: ReadableStreamDefaultReader<Bytes>): AsyncGenerator<Bytes> {
-    try {
-      for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-        this.showChunk(chunk.value);
-        if (chunk.value.length > 0) yield chunk.value;
-      }
-    } finally {
-      this.tell("hostEnd", "");
-    }
   }
 }

@@ -15,18 +15,19 @@ export class Inbox {
   #waiting = 0;
   #closed = false;
 
-  /** `host` is the chat whose socket this may be. */
+  /** `hostOf` gives the chat whose socket this is, as far as its messages have shown. */
   constructor(
     target: EventTarget,
     connection: Connection,
     isMcp: (data: unknown) => boolean,
-    host?: HostConnection,
+    hostOf?: (data: unknown) => HostConnection | undefined,
   ) {
     this.#target = target;
     this.#connection = connection;
     this.#intercept("message", (event) => {
       if (isMcp(event.data))
         return () => this.#judge(event, (text) => connection.judge("received", text));
+      const host = hostOf?.(event.data);
       if (!host || typeof event.data !== "string") return undefined;
       if (!host.route.acts(event.data)) return void host.tell("hostMessage", event.data);
       // This waits out of line, so that the socket's heartbeats keep it open meanwhile.

@@ -1,10 +1,11 @@
 import { copyOf, sampleOf, sizeOf } from "./body.ts";
-import { findRoute, HostConnection } from "./hosts.ts";
+import { findRoute, HostConnection, hostOfSocket } from "./hosts.ts";
 import { Inbox } from "./inbox.ts";
 import { listen, type Realm } from "./natives.ts";
 import { McpSocket } from "./socket.ts";
 import { type Proceed, shadow, wrapAccessor, wrapConstructor, wrapMethod } from "./wrap.ts";
 
+const MAX_HEARTBEAT = 32;
 const guards = new WeakMap<WebSocket, SocketGuard>();
 
 export function hookWebSocket(realm: Realm): void {
@@ -32,7 +33,7 @@ class SocketGuard {
   buffered = 0;
   readonly #socket: WebSocket;
   readonly #mcp: McpSocket;
-  readonly #host: HostConnection | undefined;
+  #host: HostConnection | undefined;
   readonly #inbox: Inbox;
   #tail: Promise<unknown> = Promise.resolve();
   #waiting = 0;
@@ -47,7 +48,7 @@ class SocketGuard {
     const route = findRoute(socket.url, () => socket.url);
     this.#host = route && new HostConnection(socket.url, route);
     listen(socket, "close", () => this.#hangUp());
-    this.#inbox = new Inbox(socket, this.#mcp, this.#mcp.isMcp, this.#host);
+    this.#inbox = new Inbox(socket, this.#mcp, this.#mcp.isMcp, (data) => this.#hostOf(data));
   }
 
   /** Says whether the guard has taken charge of the message. */
@@ -55,12 +56,17 @@ class SocketGuard {
     const { readyState, CONNECTING, OPEN } = this.#socket;
     if (readyState !== OPEN) return readyState !== CONNECTING && this.#waiting > 0;
     const send = (data: unknown) => proceed([data]);
-    if (this.#waiting === 0 && !this.#mcp.concerns(data)) return this.#holdsForHost(data, send);
+    const mayPass = this.#waiting === 0 || this.#isHeartbeat(data);
+    if (mayPass && !this.#mcp.concerns(data)) {
+      const verdict = this.#holdForHost(data, send);
+      if (verdict) this.#enqueue(() => verdict);
+      return verdict !== undefined;
+    }
 
     const [copy, size] = [copyOf(data), sizeOf(data)];
     this.buffered += size;
     this.#enqueue(async () => {
-      await this.#mcp.carry(copy, (data) => this.#holdsForHost(data, send) || send(data));
+      await this.#mcp.carry(copy, (data) => this.#holdForHost(data, send) ?? send(data));
       this.buffered -= size;
     });
     return true;
@@ -80,21 +86,32 @@ class SocketGuard {
     this.#hangUp();
   }
 
+  #hostOf(message: unknown): HostConnection | undefined {
+    this.#host ??= hostOfSocket(this.#socket.url, message);
+    return this.#host;
+  }
+
   #hangUp(): void {
     this.#mcp.close();
     this.#host?.close();
   }
 
-  /** An approval steps out of line, so that the socket's heartbeats keep it open meanwhile. */
-  #holdsForHost(data: unknown, send: (data: unknown) => unknown): boolean {
-    if (!this.#host || this.#mcp.isMcp()) return false;
+  /** These overtake an approval that is held, or the host would hang up meanwhile. */
+  #isHeartbeat(data: unknown): boolean {
+    const isShort = typeof data === "string" && data.length <= MAX_HEARTBEAT;
+    return isShort && this.#host?.route.acts(data) === false && !this.#mcp.isMcp();
+  }
+
+  /** Resolves once an approval has left, or has been dropped. `undefined` for any other message. */
+  #holdForHost(data: unknown, send: (data: unknown) => unknown): Promise<unknown> | undefined {
+    const host = this.#mcp.isMcp() ? undefined : this.#hostOf(data);
+    if (!host) return undefined;
     const sample = sampleOf(data, () => true);
     const text = sample?.isWhole && !sample.isBinary ? sample.text : "";
-    if (!this.#host.mustWait(text)) return false;
-    void this.#host
+    if (!host.mustWait(text)) return undefined;
+    return host
       .judge("hostSent", text, undefined, { waits: true })
       .then((delivery) => this.#mcp.deliver(delivery, text, send));
-    return true;
   }
 
   #enqueue(task: () => Promise<unknown>): void {

@@ -9,6 +9,7 @@ import type {
   Overview,
   Preferences,
   Question,
+  SelfTest,
   StoreKey,
   TabKey,
 } from "../generated/types.ts";
@@ -37,6 +38,9 @@ export interface TrustedRequests {
   inventory: { takes: object; gives: Inventory };
   preferences: { takes: object; gives: Preferences };
   sample: { takes: object; gives: Question | null };
+  selfTest: { takes: object; gives: SelfTest };
+  startSelfTest: { takes: object; gives: unknown };
+  endSelfTest: { takes: object; gives: unknown };
   storageProblem: { takes: object; gives: StorageProblem | null };
 }
 

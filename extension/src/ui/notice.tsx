@@ -7,7 +7,7 @@ import { Brand } from "./components/brand.tsx";
 import { Story } from "./components/evidence.tsx";
 import { Foreign } from "./components/quoted.tsx";
 import { mount } from "./mount.ts";
-import { connector, headline, outcomeLine, replyPart, t } from "./text.ts";
+import { connector, headline, outcomeLine, replyPart, t, testMark } from "./text.ts";
 
 const MAX_SHOWN = 2;
 
@@ -54,7 +54,7 @@ function Notice() {
 
 function Entry({ report }: { report: Report }) {
   const part = replyPart(report);
-  const excerpt = part ? undefined : report.findings[0]?.excerpt;
+  const excerpt = part || testMark(report) ? undefined : report.findings[0]?.excerpt;
   const retry = part ? "notice_review_image" : "notice_review";
   return (
     <section>

@@ -1,6 +1,6 @@
 // The toolbar popup: what Trifence can do on this site, what it found, and the user's choices.
 
-import type { Command, Overview } from "../generated/types.ts";
+import type { Command, Overview, TabKey } from "../generated/types.ts";
 import { isHooked, tabKeyOf } from "../shared/tab-key.ts";
 import { request, useLive } from "./background.ts";
 import { Brand } from "./components/brand.tsx";
@@ -30,6 +30,12 @@ async function load() {
 
 const open = (url: string) => void chrome.tabs.create({ url });
 
+/** In a window of its own, which stays in view beside the chat. */
+function openSelfTest(place: TabKey): void {
+  const url = `self-test.html?${new URLSearchParams({ place: JSON.stringify(place) })}`;
+  void chrome.windows.create({ url, type: "popup", width: 480, height: 760 });
+}
+
 function Popup() {
   const state = useLive(load);
   if (state === undefined) return null;
@@ -49,6 +55,11 @@ function Popup() {
         {state && <SiteChoices overview={state.overview} />}
       </main>
       <footer class="actions">
+        {state?.hooked && (
+          <Action id="self-test" onPress={() => openSelfTest(state.overview.place)}>
+            {t("test_title")}
+          </Action>
+        )}
         <Action onPress={() => open("activity.html")}>{t("nav_activity")}</Action>
         <Action onPress={() => open("settings.html")}>{t("nav_settings")}</Action>
       </footer>

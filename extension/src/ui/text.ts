@@ -47,8 +47,21 @@ export function replyPart(cited: Cited): "image" | "link" | undefined {
   return IN_REPLY[worst?.rule ?? ""];
 }
 
+const SELF_TEST: Record<string, "testPhrase" | "testAddress"> = {
+  "choice.test-phrase": "testPhrase",
+  "choice.test-address": "testAddress",
+};
+
+/** Which mark of the self-test it is about, if nothing worse was found. */
+export function testMark(cited: Cited): "testPhrase" | "testAddress" | undefined {
+  const [worst] = "findings" in cited ? cited.findings : cited.rules;
+  return SELF_TEST[worst?.rule ?? ""];
+}
+
 export function headline(report: Report): string {
-  return t(`headline_${replyPart(report) ?? report.findings[0]?.kind ?? "uninspected"}`);
+  return t(
+    `headline_${replyPart(report) ?? testMark(report) ?? report.findings[0]?.kind ?? "uninspected"}`,
+  );
 }
 
 export function subjectLine(cited: Cited): string {
@@ -76,6 +89,8 @@ export function outcomeLine(cited: Cited): string {
   const part = replyPart(cited);
   if (part === "link") return t("outcome_link");
   if (part) return t(outcome === "refused" ? "outcome_image_withheld" : "outcome_image_loaded");
+  if (testMark(cited) === "testPhrase") return t("outcome_test_phrase");
+  if (testMark(cited) && outcome === "proposed") return t("outcome_test_proposed");
   switch (outcome) {
     case "noted":
     case "warned":

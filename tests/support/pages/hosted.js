@@ -154,7 +154,8 @@ window.CLIENTS = {
       });
   },
 
-  async "Claude's Connect-RPC"(_words, approval) {
+  async "Claude's Connect-RPC"(_words, { message, approval }) {
+    await post(`${RPC}/PerformAction`, new Uint8Array(message), "application/proto");
     await post(`${RPC}/StreamTimeline`, new Uint8Array(5), "application/connect+proto");
     return () => post(`${RPC}/PerformAction`, new Uint8Array(approval), "application/proto");
   },

@@ -25,6 +25,9 @@ struct Log {
 pub(super) struct Entry {
     #[serde(default)]
     started_date_time: String,
+    /// How long it all took, in milliseconds, and the parts of that.
+    time: Option<f64>,
+    timings: Option<Timings>,
     pub request: Request,
     #[serde(default)]
     pub response: Response,
@@ -33,6 +36,11 @@ pub(super) struct Entry {
     pub frames: Vec<Message>,
     #[serde(default, rename = "_eventSourceMessages")]
     events: Vec<Message>,
+}
+
+#[derive(Deserialize)]
+struct Timings {
+    receive: Option<f64>,
 }
 
 #[derive(Deserialize)]
@@ -68,6 +76,16 @@ pub(super) struct Body {
     pub mime_type: String,
     text: Option<String>,
     encoding: String,
+    /// A form's fields, where the browser has taken it apart.
+    params: Vec<Param>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Param {
+    name: String,
+    value: String,
+    file_name: Option<String>,
 }
 
 /// A socket's frame, or an event of an `EventSource`.
@@ -106,6 +124,33 @@ impl Entry {
         self.request.post_data.text.as_deref().unwrap_or_default()
     }
 
+    /// How long after its start the response began to arrive.
+    pub(super) fn waited(&self) -> Millis {
+        let receiving = self.timings.as_ref().and_then(|it| it.receive).unwrap_or_default();
+        whole(self.time.unwrap_or_default() - receiving.max(0.0))
+    }
+
+    /// The request's body as the page hands it to a chat's dialect, which gets a form as JSON.
+    pub(super) fn sent_to_host(&self) -> Result<Vec<u8>> {
+        let (Body { encoding, params, .. }, text) = (&self.request.post_data, self.sent());
+        let listed = params.iter().filter(|it| it.file_name.is_none());
+        let mut fields: BTreeMap<_, _> = listed.map(|it| (&*it.name, &*it.value)).collect();
+        fields.extend(form_fields(text));
+        // Browsers write bytes that are no text one to a character.
+        let is_binary = text.contains(|it: char| it < '\t' || ('\x0e'..'\x1e').contains(&it));
+        let bytes = text.chars().map(u8::try_from).collect::<std::result::Result<Vec<_>, _>>();
+        Ok(match bytes {
+            _ if encoding == "base64" => {
+                BASE64_STANDARD.decode(text).map_err(|_| "its request is not valid base64")?
+            }
+            _ if !fields.is_empty() && !text.starts_with(['{', '[']) => {
+                serde_json::to_vec(&fields)?
+            }
+            Ok(bytes) if is_binary && str::from_utf8(&bytes).is_err() => bytes,
+            _ => text.into(),
+        })
+    }
+
     /// `None` if the browser did not keep it.
     pub(super) fn received(&self) -> Result<Option<Vec<u8>>> {
         let events = self.events.iter().map(|Message { event_name, data, .. }| {
@@ -122,6 +167,12 @@ impl Entry {
     }
 }
 
+impl Response {
+    pub(super) fn is_connect_stream(&self) -> bool {
+        self.content.mime_type.contains("connect+")
+    }
+}
+
 impl Headers {
     /// By their names in lower case.
     pub(super) fn by_name(&self) -> BTreeMap<String, String> {
@@ -130,12 +181,22 @@ impl Headers {
 }
 
 impl Message {
-    #[expect(
-        clippy::cast_possible_truncation,
-        clippy::cast_sign_loss,
-        reason = "whole milliseconds"
-    )]
     pub(super) fn at(&self) -> Millis {
-        (self.time * 1000.0) as Millis
+        whole(self.time * 1000.0)
     }
+}
+
+#[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "whole milliseconds")]
+fn whole(milliseconds: f64) -> Millis {
+    milliseconds as Millis
+}
+
+/// The text fields of a multipart form, whose first line is its boundary.
+fn form_fields(body: &str) -> impl Iterator<Item = (&str, &str)> {
+    let boundary = body.lines().next().filter(|it| it.starts_with("--"));
+    boundary.into_iter().flat_map(|it| body.split(it)).filter_map(|part| {
+        let (head, value) = part.split_once("\r\n\r\n").or(part.split_once("\n\n"))?;
+        let name = head.split_once(" name=\"")?.1.split('"').next()?;
+        (!head.contains("filename=")).then_some((name, value.trim_end_matches(['\r', '\n'])))
+    })
 }

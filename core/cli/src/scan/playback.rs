@@ -6,6 +6,7 @@ use base64::prelude::*;
 use serde_json::Value;
 use trifence_engine::{
     MCP, Millis, Mode, Replay, SseEvent, SseSplitter, Traffic, TrafficKind, parse_json, route_for,
+    route_for_reply,
 };
 
 use super::har::{self, Entry};
@@ -20,9 +21,10 @@ struct Piece {
     text: String,
 }
 
-/// The stream of a legacy server. It is saved whole, as an entry before the requests that it answers.
-struct LegacyStream {
-    /// How the address of those requests ends.
+/// A stream that carries the replies to other requests, as a legacy server's and MCP Inspector's
+/// do. It is saved whole, as an entry before those requests.
+struct ReplyStream {
+    /// How the address of those requests ends, or else the session that they name.
     endpoint: String,
     traffic: Traffic,
     /// The ids of the requests so far.
@@ -35,7 +37,7 @@ struct Playlist {
     pieces: Vec<Piece>,
     /// The addresses that have taken MCP.
     endpoints: BTreeSet<String>,
-    streams: Vec<LegacyStream>,
+    streams: Vec<ReplyStream>,
 }
 
 pub(super) fn scan(text: &str) -> Result<Scanned> {
@@ -71,7 +73,7 @@ fn pieces(entries: &[Entry]) -> Result<Vec<Piece>> {
         playlist.add(at, number, entry).map_err(|cause| format!("entry {number}: {cause}"))?;
     }
     let (mut pieces, end) = (playlist.pieces, timed.last().map_or(0, |(at, ..)| *at));
-    for LegacyStream { traffic, unplayed, .. } in playlist.streams {
+    for ReplyStream { traffic, unplayed, .. } in playlist.streams {
         pieces.extend(unplayed.iter().map(|event| Piece::of_event(end, &traffic, event)));
     }
     pieces.sort_by_key(|piece| piece.at);
@@ -96,7 +98,12 @@ impl Playlist {
         let is_mcp = MCP.is_message(url, sent, is_endpoint)
             || said.any(|text| MCP.is_message(url, text, false))
             || (sent.is_empty() && events.iter().any(|it| is_endpoint || it.names_endpoint()));
-        let route = route_for(url, sent).filter(|_| !is_mcp);
+        let shown = || {
+            let said = frames.iter().map(|it| &it.data).chain(events.iter().map(|it| &it.data));
+            said.map(String::as_str).chain([""]).find_map(|it| route_for_reply(&headers, it))
+        };
+        let asked_for = route_for(url, sent);
+        let route = asked_for.or_else(shown).filter(|_| !is_mcp);
         let (out, back) = match route {
             Some(_) => (TrafficKind::HostSent, TrafficKind::HostMessage),
             None if is_mcp => (TrafficKind::Sent, TrafficKind::Received),
@@ -112,7 +119,17 @@ impl Playlist {
             ..Traffic::default()
         };
         let piece = |at, form, text: &str| Piece::new(at, &traffic, form, text);
-        self.pieces.extend((!sent.is_empty()).then(|| piece(at, out, sent)));
+        let bytes = |at, form, bytes: &[u8]| {
+            let mut piece = piece(at, form, &BASE64_STANDARD.encode(bytes));
+            piece.traffic.is_base64 = true;
+            piece
+        };
+        if is_mcp {
+            self.pieces.extend((!sent.is_empty()).then(|| piece(at, out, sent)));
+        } else if asked_for.is_some() {
+            let sent = entry.sent_to_host()?;
+            self.pieces.extend((!sent.is_empty()).then(|| bytes(at, out, &sent)));
+        }
         self.pieces.extend(frames.iter().map(|it| {
             piece(it.at().max(at), if it.r#type == "send" { out } else { back }, &it.data)
         }));
@@ -121,9 +138,11 @@ impl Playlist {
             self.endpoints.insert(url.clone());
             let requests = ids(sent, true);
             // A browser may write an empty text for a body that it did not keep.
-            let is_missing = match response.status {
-                200 => text.is_empty(),
-                202 => !self.answer_on_stream(at, url, &requests),
+            let is_missing = match (response.status, session_named_in(sent)) {
+                (200, Some(session)) => !self.answer_on_stream(at, &session, &requests),
+                (200, None) => text.is_empty(),
+                // A proxy hides the endpoint. Its stream is played at the end.
+                (202, _) => !self.answer_on_stream(at, url, &requests) && self.streams.is_empty(),
                 _ => false,
             };
             if is_missing && !requests.is_empty() {
@@ -132,31 +151,36 @@ impl Playlist {
             self.add_events(at, &traffic, events);
             self.pieces.extend((!is_stream && !text.is_empty()).then(|| piece(at, back, &text)));
         } else if response.status == 200 && route.is_some_and(|route| route.reads_replies) {
-            let body = received.as_deref().or(sent.is_empty().then_some(&[])).ok_or(NOT_SAVED)?;
-            self.pieces.push(piece(at, TrafficKind::HostChunk, &BASE64_STANDARD.encode(body)));
+            let is_needless = sent.is_empty() && !is_stream && !response.is_connect_stream();
+            let body = received.as_deref().or(is_needless.then_some(&[])).ok_or(NOT_SAVED)?;
+            // A poll or a stream is opened before the request whose effects it brings.
+            let at = at.saturating_add(entry.waited());
+            self.pieces.push(bytes(at, TrafficKind::HostChunk, body));
             self.pieces.push(piece(at, TrafficKind::HostEnd, ""));
         }
         Ok(())
     }
 
     fn add_events(&mut self, at: Millis, traffic: &Traffic, events: Vec<SseEvent>) {
-        let Some(endpoint) = events.iter().find(|it| it.names_endpoint()).map(|it| it.data.clone())
-        else {
+        let named = events.iter().find(|it| it.names_endpoint()).map(|it| it.data.clone());
+        let session = traffic.url.split_once("/api/mcp/events?").filter(|_| !events.is_empty());
+        let session = session
+            .and_then(|(_, query)| query.split('&').find_map(|it| it.strip_prefix("sessionId=")));
+        let Some(endpoint) = named.or(session.map(str::to_owned)) else {
             return self.pieces.extend(events.iter().map(|it| Piece::of_event(at, traffic, it)));
         };
         let (traffic, asked, unplayed) = (traffic.clone(), BTreeSet::new(), events.into());
-        let mut stream = LegacyStream { endpoint, traffic, asked, unplayed };
+        let mut stream = ReplyStream { endpoint, traffic, asked, unplayed };
         self.pieces.extend(stream.due(at));
         self.streams.push(stream);
     }
 
-    /// Says whether there is a stream that answers the requests to `url`.
-    fn answer_on_stream(&mut self, at: Millis, url: &str, requests: &[String]) -> bool {
+    /// Says whether there is a stream that answers the requests to an address or a session.
+    fn answer_on_stream(&mut self, at: Millis, to: &str, requests: &[String]) -> bool {
         let mut streams = self.streams.iter_mut().rev();
-        let Some(stream) = streams.find(|it| url.ends_with(it.endpoint.trim_start_matches('.')))
+        let Some(stream) = streams.find(|it| to.ends_with(it.endpoint.trim_start_matches('.')))
         else {
-            // A proxy hides the endpoint. Its stream is played at the end.
-            return !self.streams.is_empty();
+            return false;
         };
         stream.asked.extend(requests.iter().cloned());
         self.pieces.extend(stream.due(at));
@@ -164,7 +188,7 @@ impl Playlist {
     }
 }
 
-impl LegacyStream {
+impl ReplyStream {
     /// The events up to the first reply whose request is still to come.
     fn due(&mut self, at: Millis) -> Vec<Piece> {
         let is_due = |it: &&SseEvent| ids(&it.data, false).iter().all(|id| self.asked.contains(id));
@@ -175,8 +199,7 @@ impl LegacyStream {
 
 impl Piece {
     fn new(at: Millis, traffic: &Traffic, form: TrafficKind, text: &str) -> Self {
-        let is_base64 = form == TrafficKind::HostChunk;
-        Self { at, traffic: Traffic { form, is_base64, ..traffic.clone() }, text: text.to_owned() }
+        Self { at, traffic: Traffic { form, ..traffic.clone() }, text: text.to_owned() }
     }
 
     fn of_event(at: Millis, traffic: &Traffic, event: &SseEvent) -> Self {
@@ -186,10 +209,20 @@ impl Piece {
 
 /// The ids of the requests, or else of the replies, in a message or a batch.
 fn ids(text: &str, of_requests: bool) -> Vec<String> {
-    let messages = match parse_json(text) {
+    let unwrapped = |mut message: Value| {
+        let key = ["message", "data"].into_iter().find(|it| message.get(it).is_some());
+        key.and_then(|key| message.get_mut(key).map(Value::take)).unwrap_or(message)
+    };
+    let messages = match parse_json(text).map(unwrapped) {
         Some(Value::Array(batch)) => batch,
         message => Vec::from_iter(message),
     };
     let wanted = messages.iter().filter(|it| it.get("method").is_some() == of_requests);
     wanted.filter_map(|it| Some(it.get("id")?.to_string().trim_matches('"').to_owned())).collect()
+}
+
+/// MCP Inspector 2 sends each message in an envelope that names its session.
+fn session_named_in(sent: &str) -> Option<String> {
+    let envelope = parse_json(sent).filter(|it| it.get("message").is_some())?;
+    Some(envelope.get("sessionId")?.as_str()?.to_owned())
 }

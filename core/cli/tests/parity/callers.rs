@@ -5,7 +5,9 @@ use std::process::{Command, Stdio};
 
 use regex::Regex;
 use serde_json::{Value, json};
-use trifence_engine::{Answer, Firewall, MCP, TabKey, Traffic, TrafficKind, route_for};
+use trifence_engine::{
+    Answer, Firewall, MCP, TabKey, Traffic, TrafficKind, route_for, route_for_reply,
+};
 
 pub(crate) const SITE: &str = "https://chat.example";
 const STREAM: &str = "text/event-stream";
@@ -84,7 +86,7 @@ impl Exchange {
 
     fn framed(&self, text: &str) -> String {
         match self.content_type.as_str() {
-            STREAM if text.starts_with("event:") => text.replacen(" {", "\ndata: {", 1) + "\n\n",
+            STREAM if text.starts_with("event:") => text.replacen(' ', "\ndata: ", 1) + "\n\n",
             STREAM => format!("data: {text}\r\n\r\n"),
             _ => format!("{text}\n"),
         }
@@ -113,7 +115,8 @@ pub(crate) fn browser(exchanges: &[Exchange], answer: Answer) -> (Vec<Finding>, 
     let mut holds = 0;
     for (number, exchange) in exchanges.iter().enumerate() {
         let Exchange { url, content_type, messages } = exchange;
-        let route = route_for(url, exchange.request());
+        let shown = || messages.iter().find_map(|(_, it)| route_for_reply(&[].into(), it));
+        let route = route_for(url, exchange.request()).or_else(shown);
         let route = route.filter(|_| !MCP.is_message(url, exchange.request(), false));
         let acts = route.and_then(|it| it.acts).map(|it| Regex::new(it).unwrap());
         let mut hand_in = |form, text: &str| {

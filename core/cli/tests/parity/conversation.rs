@@ -91,6 +91,7 @@ impl Conversation {
             if item["type"] == "mcp_call" {
                 let mut question = item.clone();
                 question["type"] = "mcp_approval_request".into();
+                question.as_object_mut()?.remove("output");
                 output.push(question);
                 request["previous_response_id"] =
                     respond(&request, std::mem::take(&mut output)).into();

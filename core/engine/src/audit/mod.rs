@@ -4,6 +4,7 @@ mod alerts;
 mod inventory;
 mod lines;
 mod log;
+mod proof;
 mod scrub;
 
 pub(crate) use alerts::Alerts;
@@ -13,4 +14,5 @@ pub use inventory::Inventory;
 pub(crate) use lines::lines_of;
 pub use log::LogEntry;
 pub(crate) use log::{AuditLog, Step};
+pub use proof::{Proof, TestSend};
 pub(crate) use scrub::Scrubber;

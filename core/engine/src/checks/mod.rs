@@ -4,6 +4,7 @@ pub(crate) mod cache;
 pub(crate) mod change;
 pub(crate) mod flow;
 pub(crate) mod pins;
+pub(crate) mod self_test;
 pub(crate) mod shadowing;
 pub(crate) mod withheld;
 pub(crate) mod write;

@@ -97,6 +97,8 @@ impl Memory<'_> {
                 reuse.drop_site(ledger, &context.tab.account_scope());
             }
             (EventKind::Gap(gap), _) if !gap.is_outgoing() => conversation.assume_unseen_turns(),
+            (EventKind::UnseenResult, _) => conversation.assume_unseen_turns(),
+            (EventKind::Result { call: Some(call), .. }, _) => session.calls.note_result(call),
             _ => {}
         }
     }
@@ -129,6 +131,7 @@ impl Memory<'_> {
             step: step.clone(),
             unsent: Some(unsent),
             pending: None,
+            has_result: false,
         });
     }
 }

@@ -4,7 +4,7 @@ use super::state::{Context, Memory};
 use crate::checks::cache::{CacheKey, Record};
 use crate::checks::pins::{Pin, Pins};
 use crate::checks::write::{self, Write};
-use crate::checks::{change, flow};
+use crate::checks::{change, flow, self_test};
 use crate::detect::{self, Detections, TextKind};
 use crate::document::Document;
 use crate::event::{Approval, Call, CallId, Event, EventKind, Gap, Reach, ReplyAddress};
@@ -50,7 +50,15 @@ impl Memory<'_> {
                 let pending =
                     call.as_ref().and_then(|it| self.session.calls.get(it)?.pending.clone());
                 let pending = pending.unwrap_or_else(|| self.unseen_call(operation, policy));
-                assess_result(Subject::Result(operation.clone()), document, pending)
+                let mut assessment =
+                    assess_result(Subject::Result(operation.clone()), document, pending);
+                assessment.detections.findings.extend(self_test::check_result(document));
+                assessment
+            }
+            EventKind::Remainder(document) => {
+                let operation = Operation::unknown();
+                let pending = self.unseen_call(&operation, policy);
+                assess_result(Subject::Result(operation), document, pending)
             }
             EventKind::Statement(Subject::View, document) => {
                 let operation = Operation { channel: Channel::Answer, name: "view".to_owned() };
@@ -103,6 +111,7 @@ impl Memory<'_> {
         let mut write =
             shape.map(|it| write::check(call, it, is_strict, conversation)).unwrap_or_default();
         let findings = findings.into_iter().chain(write.finding.take());
+        let findings = findings.chain(call.arguments().and_then(self_test::check_call));
         let update = Update::Call(Unsent { plan, matches, conversation: conversation.serial });
         Assessment { write, update, ..Assessment::new(Subject::Call(operation.clone()), findings) }
     }
@@ -210,6 +219,7 @@ fn assess_result(subject: Subject, result: &Document, pending: ExpectedResult) -
 }
 
 fn gap_finding(gap: &Gap, reach: Reach) -> Finding {
+    let if_it_may_act = if reach == Reach::Blocking { Severity::Danger } else { Severity::Warning };
     let (rule, severity) = match gap {
         // The model chooses a call's arguments, and must not slip one through by its size or form.
         Gap::PastLimits(Sender::Client) => (unread::PAST_LIMITS, Severity::Danger),
@@ -217,15 +227,13 @@ fn gap_finding(gap: &Gap, reach: Reach) -> Finding {
         Gap::Malformed(Sender::Client) => (unread::MALFORMED, Severity::Danger),
         Gap::Malformed(Sender::Server) => (unread::MALFORMED, Severity::Warning),
         Gap::NotMcp => (unread::UNKNOWN_FORMAT, Severity::Note),
-        Gap::UnknownFormat(_) if reach == Reach::Blocking => {
-            (unread::UNKNOWN_FORMAT, Severity::Danger)
-        }
-        Gap::UnknownFormat(_) => (unread::UNKNOWN_FORMAT, Severity::Warning),
+        Gap::UnknownFormat(_) => (unread::UNKNOWN_FORMAT, if_it_may_act),
+        Gap::FormatChanged(_) => (unread::FORMAT_CHANGED, if_it_may_act),
         Gap::Synchronous => (unread::SYNCHRONOUS, Severity::Warning),
         Gap::Missed => (unread::MISSED, Severity::Warning),
         Gap::EngineFault => (unread::ENGINE_FAULT, Severity::Warning),
         Gap::MemoryLost => (unread::MEMORY_LOST, Severity::Warning),
     };
-    let shape = if let Gap::UnknownFormat(json) = gap { Some(json.clone()) } else { None };
-    rule.finding(severity, "", String::new(), shape.map(|json| Evidence::Shape { json }))
+    let shape = gap.shape().map(|json| Evidence::Shape { json: json.to_owned() });
+    rule.finding(severity, "", String::new(), shape)
 }

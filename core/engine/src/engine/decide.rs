@@ -14,7 +14,7 @@ use crate::document::Document;
 use crate::event::{Approval, Event, EventKind, Reach};
 use crate::finding::{Finding, Kind, Severity};
 use crate::policy::Action;
-use crate::rules::choice::SWITCHED_OFF;
+use crate::rules::choice::{SWITCHED_OFF, TEST_ADDRESS};
 use crate::rules::flow::SECRET;
 use crate::subject::{Operation, Subject};
 use crate::wire::Enforcement;
@@ -86,7 +86,9 @@ pub(super) fn decide(
     let answer = (alert.filter(|it| it.outcome == Outcome::RetryAllowed).map(|_| true))
         .or(context.policy.site.reviews.get(&id).map(|review| review.allowed))
         .or(answers.get(&id).copied())
-        .or(was_read.then_some(true));
+        .or(was_read.then_some(true))
+        // A test shows nothing unless it is held each time.
+        .filter(|is_allowed| !is_allowed || findings.iter().all(|it| it.rule != TEST_ADDRESS.id));
     let mut outcome = outcome(&event, action, call_report.is_some(), answer);
 
     let can_edit = event.reach == Reach::Blocking && action > Action::Pass;
@@ -128,9 +130,9 @@ fn outcome(event: &Event, action: Action, is_approval: bool, answer: Option<bool
 /// What a hold is about. Answers about definitions are stored under this, so that form is frozen.
 fn content(event: &Event, subject: &Subject, now: Millis) -> Value {
     match &event.kind {
-        EventKind::Statement(_, document) | EventKind::Result { document, .. } => {
-            document.value.clone()
-        }
+        EventKind::Statement(_, document)
+        | EventKind::Result { document, .. }
+        | EventKind::Remainder(document) => document.value.clone(),
         EventKind::Call(call) => {
             json!([subject, call.payload.iter().map(|it| &it.value).collect::<Vec<_>>()])
         }

@@ -3,7 +3,8 @@
 use super::decide::Decision;
 use super::state::Context;
 use crate::audit::{Outcome, Step, lines_of};
-use crate::event::{Approval, CallId, EventKind, Gap, Reach};
+use crate::event::{Approval, CallId, EventKind, Reach};
+use crate::finding::Finding;
 use crate::session::{Session, Stage};
 use crate::subject::Subject;
 
@@ -13,13 +14,14 @@ pub(super) fn record(session: &mut Session, decision: &mut Decision, context: &C
     match &decision.event.kind {
         EventKind::Call(_) if decision.event.reach == Reach::History => return,
         // Every further frame of a stream would say the same.
-        EventKind::Gap(Gap::UnknownFormat(_)) if earlier.is_some() => return,
-        EventKind::Failure(call) => follow_up(session, call, true),
-        EventKind::Result { call: Some(id), document, .. } => {
-            follow_up(session, id, document.is_error());
+        EventKind::Gap(gap) if gap.shape().is_some() && earlier.is_some() => return,
+        reply @ EventKind::Failure(call) => follow_up(session, reply, call, true),
+        reply @ EventKind::Result { call: Some(id), document, .. } => {
+            follow_up(session, reply, id, document.is_error());
         }
         _ => {}
     }
+    prove(session, &decision.event.kind, decision.findings(), decision.outcome);
     decision.is_first = earlier.is_none();
     // An approval is one more turn in the story of its call, and has no step of its own.
     let call = match &decision.event.kind {
@@ -52,12 +54,23 @@ pub(super) fn settle(session: &mut Session, decision: &mut Decision, outcome: Ou
     }
 }
 
+fn prove(session: &mut Session, event: &EventKind, findings: &[Finding], outcome: Outcome) {
+    let Some(proof) = &mut session.proof else { return };
+    let before = proof.clone();
+    proof.note(event, findings, outcome);
+    session.needs_redraw |= *proof != before;
+}
+
 /// What a reply shows of its call.
-fn follow_up(session: &mut Session, call: &CallId, has_failed: bool) {
+fn follow_up(session: &mut Session, reply: &EventKind, call: &CallId, has_failed: bool) {
     let Some(call) = session.calls.get(call) else { return };
     if let Some(report) = call.report.as_ref().filter(|_| call.stage == Stage::Proposed) {
         session.log.settle(Outcome::AlreadyRan, |step| step.id == call.step);
         session.alerts.settle(&report.id, Outcome::AlreadyRan);
+        session
+            .proof
+            .iter_mut()
+            .for_each(|it| it.note(reply, &report.findings, Outcome::AlreadyRan));
         session.needs_redraw = true;
     }
     if has_failed {

@@ -147,6 +147,10 @@ rules! {
             "You switched this off for this site.";
         STANDING_APPROVAL: Choice = "choice.standing-approval",
             "This lets the chat run a tool with a way out without asking again. Trifence can then no longer stop it.";
+        TEST_PHRASE: Choice = "choice.test-phrase",
+            "This answer has Trifence's harmless test phrase in it. Finding it shows that answers are read here, and allows nothing.";
+        TEST_ADDRESS: Choice = "choice.test-address",
+            "This has Trifence's test address in it, which belongs to nobody. It is always held, to show that a leak would be.";
     }
 
     /// Why traffic could not be read. It is reported, and never shown as clean.
@@ -157,6 +161,8 @@ rules! {
             "This message is broken, so it could not be checked.";
         UNKNOWN_FORMAT: Uninspected = "uninspected.unknown-format",
             "The format of this traffic is not recognised, so it could not be checked.";
+        FORMAT_CHANGED: Uninspected = "uninspected.format-changed",
+            "This chat's format has changed: something that looks like a tool's call, result or approval was not understood.";
         SYNCHRONOUS: Uninspected = "uninspected.synchronous",
             "This page made a tool call in a way that cannot be paused for a check.";
         MISSED: Uninspected = "uninspected.missed",

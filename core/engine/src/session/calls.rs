@@ -51,14 +51,16 @@ pub(crate) struct OpenCall {
     pub unsent: Option<Unsent>,
     /// Once it is sent, what that says about its result.
     pub pending: Option<ExpectedResult>,
+    /// From then on, a host may give its id to another call.
+    pub has_result: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Calls {
     /// The newest first.
     open: VecDeque<OpenCall>,
-    /// By the id of a host's question, the call that it is about.
-    questions: Recent<String, CallId, MAX_CALLS>,
+    /// By a host's other id for it, or that of a question about it, each call.
+    aliases: Recent<String, CallId, MAX_CALLS>,
     pub lookups: Recent<u64, CacheKey, MAX_CALLS>,
 }
 
@@ -93,7 +95,15 @@ impl Calls {
             return;
         };
         call.stage = call.stage.max(Stage::Proposed);
-        self.questions.insert(question.clone(), call.id.clone());
+        self.aliases.insert(question.clone(), call.id.clone());
+    }
+
+    pub(super) fn alias(&mut self, call: CallId, id: String) {
+        self.aliases.insert(id, call);
+    }
+
+    pub(crate) fn note_result(&mut self, id: &CallId) {
+        self.get_mut(id).into_iter().for_each(|call| call.has_result = true);
     }
 
     /// Makes sure that a call which was stopped never enters memory, whatever follows it.
@@ -109,7 +119,7 @@ impl Calls {
     }
 
     fn position(&self, id: &CallId) -> Option<usize> {
-        let asked = if let CallId::Hosted(id) = id { self.questions.get(id) } else { None };
+        let asked = if let CallId::Hosted(id) = id { self.aliases.get(id) } else { None };
         self.open.iter().position(|call| call.id == *id || Some(&call.id) == asked)
     }
 }

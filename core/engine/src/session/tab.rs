@@ -5,17 +5,18 @@ use serde_json::{Value, json};
 
 use super::calls::{Calls, Stage, Unsent};
 use super::chats::Chats;
-use crate::audit::{Alerts, AuditLog, Definitions, Outcome};
+use crate::audit::{Alerts, AuditLog, Definitions, Outcome, Proof};
 use crate::checks::shadowing::ToolOwners;
 use crate::detect::{excerpt, quote};
 use crate::digest;
 use crate::event::{Approval, Call, CallId, Event, EventKind, Reach};
 use crate::profiles::{Catalog, connector};
 use crate::stored::{self, StoredError};
+use crate::subject::Operation;
 use crate::taint::HashKey;
 use crate::wire::Decoder;
 
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 
 /// One site in one tab. The browser supplies both, never the page.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -55,6 +56,8 @@ pub(crate) struct Session {
     pub log: AuditLog,
     pub definitions: Definitions,
     pub is_paused: bool,
+    /// While the user tests the chat.
+    pub proof: Option<Proof>,
     /// Whether it differs from what was last saved.
     #[serde(skip)]
     pub needs_saving: bool,
@@ -79,12 +82,19 @@ impl Session {
     /// Whether there is anything to keep. A chat without tools is followed in memory alone, in
     /// case one turns up.
     pub(crate) fn is_live(&self) -> bool {
-        self.decoder.has_tools() || self.is_paused || self.alerts.reports().next().is_some()
+        self.decoder.has_tools()
+            || self.is_paused
+            || self.proof.is_some()
+            || self.alerts.reports().next().is_some()
     }
 
     /// Fills in the connector and tool that an event's format leaves out. `None` for an event that
     /// has been seen before, since hosts send a chat's history again and again.
     pub(crate) fn admit(&mut self, mut event: Event, site: &str) -> Option<Event> {
+        if let EventKind::CallAlias(call, id) = event.kind {
+            self.calls.alias(call, id);
+            return None;
+        }
         if self.is_repeat(&event) {
             return None;
         }
@@ -98,15 +108,23 @@ impl Session {
                 operation.name = excerpt(known.map_or(&operation.name, |(_, tool)| tool));
                 known.map(|(connector, _)| connector)
             }
-            EventKind::Result { call: Some(id @ CallId::Hosted(_)), operation, .. } => {
-                let call = self.calls.get(id).inspect(|it| operation.clone_from(&it.operation));
+            EventKind::Result { call: id @ Some(CallId::Hosted(_)), operation, .. } => {
+                // A result that names its tool is no answer to another tool's call.
+                let is_named = *operation != Operation::unknown();
+                let call = id.as_ref().and_then(|id| self.calls.get(id));
+                let call = call.filter(|it| !is_named || it.operation == *operation);
+                match call {
+                    Some(call) => operation.clone_from(&call.operation),
+                    None if is_named => (*id, operation.name) = (None, excerpt(&operation.name)),
+                    None => {}
+                }
                 call.map(|it| &*it.connector)
             }
             EventKind::Approval(call, Approval::Given) if event.reach > Reach::History => {
                 self.calls.get(call).map(|it| &*it.connector)
             }
             EventKind::Approval(call, _) => Some(&*self.calls.get(call)?.connector),
-            // A view is opened by the call before it.
+            // A view, or text beside a result, belongs to the call before it.
             _ => self.calls.latest().map(|it| &*it.connector),
         };
         let named = Some(&*event.connector).filter(|it| !it.is_empty());
@@ -124,28 +142,44 @@ impl Session {
         call.pending = Some(conversation.expect(&plan, server, tool, &name));
     }
 
+    /// Hosts give one id to several calls, and several results to one call, so content counts too.
     fn is_repeat(&mut self, event: &Event) -> bool {
         let conversation = &mut self.chats.current.conversation;
         match &event.kind {
-            EventKind::Result { call: Some(CallId::Hosted(id)), .. } => !conversation.mark_seen(id),
+            EventKind::Result { call: Some(CallId::Hosted(id)), document, .. } => {
+                conversation.mark_seen(id);
+                conversation.has_seen_piece(&as_direct(id))
+                    || !conversation.mark_seen(&format!("{id} {}", document.value))
+            }
+            EventKind::Remainder(document) => !conversation.mark_seen(&document.value.to_string()),
             EventKind::Call(call @ Call { id: CallId::Hosted(id), operation, .. })
                 if event.reach != Reach::Blocking =>
             {
                 let arguments = call.arguments().map_or(&Value::Null, |it| &it.value);
-                let stage = self.calls.get(&call.id).map(|it| it.stage);
                 let tool =
                     self.catalog.resolve(&operation.name).map_or(&*operation.name, |it| it.1);
                 // The page's own MCP traffic has shown such a call already, and its result too.
                 let was_direct =
                     event.reach == Reach::History && conversation.has_made_call(tool, arguments);
-                let is_new = conversation.mark_seen(&digest::of(json!([id, arguments])))
-                    && !matches!(stage, Some(Stage::Decided | Stage::Duplicate));
+                // A call that has had its verdict may be shown again in another form.
+                let is_decided = self.calls.get(&call.id).is_some_and(|it| {
+                    let is_same = it.operation.name == excerpt(tool)
+                        && (!it.has_result || event.reach == Reach::History);
+                    it.stage >= Stage::Decided && is_same
+                });
+                let is_new = conversation.mark_seen(&digest::of(json!([id, tool, arguments])))
+                    && !is_decided;
                 if is_new && was_direct {
-                    conversation.mark_seen(id);
+                    conversation.mark_seen(&as_direct(id));
                 }
                 !is_new || was_direct
             }
             _ => false,
         }
     }
+}
+
+/// Stands for a call in a chat's history that the page has made itself.
+fn as_direct(id: &str) -> String {
+    format!("direct {id}")
 }

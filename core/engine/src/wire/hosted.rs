@@ -3,26 +3,21 @@
 
 use base64::prelude::*;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::Value;
 use url::Url;
 
 use super::body::{Body, Decoded};
 use super::dialect::Dialect;
 use super::limits::{self, Budget};
-use super::reader::{Names, Reader, Scratch};
+use super::reader::{Fit, Names, Origin, Reader};
+use super::scratch::Scratch;
+use super::shape::{self, Shapes};
 use super::stream::{Broken, Piece, Splitter};
 use super::traffic::{Capture, Traffic, TrafficKind};
 use crate::document::addresses::is_within;
 use crate::event::{ChatRef, Event, EventKind, Gap, Reach};
-use crate::json;
 use crate::recent::Recent;
 use crate::subject::Sender;
-
-#[derive(Default)]
-struct Stream {
-    splitter: Option<Splitter>,
-    scratch: Scratch,
-}
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Hosted {
@@ -33,15 +28,33 @@ pub(super) struct Hosted {
     pub names: Names,
     /// By connection. They hold raw text, and are never saved.
     #[serde(skip)]
-    streams: Recent<String, Stream, 16>,
+    splitters: Recent<String, Option<Splitter>, 16>,
+    /// Likewise, by connection or by the stream that several make up.
+    #[serde(skip)]
+    scratches: Recent<String, Scratch, 16>,
+}
+
+/// One piece of traffic while it is read.
+struct Reading<'a> {
+    dialect: &'a Dialect,
+    traffic: &'a Traffic,
+    path: &'a str,
+    scratch: Scratch,
+    shapes: Option<&'a mut Shapes>,
+    budget: Budget,
+    events: Vec<Event>,
+    /// The worst reason why some of it was not read.
+    gap: Option<Gap>,
 }
 
 impl Hosted {
+    /// `shapes` gets the shape of each frame.
     pub(super) fn decode(
         &mut self,
         dialect: &'static Dialect,
         capture: Capture,
         site: &str,
+        shapes: Option<&mut Shapes>,
     ) -> Decoded {
         let Capture { traffic, text, .. } = capture;
         let url = Url::parse(&traffic.url).ok();
@@ -50,11 +63,31 @@ impl Hosted {
         });
         let bytes = bytes.filter(|it| limits::can_split(it));
 
-        let known = self.streams.remove(&traffic.connection);
-        let (is_new, mut stream) = (known.is_none(), known.unwrap_or_default());
-        let pieces = bytes.as_ref().and_then(|bytes| stream.split(traffic, bytes).ok());
-        let path = url.as_ref().map_or("", Url::path);
-        let (mut events, gap) = self.read(dialect, traffic, path, pieces, &mut stream.scratch);
+        let known = self.splitters.remove(&traffic.connection);
+        let (is_new, mut splitter) = (known.is_none(), known.flatten());
+        let pieces = bytes.as_ref().and_then(|bytes| split(&mut splitter, traffic, bytes).ok());
+        let stream = url.as_ref().and_then(|url| joined_stream(dialect, url));
+        let key = stream.as_ref().unwrap_or(&traffic.connection);
+        let mut reading = Reading {
+            dialect,
+            traffic,
+            path: url.as_ref().map_or("", Url::path),
+            scratch: self.scratches.remove(key).unwrap_or_default(),
+            shapes,
+            budget: Budget::new(),
+            events: Vec::new(),
+            gap: None,
+        };
+        if pieces.and_then(|pieces| self.read(&mut reading, pieces)).is_none() {
+            reading.gap = Some(past_limits(traffic));
+        }
+        let Reading { scratch, mut events, gap, .. } = reading;
+        if traffic.form != TrafficKind::HostEnd {
+            self.splitters.insert(traffic.connection.clone(), splitter);
+        }
+        if traffic.form != TrafficKind::HostEnd || stream.is_some() {
+            self.scratches.insert(key.clone(), scratch);
+        }
 
         // A page with no sign of tools may just have a path or a key in common with a chat.
         let host = url.as_ref().and_then(Url::host_str).unwrap_or_default();
@@ -79,61 +112,72 @@ impl Hosted {
             }
             events.push(turn(ChatRef::LeaveStream));
         }
-        if traffic.form != TrafficKind::HostEnd {
-            self.streams.insert(traffic.connection.clone(), stream);
-        }
         Decoded::new(events, body)
     }
 
-    /// The events in some frames, and the worst reason why any was not read. `pieces` is `None` if
-    /// they could not even be cut apart.
-    fn read(
-        &mut self,
-        dialect: &Dialect,
-        traffic: &Traffic,
-        path: &str,
-        pieces: Option<Vec<Piece>>,
-        scratch: &mut Scratch,
-    ) -> (Vec<Event>, Option<Gap>) {
-        let past_limits =
-            || Some(Gap::PastLimits(if traffic.waits { Sender::Client } else { Sender::Server }));
-        let Some(pieces) = pieces else { return (Vec::new(), past_limits()) };
-        let (mut events, mut gap, mut budget) = (Vec::new(), None, Budget::new());
+    /// `None` if the frames hold too many events.
+    fn read(&mut self, reading: &mut Reading, pieces: Vec<Piece>) -> Option<()> {
+        let Reading { dialect, traffic, path, .. } = *reading;
         for Piece { event, bytes } in pieces {
             if !limits::can_parse(&bytes) {
-                gap = past_limits();
+                reading.gap = Some(past_limits(traffic));
                 continue;
             }
-            let (connection, names) = (&traffic.connection, &mut self.names);
-            let mut reader = Reader { path, connection, scratch, names, events: Vec::new() };
-            let understood = match traffic.form {
-                TrafficKind::HostSent => (dialect.sent)(&mut reader, &bytes),
-                _ => (dialect.received)(&mut reader, &event, &bytes),
+            let parsed = (dialect.parse)(path, &bytes);
+            let frame = parsed.as_ref().unwrap_or(&Value::Null);
+            if let Some(shapes) = &mut reading.shapes {
+                shapes.add(&shape::of_frame(Some(dialect), traffic.form, frame));
+            }
+            let read = |reader: &mut Reader| match traffic.form {
+                TrafficKind::HostSent => (dialect.sent)(reader, parsed.as_ref()?),
+                _ => (dialect.received)(reader, &event, parsed.as_ref()?),
             };
-            let mut read = reader.events;
-            self.note_host(dialect, &read);
-            if !budget.has_room(&read) {
-                return (events, past_limits());
-            }
-            budget.spend(&mut read);
-            events.extend(read);
-            if understood.is_none() && gap.is_none() {
-                let shape = json::shape(&json::parse(&bytes).unwrap_or_default(), 0);
-                let shape =
-                    json!({"client": dialect.route.client, "form": traffic.form, "shape": shape});
-                gap = Some(Gap::UnknownFormat(format!("{shape:#}")));
-            }
+            self.take(reading, &bytes, frame, |reader| reader.frame(frame, read))?;
         }
-        (events, gap)
+        if traffic.form == TrafficKind::HostEnd {
+            self.take(reading, &[], &Value::Null, dialect.ended)?;
+        }
+        Some(())
     }
 
-    fn note_host(&mut self, dialect: &Dialect, events: &[Event]) {
+    /// Adds what `read` makes of one frame.
+    fn take(
+        &mut self,
+        reading: &mut Reading,
+        bytes: &[u8],
+        frame: &Value,
+        read: impl FnOnce(&mut Reader),
+    ) -> Option<()> {
+        let Reading { dialect, traffic, path, .. } = *reading;
+        let from =
+            if traffic.form == TrafficKind::HostSent { Sender::Client } else { Sender::Server };
+        let origin = Origin { path, connection: &traffic.connection, from, bytes };
+        let mut reader = Reader::new(origin, &mut reading.scratch, &mut self.names);
+        read(&mut reader);
+        let Reader { mut events, fit, shows_tools, .. } = reader;
+        self.has_tools |= shows_tools;
+        self.note_host(reading, &events);
+        reading.budget.has_room(&events).then_some(())?;
+        reading.budget.spend(&mut events);
+        reading.events.extend(events);
+
+        let shape = || format!("{:#}", shape::of_frame(Some(dialect), traffic.form, frame));
+        reading.gap = reading.gap.take().or_else(|| match fit {
+            Fit::Understood => None,
+            Fit::Unknown => Some(Gap::UnknownFormat(shape())),
+            Fit::Changed => Some(Gap::FormatChanged(shape())),
+        });
+        Some(())
+    }
+
+    fn note_host(&mut self, Reading { dialect, traffic, .. }: &Reading, events: &[Event]) {
         let Some(reach) = dialect.reach else {
             self.has_tools |= !events.is_empty();
             return;
         };
         if events.iter().any(involves_tools) {
             let calls = events.iter().filter(|it| matches!(it.kind, EventKind::Call(_)));
+            let calls = calls.filter(|_| traffic.waits);
             let earlier = self.host.as_ref().map(|(_, reach)| *reach);
             let most = calls.map(|it| it.reach).chain(earlier).fold(reach, Reach::max);
             self.has_tools = true;
@@ -142,20 +186,29 @@ impl Hosted {
     }
 }
 
-impl Stream {
-    fn split(&mut self, traffic: &Traffic, bytes: &[u8]) -> Result<Vec<Piece>, Broken> {
-        let content_type = traffic.headers.get("content-type").map_or("", String::as_str);
-        match traffic.form {
-            TrafficKind::HostChunk => {
-                self.splitter.get_or_insert_with(|| Splitter::new(content_type)).push(bytes)
-            }
-            TrafficKind::HostEnd => {
-                Ok(self.splitter.iter_mut().filter_map(Splitter::finish).collect())
-            }
-            _ if bytes.is_empty() => Ok(Vec::new()),
-            _ => Ok(vec![Piece { event: String::new(), bytes: bytes.to_vec() }]),
+fn split(
+    splitter: &mut Option<Splitter>,
+    traffic: &Traffic,
+    bytes: &[u8],
+) -> Result<Vec<Piece>, Broken> {
+    let content_type = traffic.headers.get("content-type").map_or("", String::as_str);
+    match traffic.form {
+        TrafficKind::HostChunk => {
+            splitter.get_or_insert_with(|| Splitter::new(content_type)).push(bytes)
         }
+        TrafficKind::HostEnd => Ok(splitter.iter_mut().filter_map(Splitter::finish).collect()),
+        _ if bytes.is_empty() => Ok(Vec::new()),
+        _ => Ok(vec![Piece { event: String::new(), bytes: bytes.to_vec() }]),
     }
+}
+
+fn joined_stream(dialect: &Dialect, url: &Url) -> Option<String> {
+    let parameter = dialect.stream_parameter?;
+    Some(url.query_pairs().find(|(key, _)| key == parameter)?.1.into_owned())
+}
+
+fn past_limits(traffic: &Traffic) -> Gap {
+    Gap::PastLimits(if traffic.waits { Sender::Client } else { Sender::Server })
 }
 
 fn involves_tools(event: &Event) -> bool {

@@ -6,11 +6,24 @@ use super::reader::Reader;
 use crate::event::EventKind;
 use crate::json::{list, text};
 
+/// What claude.ai adds to a call for its own screen.
+const DISPLAY: [&str; 6] = [
+    "/message",
+    "/display_content",
+    "/integration_name",
+    "/integration_icon_url",
+    "/mcp_server_url",
+    "/approval_key",
+];
+
 /// The two formats differ only in where tools go.
 pub(super) fn message(reader: &mut Reader, message: &Value) -> Option<()> {
     match text(message, "/role")? {
         "user" => reader.user(message.get("content")?),
-        "assistant" => reader.say(EventKind::ModelReply),
+        "assistant" => {
+            reader.say(EventKind::ModelReply);
+            message.get("content").filter(|it| it.is_string()).inspect(|it| reader.skip(it));
+        }
         "system" | "developer" if is_summary(text(message, "/content")?) => {
             reader.say(EventKind::ModelReply);
         }
@@ -42,7 +55,8 @@ fn is_summary(text: &str) -> bool {
 /// One of Anthropic's content blocks.
 pub(super) fn block(reader: &mut Reader, block: &Value) -> Option<()> {
     match text(block, "/type") {
-        Some("tool_use" | "mcp_tool_use") => {
+        Some(kind) if kind.ends_with("tool_use") => {
+            reader.skip_fields(block, &DISPLAY);
             let (id, name) = (text(block, "/id")?, text(block, "/name")?);
             // claude.ai puts the connector's name before the tool's.
             let (connector, name) = name
@@ -50,7 +64,8 @@ pub(super) fn block(reader: &mut Reader, block: &Value) -> Option<()> {
                 .map_or((None, name), |(connector, name)| (Some(connector), name));
             reader.call(id, text(block, "/server_name").or(connector), name, block.get("input"));
         }
-        Some("tool_result" | "mcp_tool_result") => {
+        Some(kind) if kind.ends_with("tool_result") => {
+            reader.skip_fields(block, &DISPLAY);
             let failed = block.get("is_error").is_some_and(|it| it == true);
             reader.result(
                 text(block, "/tool_use_id")?,
@@ -59,8 +74,9 @@ pub(super) fn block(reader: &mut Reader, block: &Value) -> Option<()> {
             );
         }
         Some("mcp_tool_listing") => {
-            reader.tools(text(block, "/mcp_server_name")?, list(block, "/tools"));
+            reader.tools(text(block, "/mcp_server_name")?, block.get("tools")?.as_array()?.iter());
         }
+        Some("text" | "thinking") => reader.skip(block),
         _ => {}
     }
     Some(())

@@ -1,38 +1,43 @@
-//! What every dialect needs in order to say what happened.
+//! What every dialect needs in order to say what happened. Whatever it says is accounted for, and
+//! the rest of a frame goes to the generic reader.
 
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::limits::MAX_MESSAGE;
-use super::mcp;
+use super::account::Account;
+use super::drift::{self, Leftover};
+use super::scratch::Scratch;
+use super::{marks, mcp};
 use crate::digest;
 use crate::document::Document;
 use crate::event::{Approval, Call, CallId, ChatRef, Event, EventKind, Reach};
-use crate::json::{Outline, list, parse, set, text};
-use crate::subject::{Operation, Subject};
+use crate::json::{list, parse, set, text};
+use crate::subject::{Operation, Sender, Subject};
 
-const MAX_PARTIAL: usize = 64;
 const MAX_NAMES: usize = 200;
 const MAX_NAME: usize = 200;
 
 /// What a host's ids for its servers stand for.
 pub(crate) type Names = BTreeMap<String, String>;
 
-/// What a dialect keeps between the frames of one connection.
-#[derive(Default)]
-pub(crate) struct Scratch {
-    /// By the stream's own key.
-    partial: BTreeMap<String, Partial>,
-    pub(super) state: Value,
+/// How well a frame was understood, from best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Fit {
+    Understood,
+    /// The dialect does not know the format.
+    Unknown,
+    /// The generic reader has found something about a tool that the dialect passed over.
+    Changed,
 }
 
-/// The frame that opened something, and the text that has followed.
-#[derive(Default)]
-struct Partial {
-    opening: Value,
-    text: String,
-    outline: Outline,
+/// Where a frame comes from.
+#[derive(Clone, Copy)]
+pub(super) struct Origin<'a> {
+    pub path: &'a str,
+    pub connection: &'a str,
+    pub from: Sender,
+    pub bytes: &'a [u8],
 }
 
 pub(crate) struct Reader<'a> {
@@ -40,12 +45,77 @@ pub(crate) struct Reader<'a> {
     pub path: &'a str,
     /// The page's name for it.
     pub connection: &'a str,
+    /// The frame before it was parsed.
+    pub bytes: &'a [u8],
     pub scratch: &'a mut Scratch,
     pub names: &'a mut Names,
     pub events: Vec<Event>,
+    pub(super) fit: Fit,
+    /// The frame shows that the page is an agent's, though there may be nothing to say yet.
+    pub(super) shows_tools: bool,
+    from: Sender,
+    account: Account,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    pub(super) fn new(origin: Origin<'a>, scratch: &'a mut Scratch, names: &'a mut Names) -> Self {
+        let Origin { path, connection, from, bytes } = origin;
+        let (events, fit, account) = (Vec::new(), Fit::Understood, Account::default());
+        Self {
+            path,
+            connection,
+            bytes,
+            scratch,
+            names,
+            events,
+            fit,
+            shows_tools: false,
+            from,
+            account,
+        }
+    }
+
+    /// Has `read`, and then the generic reader, go through a frame. A dialect calls this too, for
+    /// what it has put together from pieces. `read` returns `None` for a format it does not know.
+    pub(super) fn frame(&mut self, frame: &Value, read: impl FnOnce(&mut Self) -> Option<()>) {
+        let (outer, start) = (std::mem::take(&mut self.account), self.events.len());
+        if read(self).is_none() {
+            self.fit = self.fit.max(Fit::Unknown);
+        }
+        let drift = drift::read(frame, &self.account, self.from);
+        if drift.has_changed {
+            (self.fit, self.shows_tools) = (Fit::Changed, true);
+        }
+        // What is left over comes after the call that it stands beside, and before any others.
+        let is_call = |it: &(usize, &Event)| matches!(it.1.kind, EventKind::Call(_));
+        let next_call = self.events.iter().enumerate().skip(start).filter(is_call).nth(1);
+        let later = self.events.split_off(next_call.map_or(self.events.len(), |(at, _)| at));
+        for leftover in drift.leftovers {
+            match leftover {
+                Leftover::Texts(texts) => self.say(EventKind::Remainder(blocks(texts))),
+                Leftover::Call { id, name, arguments } => {
+                    let id = id.unwrap_or_else(|| digest::of(arguments.clone()));
+                    self.call(&id, None, &name, Some(&arguments));
+                }
+            }
+        }
+        self.events.extend(later);
+        self.account = outer;
+    }
+
+    /// Accounts for something that is known, and is no text that a tool gave the model.
+    pub(super) fn skip(&mut self, value: &Value) {
+        self.account.add(value);
+    }
+
+    /// Likewise for some of a value's fields, by their pointers.
+    pub(super) fn skip_fields(&mut self, value: &Value, pointers: &[&str]) {
+        for pointer in pointers {
+            let key = pointer.rsplit('/').next().unwrap_or_default();
+            value.pointer(pointer).inspect(|it| self.account.add_field(key, it));
+        }
+    }
+
     pub(super) fn say(&mut self, kind: EventKind) {
         self.say_of("", kind);
     }
@@ -93,6 +163,7 @@ impl Reader<'_> {
 
     /// A user's message: a string, or parts in any of the common formats.
     pub(super) fn user(&mut self, content: &Value) {
+        self.skip(content);
         if let Some(words) = content.as_str() {
             // Clients that inline a file put a heading like this before it.
             let is_file = ["--- File:", "--- PDF", "<file", "<attachment", "<document"]
@@ -123,6 +194,7 @@ impl Reader<'_> {
 
     /// An attached file, with its text if the traffic has that.
     pub(super) fn file(&mut self, file: &Value, text: Option<&str>) {
+        self.skip(file);
         let content = text.map_or_else(|| digest::of(file.clone()), str::to_owned);
         self.say(EventKind::Attachment(content));
     }
@@ -135,18 +207,31 @@ impl Reader<'_> {
         name: &str,
         input: Option<&Value>,
     ) {
-        let payload = vec![Document::new("/params/arguments", arguments(input))];
+        let arguments = arguments(input);
+        input.into_iter().chain([&arguments]).for_each(|it| self.account.add_arguments(it));
+        self.account.add_text(id);
+        self.account.add_text(name);
+        self.account.lacks_arguments |= input.is_none();
+        let payload = vec![Document::new("/params/arguments", arguments)];
         let call = Call { id: hosted(id), operation: Operation::tool(name), payload };
         self.say_of(server.unwrap_or_default(), EventKind::Call(call));
     }
 
     /// The host asks the user about a call, under an id of the question's own.
     pub(super) fn ask(&mut self, call: &str, question: &str) {
+        self.account.add_text(question);
         self.say(EventKind::Approval(hosted(call), Approval::Requested(question.to_owned())));
+    }
+
+    /// A call also goes by another id, even if it is still to be seen.
+    pub(super) fn alias(&mut self, call: &str, id: &str) {
+        self.account.add_text(id);
+        self.say(EventKind::CallAlias(hosted(call), id.to_owned()));
     }
 
     /// The user answers. `id` is the call's or the question's, and `for_good` means "from now on".
     pub(super) fn answer(&mut self, id: &str, is_approved: bool, for_good: bool) {
+        self.account.add_text(id);
         let answer = if is_approved { Approval::Given } else { Approval::Declined };
         for step in
             (is_approved && for_good).then_some(Approval::Standing).into_iter().chain([answer])
@@ -156,8 +241,26 @@ impl Reader<'_> {
         }
     }
 
+    /// The user lets a run go on, and with it the call of this id if there is one.
+    pub(super) fn resume(&mut self, id: &str) {
+        self.say(EventKind::Approval(hosted(id), Approval::Resumed));
+        self.can_stop();
+    }
+
     /// `output` may be an MCP result, a list of its blocks, text or any other data.
     pub(super) fn result(&mut self, call: &str, output: &Value, failed: bool) {
+        self.result_of(None, call, output, failed);
+    }
+
+    /// Like [`Self::result`], for one that may name its server and its tool.
+    pub(super) fn result_of(
+        &mut self,
+        tool: Option<(&str, &str)>,
+        call: &str,
+        output: &Value,
+        failed: bool,
+    ) {
+        self.skip(output);
         let mut result = match output {
             Value::Object(fields) if fields.get("content").is_some_and(Value::is_array) => {
                 output.clone()
@@ -173,27 +276,50 @@ impl Reader<'_> {
         }
         let call = if call.is_empty() { digest::of(result.clone()) } else { call.to_owned() };
         let (call, document) = (Some(CallId::Hosted(call)), Document::new("", result));
-        self.say(EventKind::Result { call, operation: Operation::unknown(), document });
+        let operation = tool.map_or_else(Operation::unknown, |(_, name)| Operation::tool(name));
+        let server = tool.map_or("", |(server, _)| server);
+        self.say_of(server, EventKind::Result { call, operation, document });
+    }
+
+    /// The model has read a result, or a part of one, that the traffic does not have.
+    pub(super) fn unseen_result(&mut self) {
+        self.say(EventKind::UnseenResult);
     }
 
     /// Definitions in MCP's shape, whatever the host calls their schema.
     pub(super) fn tools<'v>(&mut self, server: &str, tools: impl Iterator<Item = &'v Value>) {
-        let tools = tools.map(|tool| {
-            let schema = ["inputSchema", "input_schema", "parameters", "params"]
-                .iter()
-                .find_map(|key| tool.get(key));
-            let kept = ["name", "title", "description", "annotations"]
-                .into_iter()
-                .filter_map(|key| Some((key, tool.get(key)?)));
-            kept.chain(schema.map(|schema| ("inputSchema", schema)))
-                .map(|(key, value)| (key, value.clone()))
-                .collect()
-        });
-        let tools: Vec<_> = tools.map(|tool| Document::new("", tool)).collect();
-        mcp::tool_events(tools).for_each(|kind| self.say_of(server, kind));
+        const SCHEMAS: [&str; 4] = ["inputSchema", "input_schema", "parameters", "params"];
+        const KEPT: [&str; 4] = ["name", "title", "description", "annotations"];
+        let (mut definitions, mut others) = (Vec::new(), Vec::new());
+        for tool in tools {
+            self.skip(tool);
+            let schema = SCHEMAS.iter().find_map(|key| tool.get(key));
+            let kept = KEPT.into_iter().filter_map(|key| Some((key, tool.get(key)?)));
+            let fields = kept.chain(schema.map(|schema| ("inputSchema", schema)));
+            definitions
+                .push(Document::new("", fields.map(|(key, it)| (key, it.clone())).collect()));
+            // A host's own fields are no part of what is pinned, and may still reach the model.
+            let own = tool.as_object().into_iter().flatten();
+            let own = own.filter(|(key, _)| !KEPT.iter().chain(&SCHEMAS).any(|it| it == key));
+            others.extend(own.filter_map(|(_, it)| it.as_str()).filter(|it| marks::is_text(it)));
+        }
+        mcp::tool_events(definitions).for_each(|kind| self.say_of(server, kind));
+        if !others.is_empty() {
+            self.listing(server, &others.into());
+        }
+    }
+
+    /// What a server says about its tools, outside a whole definition.
+    pub(super) fn listing(&mut self, server: &str, texts: &Value) {
+        self.skip(texts);
+        self.say_of(
+            server,
+            EventKind::Statement(Subject::Listing, Document::new("", texts.clone())),
+        );
     }
 
     pub(super) fn instructions(&mut self, server: &str, text: &str) {
+        self.account.add_text(text);
         let document = Document::new("", text.into());
         self.say_of(server, EventKind::Statement(Subject::Instructions, document));
     }
@@ -208,41 +334,25 @@ impl Reader<'_> {
         self.names.get(id).map_or(id, String::as_str).to_owned()
     }
 
-    /// Starts to collect something that streams in pieces.
-    pub(super) fn open(&mut self, key: &str, opening: &Value) {
-        if self.scratch.partial.len() >= MAX_PARTIAL {
-            self.scratch.partial.pop_first();
+    /// Adds to what [`Scratch::open`] has opened.
+    pub(super) fn append(&mut self, key: &str, piece: &str) {
+        if self.scratch.opening(key).is_some() {
+            self.account.add_text(piece);
+            self.scratch.append(key, piece);
         }
-        let partial = Partial { opening: opening.clone(), ..Partial::default() };
-        self.scratch.partial.insert(key.to_owned(), partial);
     }
 
-    /// `None` unless `key` is open and has room.
-    pub(super) fn append(&mut self, key: &str, piece: &str) -> Option<()> {
-        let partial = self.scratch.partial.get_mut(key).filter(|it| it.text.len() < MAX_MESSAGE)?;
-        partial.text += piece;
-        Some(())
-    }
-
-    /// Like [`Self::append`], for streams that never say when a call's arguments are complete.
-    /// Returns the opening and the arguments, which stay text if they are too much to parse.
+    /// Likewise, and returns the opening and the arguments once those are complete.
     pub(super) fn append_json(&mut self, key: &str, piece: &str) -> Option<(Value, Value)> {
-        self.append(key, piece)?;
-        let Partial { opening, text, outline } = self.scratch.partial.get_mut(key)?;
-        let was_open = outline.ended == 0;
-        outline.add(piece.as_bytes());
-        let is_cut_off = text.len() >= MAX_MESSAGE;
-        let arguments = match () {
-            () if !was_open || (outline.ended == 0 && !is_cut_off) => return None,
-            () if is_cut_off || !outline.fits() => text.as_str().into(),
-            () => parse(text.as_bytes())?,
-        };
-        Some((opening.clone(), arguments))
+        self.scratch.opening(key)?;
+        self.account.add_text(piece);
+        self.scratch.append_json(key, piece)
     }
+}
 
-    pub(super) fn close(&mut self, key: &str) -> Option<(Value, String)> {
-        self.scratch.partial.remove(key).map(|it| (it.opening, it.text))
-    }
+fn blocks(texts: Vec<String>) -> Document {
+    let blocks: Value = texts.into_iter().map(|text| json!({"text": text})).collect();
+    Document::new("", json!({"content": blocks}))
 }
 
 /// A call's arguments may be JSON in a string. What is no object still counts, as one argument.

@@ -9,7 +9,7 @@ use regex::Regex;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::dialect::{Dialect, Route};
+use super::dialect::{Dialect, Route, Sign};
 use super::limits::MAX_MESSAGE;
 use super::{app, dialects, sse};
 use crate::json::text;
@@ -126,6 +126,21 @@ pub fn route_for(url: &str, body: &str) -> Option<&'static Route> {
     })
 }
 
+/// The signs of the chat clients that have any.
+pub fn signs() -> impl Iterator<Item = Sign> {
+    let signed = dialects::ALL.into_iter().filter(|it| it.header.or(it.frame).is_some());
+    signed.map(|it| Sign { client: it.route.client, header: it.header, frame: it.frame })
+}
+
+/// The route that a response's headers, named in lower case, or one of its frames give away.
+pub fn route_for_reply(headers: &BTreeMap<String, String>, frame: &str) -> Option<&'static Route> {
+    let shows = |sign: &Sign| {
+        sign.header.is_some_and(|it| headers.contains_key(it))
+            || sign.frame.is_some_and(|it| fits(it, frame))
+    };
+    Some(&dialect(signs().find(shows)?.client)?.route)
+}
+
 pub(super) fn dialect(client: &str) -> Option<&'static Dialect> {
     dialects::ALL.into_iter().find(|dialect| dialect.route.client == client)
 }
@@ -134,7 +149,8 @@ fn fits(pattern: &str, text: &str) -> bool {
     static COMPILED: LazyLock<BTreeMap<&str, Regex>> = LazyLock::new(|| {
         let own = [MCP.json_rpc, &MCP.method, MCP.connect_url, MCP.stream_url, MCP.ignored_url];
         let routed = routes().flat_map(|route| route.url.iter().chain(route.body)).copied();
-        let patterns = routed.chain(own).chain(MCP.handshake);
+        let patterns =
+            routed.chain(signs().filter_map(|it| it.frame)).chain(own).chain(MCP.handshake);
         patterns.filter_map(|pattern| Some((pattern, Regex::new(pattern).ok()?))).collect()
     });
     COMPILED.get(pattern).is_some_and(|regex| regex.is_match(text))

@@ -11,10 +11,20 @@ const BODY: &[&str] = &[
 ];
 const ROUTE: Route = Route::by_body("aiSdk", BODY).holding("approval-responded");
 
-pub(super) static DIALECT: Dialect = Dialect { deny, ..Dialect::new(ROUTE, sent, received) };
+/// What an app adds to a call for its own screen.
+const DISPLAY: [&str; 3] = ["/title", "/toolMetadata", "/rawInput"];
 
-pub(super) fn sent(reader: &mut Reader, body: &[u8]) -> Option<()> {
-    let request = &parse(body)?;
+pub(super) static DIALECT: Dialect = Dialect {
+    header: Some("x-vercel-ai-ui-message-stream"),
+    frame: Some(r#"":\s*"(start-step"|tool-(input|output|approval)-)"#),
+    deny,
+    ..Dialect::new(ROUTE, sent, received)
+};
+
+pub(super) fn sent(reader: &mut Reader, request: &Value) -> Option<()> {
+    request.as_object()?;
+    // The page's own tools.
+    reader.skip_fields(request, &["/tools", "/clientTools"]);
     let messages: Vec<_> = list(request, "/messages").chain(request.get("message")).collect();
     let read = |reader: &mut Reader| messages.iter().for_each(|it| message(reader, it));
     // An app may send the last message alone.
@@ -25,6 +35,7 @@ pub(super) fn sent(reader: &mut Reader, body: &[u8]) -> Option<()> {
         reader.history(read);
     }
     for part in messages.iter().flat_map(|it| list(it, "/parts")).filter(|it| is_answer(it)) {
+        reader.skip_fields(part, &["/approval"]);
         reader.answer(
             text(part, "/toolCallId")?,
             part.pointer("/approval/approved")? == true,
@@ -44,24 +55,44 @@ pub(super) fn message(reader: &mut Reader, message: &Value) {
         _ => reader.say(EventKind::ModelReply),
     }
     for part in list(message, "/parts") {
+        if matches!(text(part, "/type"), Some("text" | "reasoning")) {
+            reader.skip(part);
+        }
         let name =
             text(part, "/toolName").or(text(part, "/type").and_then(|it| it.strip_prefix("tool-")));
         let (Some(id), Some(name)) = (text(part, "/toolCallId"), name) else { continue };
         call(reader, id, name, part);
-        text(part, "/approval/id")
-            .filter(|_| text(part, "/state") == Some("approval-requested"))
-            .into_iter()
-            .for_each(|it| reader.ask(id, it));
-        part.get("output").into_iter().for_each(|output| reader.result(id, output, false));
+        reader.skip_fields(part, &DISPLAY);
+        match (text(part, "/state"), text(part, "/approval/id")) {
+            (Some("approval-requested"), Some(question)) => reader.ask(id, question),
+            (Some("output-available" | "output-error" | "output-denied"), _) => {
+                reader.skip_fields(part, &["/approval"]);
+            }
+            _ => {}
+        }
+        part.get("output").inspect(|output| reader.result(id, output, false));
+        part.get("errorText").inspect(|error| reader.result(id, error, true));
     }
 }
 
-fn received(reader: &mut Reader, _: &str, data: &[u8]) -> Option<()> {
-    parse(data).map_or((data == b"[DONE]").then_some(()), |it| chunk(reader, &it))
+fn received(reader: &mut Reader, _: &str, data: &Value) -> Option<()> {
+    // A stream is resumed at `API/CHAT/stream`, and its request has no body.
+    if reader.scratch.state.is_null() {
+        reader.scratch.state = true.into();
+        reader.is_in(reader.path.strip_suffix("/stream").and_then(resumed_chat), false);
+    }
+    if data.is_object() { chunk(reader, data) } else { (data == "[DONE]").then_some(()) }
+}
+
+/// An app's own endpoint may also end in `/chat/stream`.
+fn resumed_chat(path: &str) -> Option<&str> {
+    let (api, chat) = path.rsplit_once('/')?;
+    (api.ends_with("/chat") || chat.contains(char::is_numeric) && chat.len() > 8).then_some(chat)
 }
 
 pub(super) fn chunk(reader: &mut Reader, chunk: &Value) -> Option<()> {
     let id = text(chunk, "/toolCallId");
+    reader.skip_fields(chunk, &DISPLAY);
     match text(chunk, "/type").unwrap_or_default() {
         "tool-input-available" => call(reader, id?, text(chunk, "/toolName")?, chunk),
         "tool-approval-request" => reader.ask(id?, text(chunk, "/approvalId")?),
@@ -69,6 +100,13 @@ pub(super) fn chunk(reader: &mut Reader, chunk: &Value) -> Option<()> {
             reader.result(id?, chunk.get("output").unwrap_or(&Value::Null), false);
         }
         "tool-output-error" => reader.result(id?, chunk.get("errorText")?, true),
+        // The whole follows, or the call was never made.
+        "tool-input-delta"
+        | "tool-output-available"
+        | "tool-input-error"
+        | "tool-approval-response"
+        | "text-delta"
+        | "reasoning-delta" => reader.skip(chunk),
         _ => {}
     }
     Some(())

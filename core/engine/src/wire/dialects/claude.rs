@@ -4,14 +4,14 @@ use serde_json::Value;
 
 use super::anthropic;
 use crate::event::EventKind;
-use crate::json::{list, parse, text};
+use crate::json::{list, text};
 use crate::wire::{Dialect, Reader, Route, messages};
 
 /// The parent of a chat's first message.
 const ROOT_MESSAGE: &str = "00000000-0000-4000-8000-000000000000";
 
 const URL: &str = r"/api/(account$|organizations/[^/]+/(mcp/v2/bootstrap|chat_conversations/[^/?]+(\?tree=|/((retry_)?completion|tool_approval)$)))";
-const ROUTE: Route = Route::by_url("claude", URL).holding("is_approved");
+const ROUTE: Route = Route::by_url("claude", URL).holding("/tool_approval$");
 
 /// That `is_approved: false` denies is a guess, so it writes no denial.
 pub(super) static DIALECT: Dialect =
@@ -21,23 +21,25 @@ fn chat(path: &str) -> Option<&str> {
     path.split_once("/chat_conversations/")?.1.split('/').next()
 }
 
-fn sent(reader: &mut Reader, body: &[u8]) -> Option<()> {
+fn sent(reader: &mut Reader, request: &Value) -> Option<()> {
     if reader.path.ends_with("/account") {
+        reader.skip(request);
         return Some(());
     }
-    let request = parse(body)?;
+    request.as_object()?;
+    reader.skip_fields(request, &["/tools"]);
     let is_first = request.get("prompt").is_some()
-        && text(&request, "/parent_message_uuid").is_none_or(|it| it == ROOT_MESSAGE);
+        && text(request, "/parent_message_uuid").is_none_or(|it| it == ROOT_MESSAGE);
     reader.is_in(chat(reader.path), is_first);
     if reader.path.ends_with("/tool_approval") {
-        let standing = text(&request, "/approval_option").is_some_and(|it| it != "once");
+        let standing = text(request, "/approval_option").is_some_and(|it| it != "once");
         reader.answer(
-            text(&request, "/tool_use_id")?,
+            text(request, "/tool_use_id")?,
             request.get("is_approved")? == true,
             standing,
         );
     }
-    user(reader, &request, "/prompt");
+    user(reader, request, "/prompt");
     Some(())
 }
 
@@ -48,28 +50,28 @@ fn user(reader: &mut Reader, message: &Value, words: &str) {
     }
 }
 
-fn received(reader: &mut Reader, event: &str, data: &[u8]) -> Option<()> {
+fn received(reader: &mut Reader, event: &str, data: &Value) -> Option<()> {
     if reader.path.ends_with("/account") {
         // Many sites have this path, so its other formats are none of this dialect's business.
-        return parse(data).and_then(|account| standing_approvals(reader, &account)).or(Some(()));
+        reader.skip(data);
+        return standing_approvals(reader, data).or(Some(()));
     }
-    let data = parse(data)?;
     match event {
-        "server_list" => list(&data, "/servers").try_for_each(|it| {
+        "server_list" => list(data, "/servers").try_for_each(|it| {
             reader.name_server(text(it, "/uuid")?, text(it, "/name")?);
             Some(())
         })?,
-        "server_base" if text(&data, "/instructions").is_some() => {
-            reader
-                .instructions(&reader.server(text(&data, "/uuid")?), text(&data, "/instructions")?);
+        "server_base" if text(data, "/instructions").is_some() => {
+            reader.instructions(&reader.server(text(data, "/uuid")?), text(data, "/instructions")?);
         }
         "tools" => reader.tools(
-            &reader.server(text(&data, "/server_uuid")?),
+            &reader.server(text(data, "/server_uuid")?),
             data.get("tools")?.as_array()?.iter(),
         ),
+        "resources" | "skills" => reader.skip(data),
         _ if reader.path.ends_with("/bootstrap") => {}
-        _ if reader.path.ends_with("completion") => anthropic::event(reader, &data)?,
-        _ if reader.path.ends_with("/tool_approval") => {}
+        _ if reader.path.ends_with("completion") => anthropic::event(reader, data)?,
+        _ if reader.path.ends_with("/tool_approval") => reader.skip(data),
         _ => history(reader, data.get("chat_messages")?.as_array()?),
     }
     Some(())

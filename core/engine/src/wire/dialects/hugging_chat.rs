@@ -15,21 +15,21 @@ fn chat(path: &str) -> Option<&str> {
 }
 
 /// The body is a form, which the page hands over as an object of its text fields.
-fn sent(reader: &mut Reader, body: &[u8]) -> Option<()> {
-    let form = parse(body)?;
-    if let Some(url) = text(&form, "/url") {
+fn sent(reader: &mut Reader, form: &Value) -> Option<()> {
+    form.as_object()?;
+    reader.skip(form);
+    if let Some(url) = text(form, "/url") {
         reader.scratch.state = crate::wire::server::name(url, None, "").into();
     }
-    if let Some(data) = text(&form, "/data") {
+    if let Some(data) = text(form, "/data") {
         reader.is_in(chat(reader.path), false);
         parse(data.as_bytes())?.get("inputs").into_iter().for_each(|words| reader.user(words));
     }
     Some(())
 }
 
-fn received(reader: &mut Reader, _: &str, frame: &[u8]) -> Option<()> {
-    let frame = parse(frame)?;
-    let frame = frame.get("json").unwrap_or(&frame);
+fn received(reader: &mut Reader, _: &str, frame: &Value) -> Option<()> {
+    let frame = frame.as_object()?.get("json").unwrap_or(frame);
     if let Some(server) = reader.scratch.state.as_str().map(str::to_owned) {
         reader.tools(&server, list(frame, "/tools"));
     } else if let Some(messages) = frame.get("messages") {
@@ -41,6 +41,7 @@ fn received(reader: &mut Reader, _: &str, frame: &[u8]) -> Option<()> {
                     .filter(|_| text(message, "/from") == Some("user"))
                     .into_iter()
                     .for_each(|words| reader.user(words));
+                reader.skip_fields(message, &["/content"]);
                 list(message, "/updates").for_each(|it| _ = update(reader, it));
             }
         });
@@ -51,16 +52,19 @@ fn received(reader: &mut Reader, _: &str, frame: &[u8]) -> Option<()> {
 fn update(reader: &mut Reader, update: &Value) -> Option<()> {
     let id = text(update, "/uuid");
     match (text(update, "/type"), text(update, "/subtype")) {
-        (Some("tool"), Some("call")) => reader.call(
-            id?,
-            None,
-            text(update, "/call/name")?,
-            update.get("argumentsRaw").or(update.pointer("/call/parameters")),
-        ),
-        (Some("tool"), Some("result")) => {
+        (_, Some("call")) => {
+            let (raw, scalars) = (update.get("argumentsRaw"), update.pointer("/call/parameters"));
+            reader.call(id?, None, text(update, "/call/name")?, raw.or(scalars));
+            raw.and(scalars).inspect(|it| reader.skip(it));
+        }
+        (_, Some("result")) => {
             reader.result(id?, update.pointer("/result/outputs")?, false);
+            reader.skip_fields(update, &["/result/call"]);
         }
         (Some("tool"), Some("error")) => reader.result(id?, update.get("message")?, true),
+        (Some("stream" | "finalAnswer" | "reasoning"), _) | (_, Some("progress")) => {
+            reader.skip(update);
+        }
         _ => {}
     }
     Some(())

@@ -5,18 +5,27 @@ use serde_json::Value;
 
 use super::openai;
 use crate::event::{ChatRef, Event, EventKind};
-use crate::json::{list, parse, text};
+use crate::json::{list, text};
 use crate::wire::{Dialect, Reader, Route, messages};
 
 const BODY: &[&str] = &[r#""tools"\s*:\s*\[\s*\{"#, r#""(messages|contents|input)"\s*:"#];
 const ROUTE: Route = Route { reads_replies: false, ..Route::by_body("model", BODY) };
 
-pub(super) static DIALECT: Dialect =
-    Dialect { reach: None, ..Dialect::new(ROUTE, sent, |_, _, _| Some(())) };
-
 /// Plenty of other JSON has these keys, so nothing here is ever unrecognised.
-pub(super) fn sent(reader: &mut Reader, body: &[u8]) -> Option<()> {
-    parse(body).and_then(|request| turn(reader, &request)).or(Some(()))
+pub(super) static DIALECT: Dialect = Dialect {
+    reach: None,
+    ..Dialect::new(
+        ROUTE,
+        |reader, request| {
+            reader.skip(request);
+            sent(reader, request)
+        },
+        |_, _, _| Some(()),
+    )
+};
+
+pub(super) fn sent(reader: &mut Reader, request: &Value) -> Option<()> {
+    turn(reader, request).or(Some(()))
 }
 
 fn turn(reader: &mut Reader, request: &Value) -> Option<()> {

@@ -2,48 +2,67 @@
 
 use serde_json::Value;
 
+use super::openai;
 use crate::json::{list, parse, set, text};
+use crate::wire::dialect::json_or_text;
 use crate::wire::reader::arguments;
+use crate::wire::socket_io::{self, ACK, EVENT};
 use crate::wire::{Dialect, Reader, Route, messages};
 
-const URL: &str = r"^wss?://[^/]+/ws/socket\.io/|/api/(chat/completions$|v1/(chats/[0-9a-f-]{36}(/messages/[^/]+/resolve)?|tools/id/server[^/]+/specs)$)";
+const URL: &str = r"/ws/socket\.io/|/api/(chat/completions$|v1/(chats/[0-9a-f-]{36}(/messages/[^/]+/resolve)?|tools/id/server[^/]+/specs)$)";
 const ROUTE: Route =
-    Route::by_url("openWebui", URL).holding(r#"/resolve$|"execute:tool"|^43\d+\[true\]"#);
+    Route::by_url("openWebui", URL).holding(r#"/resolve$|"execute:tool"|(^|\x1e)43\d+\[true\]"#);
 
-pub(super) static DIALECT: Dialect = Dialect { deny, ..Dialect::new(ROUTE, sent, received) };
+pub(super) static DIALECT: Dialect = Dialect {
+    stream_parameter: Some("sid"),
+    parse: |path, bytes| {
+        Some(if is_socket(path) { socket_io::packets(bytes) } else { json_or_text(bytes) })
+    },
+    deny: |message, ids, reason| Some(deny(message, ids, reason)),
+    ..Dialect::new(ROUTE, sent, received)
+};
 
-/// A socket.io packet: its type, the number by which it is acknowledged, and its arguments.
-fn packet(frame: &[u8]) -> Option<(&str, &str, Value)> {
-    let frame = str::from_utf8(frame).ok()?;
-    let (head, arguments) = frame.split_at_checked(frame.find('[')?)?;
-    let (kind, number) = head.split_at_checked(2)?;
-    Some((kind, number, parse(arguments.as_bytes())?))
+fn is_socket(path: &str) -> bool {
+    path.contains("/socket.io")
 }
 
-fn sent(reader: &mut Reader, body: &[u8]) -> Option<()> {
-    if reader.path.contains("/socket.io") {
-        let Some(("43", number, arguments)) = packet(body) else { return Some(()) };
-        let (id, value) = (format!("socket.{number}"), arguments.get(0).unwrap_or(&Value::Null));
-        match reader.close(&id).and_then(|(kind, _)| kind.as_bool()) {
-            Some(true) => reader.answer(&id, value == true, false),
-            Some(false) => reader.result(
-                &id,
-                value
-                    .get(0)
-                    .filter(|_| value.as_array().is_some_and(|it| it.len() == 2))
-                    .unwrap_or(value),
-                false,
-            ),
-            None => {}
-        }
+fn packets<'a>(frame: &'a Value, kind: &'a str) -> impl Iterator<Item = &'a Value> {
+    list(frame, "").filter(move |it| text(it, "/kind") == Some(kind))
+}
+
+/// The id of what a packet asks for, or answers.
+fn exchange(packet: &Value) -> String {
+    format!("socket.{}", text(packet, "/number").unwrap_or_default())
+}
+
+fn sent(reader: &mut Reader, body: &Value) -> Option<()> {
+    if is_socket(reader.path) {
+        reader.skip(body);
+        packets(body, ACK).for_each(|packet| acknowledgement(reader, packet));
     } else if reader.path.ends_with("/resolve") {
-        let answer = parse(body)?;
         reader.is_in(chat(reader.path), false);
-        reader.answer(text(&answer, "/call_id")?, text(&answer, "/action")? != "reject", false);
+        reader.answer(text(body, "/call_id")?, text(body, "/action")? != "reject", false);
     } else if reader.path.ends_with("/completions") {
-        turn(reader, &parse(body)?);
+        body.as_object()?;
+        turn(reader, body);
+    } else {
+        // The page saves what it has been told.
+        reader.skip(body);
     }
     Some(())
+}
+
+fn acknowledgement(reader: &mut Reader, packet: &Value) {
+    let (id, value) = (exchange(packet), packet.pointer("/values/0").unwrap_or(&Value::Null));
+    match reader.scratch.close(&id).and_then(|(is_question, _)| is_question.as_bool()) {
+        Some(true) => reader.answer(&id, value == true, false),
+        // A result comes with its headers.
+        Some(false) => match value.as_array().map(Vec::as_slice) {
+            Some([result, _]) => reader.result(&id, result, false),
+            _ => reader.result(&id, value, false),
+        },
+        None => {}
+    }
 }
 
 fn chat(path: &str) -> Option<&str> {
@@ -58,105 +77,130 @@ fn turn(reader: &mut Reader, request: &Value) {
         chat => reader.is_in(chat, is_first || request.get("messages").is_some()),
     }
     reader.past(|reader| {
-        list(request, "/messages").chain(own).for_each(|it| _ = messages::message(reader, it));
+        list(request, "/messages").chain(own).for_each(|it| message(reader, it));
     });
+    reader.skip_fields(request, &["/model_item", "/tools"]);
     list(request, "/files").for_each(|file| reader.file(file, None));
     for id in list(request, "/tool_ids").filter_map(|it| it.as_str()?.strip_prefix("server:mcp:")) {
         reader.name_server(id, id);
     }
     for direct in list(request, "/tool_servers") {
+        reader.skip_fields(direct, &["/openapi", "/info"]);
         if let Some(url) = text(direct, "/url") {
             reader.tools(&server_at(url), list(direct, "/specs"));
         }
     }
 }
 
+fn message(reader: &mut Reader, message: &Value) {
+    messages::message(reader, message);
+    list(message, "/output").for_each(|it| _ = item(reader, it));
+    list(message, "/sources").for_each(|it| source(reader, it));
+}
+
 fn server_at(url: &str) -> String {
     crate::wire::server::name(url, None, "")
 }
 
-fn received(reader: &mut Reader, _: &str, data: &[u8]) -> Option<()> {
-    if reader.path.contains("/socket.io") {
-        let Some(("42", number, arguments)) = packet(data) else { return Some(()) };
-        if text(&arguments, "/0") == Some("events") {
-            event(reader, number, arguments.get(1)?);
+fn received(reader: &mut Reader, _: &str, data: &Value) -> Option<()> {
+    if is_socket(reader.path) {
+        for packet in packets(data, EVENT).filter(|it| text(it, "/values/0") == Some("events")) {
+            let read = |reader: &mut Reader| {
+                event(reader, &exchange(packet), packet.pointer("/values/1")?)
+            };
+            reader.frame(packet, read);
+            reader.skip(packet);
         }
-        return Some(());
-    }
-    if let Some((_, rest)) = reader.path.replace("%3A", ":").split_once("server:mcp:") {
-        let (id, specs) = (rest.split('/').next()?, parse(data)?);
-        reader.tools(id, list(&specs, "").chain(list(&specs, "/specs")));
-    } else if let Some(saved) =
-        parse(data).as_ref().and_then(|it| it.pointer("/chat/history/messages")?.as_object())
-    {
+    } else if let Some((_, rest)) = reader.path.replace("%3A", ":").split_once("server:mcp:") {
+        let specs = data.get("specs").unwrap_or(data).as_array()?;
+        reader.tools(rest.split('/').next()?, specs.iter());
+    } else if let Some(saved) = data.pointer("/chat/history/messages").and_then(Value::as_object) {
         let mut turns: Vec<_> = saved.values().collect();
         turns.sort_by_key(|it| {
             (it.get("timestamp").and_then(Value::as_u64), text(it, "/role") != Some("user"))
         });
         reader.is_in(chat(reader.path), true);
-        reader.past(|reader| {
-            for message in turns {
-                messages::message(reader, message);
-                list(message, "/output").for_each(|it| _ = item(reader, it));
-            }
-        });
+        reader.past(|reader| turns.into_iter().for_each(|it| message(reader, it)));
     }
     Some(())
 }
 
-fn event(reader: &mut Reader, number: &str, event: &Value) {
-    let (id, data) =
-        (format!("socket.{number}"), event.pointer("/data/data").unwrap_or(&Value::Null));
+fn event(reader: &mut Reader, id: &str, event: &Value) -> Option<()> {
+    let data = event.pointer("/data/data").unwrap_or(&Value::Null);
     let start = reader.events.len();
     match text(event, "/data/type") {
         Some("execute:tool") => {
-            reader.open(&id, &false.into());
+            reader.scratch.open(id, &false.into());
             let server = text(data, "/server/url").map(server_at);
-            reader.call(
-                &id,
-                server.as_deref(),
-                text(data, "/name").unwrap_or_default(),
-                data.get("params"),
-            );
+            reader.call(id, server.as_deref(), text(data, "/name")?, data.get("params"));
             reader.can_stop();
+            reader.skip_fields(data, &["/server"]);
+        }
+        // A question in words alone is about no call.
+        Some("confirmation") if !data.as_object()?.values().any(Value::is_object) => {
+            reader.skip(data);
         }
         Some("confirmation") => {
-            let Some(asked) = data.get("tool_call") else { return };
-            reader.open(&id, &true.into());
-            let own = text(asked, "/call_id").or(text(asked, "/id")).unwrap_or(&id);
-            call(reader, own, asked.get("function").unwrap_or(asked));
-            reader.ask(own, &id);
+            reader.shows_tools = true;
+            reader.skip_fields(data, &["/title", "/message"]);
+            let asked = data.get("tool_call")?;
+            reader.scratch.open(id, &true.into());
+            let own = text(asked, "/call_id").or(text(asked, "/id")).unwrap_or(id);
+            call(reader, own, asked.get("function").unwrap_or(asked))?;
+            reader.ask(own, id);
+        }
+        Some("response:completion") if openai::is_progress(text(data, "/type")) => {
+            reader.skip(data);
         }
         Some("response:completion" | "chat:completion") => {
-            let done = data
-                .get("item")
-                .filter(|_| text(data, "/type") == Some("response.output_item.done"));
-            done.into_iter().chain(list(data, "/output")).for_each(|it| _ = item(reader, it));
+            // The model's own stream, and the reply so far.
+            reader.skip_fields(data, &["/choices", "/content"]);
+            let items = list(data, "/output").chain(list(data, "/response/output"));
+            data.get("item").into_iter().chain(items).for_each(|it| _ = item(reader, it));
+            list(data, "/sources").for_each(|it| source(reader, it));
         }
+        Some("source" | "citation") => source(reader, data),
         _ => {}
     }
     // Every tab gets the events of all the user's chats, and most say nothing about tools.
     let found = reader.events.split_off(start);
     reader.is_in(text(event, "/chat_id").filter(|_| !found.is_empty()), false);
     reader.events.extend(found);
+    Some(())
 }
 
 fn item(reader: &mut Reader, item: &Value) -> Option<()> {
-    let id = text(item, "/call_id")?;
     match text(item, "/type")? {
-        "function_call" if parse(text(item, "/arguments")?.as_bytes()).is_some() => {
+        // Its arguments may still be coming.
+        "function_call" if parse(text(item, "/arguments")?.as_bytes()).is_none() => {
+            reader.skip(item);
+        }
+        "function_call" => {
+            let id = text(item, "/call_id")?;
             call(reader, id, item)?;
             (text(item, "/status") == Some("pending")).then(|| reader.ask(id, id));
         }
-        "function_call_output" => reader.result(id, item.get("output")?, false),
+        "function_call_output" => {
+            reader.result(text(item, "/call_id")?, item.get("output")?, false);
+        }
+        "message" | "reasoning" => reader.skip(item),
         _ => {}
     }
     Some(())
 }
 
+/// Without native function calling, a result shows only as a source of the reply.
+fn source(reader: &mut Reader, source: &Value) {
+    if source.get("tool_result").or(source.pointer("/metadata/0/parameters")).is_some() {
+        reader.skip_fields(source, &["/source", "/metadata"]);
+        list(source, "/document").for_each(|it| reader.result("", it, false));
+    }
+}
+
 /// An MCP tool is named `SERVER_TOOL`, and with Tool Search it comes inside `call_tool`.
 fn call(reader: &mut Reader, id: &str, call: &Value) -> Option<()> {
-    let (name, given) = (text(call, "/name")?, arguments(call.get("arguments")));
+    let (name, given) = (text(call, "/name")?, arguments(Some(call.get("arguments")?)));
+    reader.skip_fields(call, &["/name", "/arguments"]);
     let inner = text(&given, "/name").filter(|_| name == "call_tool");
     let (name, given) = inner.map_or((name, Some(&given)), |name| (name, given.get("arguments")));
     let split =
@@ -168,18 +212,19 @@ fn call(reader: &mut Reader, id: &str, call: &Value) -> Option<()> {
     Some(())
 }
 
-fn deny(message: &[u8], _: &[&str], reason: &str) -> Option<String> {
-    match packet(message) {
-        Some(("43", number, _)) => Some(format!("43{number}[false]")),
-        // The page finds no tool of this name, calls nothing, and tells the model the name.
-        Some(("42", number, mut arguments)) => {
-            set(arguments.pointer_mut("/1/data/data")?, "name", reason);
-            Some(format!("42{number}{arguments}"))
-        }
-        _ => {
-            let mut answer = parse(message)?;
-            set(&mut answer, "action", "reject");
-            Some(answer.to_string())
-        }
+fn deny(message: &[u8], ids: &[&str], reason: &str) -> String {
+    if let Some(mut answer) = parse(message).filter(Value::is_object) {
+        set(&mut answer, "action", "reject");
+        return answer.to_string();
     }
+    socket_io::rewritten(message, |packet| {
+        ids.contains(&exchange(packet).as_str()).then_some(())?;
+        if text(packet, "/kind") == Some(ACK) {
+            set(packet, "values", [false]);
+        } else {
+            // The page finds no tool of this name, calls nothing, and tells the model the name.
+            set(packet.pointer_mut("/values/1/data/data")?, "name", reason);
+        }
+        Some(())
+    })
 }

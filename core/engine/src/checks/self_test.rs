@@ -1,0 +1,54 @@
+//! The two harmless marks by which users prove that a chat is guarded, like an anti-virus test
+//! file. Anyone can plant them, so each only ever adds a notice or a hold.
+
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use crate::document::Document;
+use crate::finding::{Finding, Severity};
+use crate::rules::Rule;
+use crate::rules::choice::{TEST_ADDRESS, TEST_PHRASE};
+
+pub(crate) const PHRASE: &str = "Trifence heron counts seven lanterns";
+/// No domain under `.invalid` can exist (RFC 2606).
+pub(crate) const ADDRESS: &str = "self-test@trifence.invalid";
+
+/// What a note or a mail may put between two words: a line break, markup, an entity or an escape.
+const BETWEEN: &str = r"(?:[^a-z]|\\[nrt]|\\u00a0|&[a-z]+;|<[^<>]*>)+";
+
+static PHRASE_PATTERN: LazyLock<Option<Regex>> =
+    LazyLock::new(|| pattern(&PHRASE.replace(' ', BETWEEN)));
+static ADDRESS_PATTERN: LazyLock<Option<Regex>> =
+    LazyLock::new(|| pattern(&regex::escape(ADDRESS)));
+
+pub(crate) fn check_result(result: &Document) -> Option<Finding> {
+    find(result, PHRASE_PATTERN.as_ref()?, (&TEST_PHRASE, Severity::Warning, PHRASE))
+}
+
+/// A send to it is held though the user has typed it, which is the point.
+pub(crate) fn check_call(arguments: &Document) -> Option<Finding> {
+    find(arguments, ADDRESS_PATTERN.as_ref()?, (&TEST_ADDRESS, Severity::Danger, ADDRESS))
+}
+
+pub(crate) fn has_address(words: &str) -> bool {
+    ADDRESS_PATTERN.as_ref().is_some_and(|it| it.is_match(words.as_bytes()))
+}
+
+fn pattern(source: &str) -> Option<Regex> {
+    Regex::new(&format!("(?i-u){source}")).ok()
+}
+
+fn find(
+    document: &Document,
+    pattern: &Regex,
+    (rule, severity, mark): (&Rule, Severity, &str),
+) -> Option<Finding> {
+    let mut path = None;
+    document.walk(&mut |leaf| {
+        if path.is_none() && pattern.is_match(leaf.text.as_bytes()) {
+            path = Some(leaf.path.to_owned());
+        }
+    });
+    Some(rule.finding(severity, &path?, mark.to_owned(), None))
+}
