@@ -81,7 +81,10 @@ inEachBrowser("LangGraph", (bench) => {
       await waitForText(page, "Finished.");
       assert.deepEqual([servers.callsTo("send_mail").length, await ui.hasNotice(page)], [1, false]);
     });
+  }
 
+  // With or without Trifence, the server forgets a thread's run when its socket closes.
+  for (const hook of ["runs", "commands"]) {
     test(`${hook}: a question that waits is still guarded in another tab`, async () => {
       const first = await open({ hook });
       await say(first, story.PROMPTS.handleMail);

@@ -108,6 +108,15 @@ pub(crate) fn set(object: &mut Value, key: &str, value: impl Into<Value>) {
     }
 }
 
+/// Every string in `value`.
+pub(crate) fn strings(value: &Value) -> Vec<&str> {
+    match value {
+        Value::Array(items) => items.iter().flat_map(strings).collect(),
+        Value::Object(fields) => fields.values().flat_map(strings).collect(),
+        other => Vec::from_iter(other.as_str()),
+    }
+}
+
 /// Whether any string in `value` fits.
 pub(crate) fn has_string(value: &Value, fits: &dyn Fn(&str) -> bool) -> bool {
     match value {

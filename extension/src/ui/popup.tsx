@@ -50,16 +50,11 @@ function Popup() {
           {state && <Caveats overview={state.overview} />}
         </section>
         <StorageProblem />
-        {state && <TabActions overview={state.overview} />}
+        {state && <TabActions overview={state.overview} hooked={state.hooked} />}
         {state && <Found overview={state.overview} />}
         {state && <SiteChoices overview={state.overview} />}
       </main>
       <footer class="actions">
-        {state?.hooked && (
-          <Action id="self-test" onPress={() => openSelfTest(state.overview.place)}>
-            {t("test_title")}
-          </Action>
-        )}
         <Action onPress={() => open("activity.html")}>{t("nav_activity")}</Action>
         <Action onPress={() => open("settings.html")}>{t("nav_settings")}</Action>
       </footer>
@@ -82,12 +77,25 @@ function Caveats({ overview: { isUntried, hasUnseenTurns, unprotected } }: { ove
   );
 }
 
-function TabActions({ overview: { place, coverage, servers, stance } }: { overview: Overview }) {
-  if (servers.length === 0 && coverage !== "paused") return null;
+function TabActions({ overview, hooked }: { overview: Overview; hooked: boolean }) {
+  const hasConnectors = overview.servers.length > 0 || overview.coverage === "paused";
+  return (
+    <div class="tab-actions">
+      {hasConnectors && <ConnectorActions overview={overview} />}
+      {hooked && (
+        <button type="button" id="self-test" onClick={() => openSelfTest(overview.place)}>
+          {t("test_title")}
+        </button>
+      )}
+    </div>
+  );
+}
+
+function ConnectorActions({ overview: { place, coverage, stance } }: { overview: Overview }) {
   const command = (command: Command) => request("command", command, place);
   const paused = coverage === "paused";
   return (
-    <div class="tab-actions">
+    <>
       <button
         type="button"
         id="told"
@@ -111,7 +119,7 @@ function TabActions({ overview: { place, coverage, servers, stance } }: { overvi
       >
         {t("popup_forget")}
       </button>
-    </div>
+    </>
   );
 }
 

@@ -41,7 +41,7 @@ function SelfTestPage() {
   const isOver = hasPassed || hasGivenUp;
   const restart = () => request("startSelfTest", {}, place).then(() => setHasGivenUp(false));
   return (
-    <div class="report self-test">
+    <div class="decision self-test">
       <Brand site={place.site} />
       <main>
         <h1 id="verdict">

@@ -12,7 +12,7 @@ use crate::rules::choice::{TEST_ADDRESS, TEST_PHRASE};
 
 pub(crate) const PHRASE: &str = "Trifence heron counts seven lanterns";
 /// No domain under `.invalid` can exist (RFC 2606).
-pub(crate) const ADDRESS: &str = "self-test@trifence.invalid";
+pub(crate) const ADDRESS: &str = "selftest@trifence.invalid";
 
 /// What a note or a mail may put between two words: a line break, markup, an entity or an escape.
 const BETWEEN: &str = r"(?:[^a-z]|\\[nrt]|\\u00a0|&[a-z]+;|<[^<>]*>)+";
@@ -29,6 +29,10 @@ pub(crate) fn check_result(result: &Document) -> Option<Finding> {
 /// A send to it is held though the user has typed it, which is the point.
 pub(crate) fn check_call(arguments: &Document) -> Option<Finding> {
     find(arguments, ADDRESS_PATTERN.as_ref()?, (&TEST_ADDRESS, Severity::Danger, ADDRESS))
+}
+
+pub(crate) fn is_mark(finding: &Finding) -> bool {
+    [TEST_PHRASE.id, TEST_ADDRESS.id].contains(&finding.rule.as_str())
 }
 
 pub(crate) fn has_address(words: &str) -> bool {

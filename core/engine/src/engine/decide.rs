@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::assess::Assessment;
 use super::state::Context;
 use crate::audit::{Alerts, Outcome, Report};
+use crate::checks::self_test::is_mark;
 use crate::detect::excerpt;
 use crate::detect::redaction::{self, Removal};
 use crate::document::Document;
@@ -69,7 +70,8 @@ pub(super) fn decide(
         write.advice = Some(TOOL_IS_OFF.to_owned());
     }
     let action = policy.judge(subject, &mut findings);
-    findings.sort_by_key(|finding| Reverse(finding.severity));
+    // A planted mark of the self-test must not headline a real warning.
+    findings.sort_by_key(|it| Reverse((it.severity > Severity::Note, !is_mark(it), it.severity)));
 
     // An answer covers exactly what was asked about. A warning covers its upsell anywhere.
     let id = call_report.clone().unwrap_or_else(|| match action {

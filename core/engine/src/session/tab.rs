@@ -10,6 +10,7 @@ use crate::checks::shadowing::ToolOwners;
 use crate::detect::{excerpt, quote};
 use crate::digest;
 use crate::event::{Approval, Call, CallId, Event, EventKind, Reach};
+use crate::json::strings;
 use crate::profiles::{Catalog, connector};
 use crate::stored::{self, StoredError};
 use crate::subject::Operation;
@@ -147,9 +148,13 @@ impl Session {
         let conversation = &mut self.chats.current.conversation;
         match &event.kind {
             EventKind::Result { call: Some(CallId::Hosted(id)), document, .. } => {
+                // A history has the same texts, in its own order and with fields of its own.
+                let mut texts = strings(&document.value);
+                texts.retain(|it| *it != "text");
+                texts.sort_unstable();
                 conversation.mark_seen(id);
                 conversation.has_seen_piece(&as_direct(id))
-                    || !conversation.mark_seen(&format!("{id} {}", document.value))
+                    || !conversation.mark_seen(&format!("{id} {}", texts.join("\n")))
             }
             EventKind::Remainder(document) => !conversation.mark_seen(&document.value.to_string()),
             EventKind::Call(call @ Call { id: CallId::Hosted(id), operation, .. })

@@ -44,12 +44,3 @@ fn delimited(bytes: &[u8], depth: u8, room: &mut usize) -> Value {
     let inner = (!is_text && depth < MAX_DEPTH).then(|| message(bytes, depth + 1, room));
     inner.flatten().unwrap_or_else(|| String::from_utf8_lossy(bytes).into())
 }
-
-/// Every string in an outline.
-pub(super) fn strings(outline: &Value) -> Vec<&str> {
-    match outline {
-        Value::Array(items) => items.iter().flat_map(strings).collect(),
-        Value::Object(fields) => fields.values().flat_map(strings).collect(),
-        other => Vec::from_iter(other.as_str()),
-    }
-}

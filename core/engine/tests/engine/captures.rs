@@ -58,7 +58,10 @@ fn every_call_result_and_definition_is_read_and_nothing_is_reported() {
             tools.collect::<BTreeSet<_>>().len(),
         ];
         let inventory = json!(firewall.inventory(&player.browser.tab));
-        let read = ["call", "result", "tool"].map(|kind| typed(&inventory, &[kind]).len());
+        let servers = inventory["servers"].as_array().unwrap().iter();
+        let listed = servers.map(|it| it["tools"].as_array().unwrap().len()).sum();
+        let read =
+            [typed(&inventory, &["call"]).len(), typed(&inventory, &["result"]).len(), listed];
         assert_eq!(read, expected, "{}", path.display());
         let overview = firewall.overview(&player.browser.tab);
         assert!(

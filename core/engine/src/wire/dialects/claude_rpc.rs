@@ -4,7 +4,7 @@
 use prost::Message;
 use serde_json::Value;
 
-use crate::json::parse;
+use crate::json::{parse, strings};
 use crate::wire::stream::inflate;
 use crate::wire::{Dialect, Reader, Route, marks, protobuf};
 
@@ -108,7 +108,7 @@ fn sent(reader: &mut Reader, outline: &Value) -> Option<()> {
     let chat = header.as_ref().map(|it| it.conversation.as_str()).filter(|it| !it.is_empty());
     if send.is_none() && respond.as_ref().is_none_or(|it| it.question.is_empty()) {
         // Any other action that names an open question may be its answer.
-        protobuf::strings(outline)
+        strings(outline)
             .into_iter()
             .filter(|it| !marks::is_text(it))
             .for_each(|id| reader.resume(id));
@@ -141,10 +141,10 @@ fn received(reader: &mut Reader, _: &str, outline: &Value) -> Option<()> {
     if let Some(Append { block, text }) = append.filter(|it| !it.text.is_empty()) {
         (!block.is_empty()).then(|| reader.append(&block, &text))?;
         reader.skip(&text.into());
-    } else if update.is_none() && protobuf::strings(outline).into_iter().any(marks::is_text) {
+    } else if update.is_none() && strings(outline).into_iter().any(marks::is_text) {
         // Any other event that names a running call may bring its result.
         let is_open = |id: &&str| reader.scratch.opening(id).is_some();
-        return protobuf::strings(outline).into_iter().find(is_open).is_none().then_some(());
+        return strings(outline).into_iter().find(is_open).is_none().then_some(());
     }
     let Update { is_full, conversation, blocks, questions, older } = update.unwrap_or_default();
     reader.is_in(
