@@ -37,17 +37,19 @@ fn every_call_result_and_definition_is_read_and_nothing_is_reported() {
             lines.push(format!("@ {} {kind}", text("/request/url")));
             lines.push(format!("> {}", parse(text("/request/postData/text"))));
             lines.extend(replies.iter().map(|it| format!("< {it}")));
-            frames.extend(replies);
+            frames.push(Value::from(replies));
         }
         let mut player = Player::new();
         player.play(&lines.join("\n"), "");
 
         let (frames, firewall) = (Value::from(frames), &player.browser.firewall);
-        let ids = |kinds| {
-            let id = |it: &Value| {
-                it["approval_request_id"].as_str().or(it["id"].as_str()).map(String::from)
+        // Each reply repeats its items.
+        let ids = |kinds: &[&str]| {
+            let count = |reply| {
+                let ids = typed(reply, kinds).into_iter().map(|it| it["id"].as_str());
+                ids.collect::<BTreeSet<_>>().len()
             };
-            typed(&frames, kinds).into_iter().map(id).collect::<BTreeSet<_>>().len()
+            frames.as_array().unwrap().iter().map(count).sum::<usize>()
         };
         let lists = typed(&frames, &["mcp_list_tools"]).into_iter();
         let tools =
