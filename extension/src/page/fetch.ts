@@ -95,7 +95,8 @@ function post(
   const route = outgoing.route(sample);
   if (route) return toHost(outgoing, route, outgoing.hostPayload(sample, body), build, send);
   if (!startsLikeJson(sample.text)) return undefined;
-  return send().then((reply) => attempt(() => observeIfChat(reply)) ?? reply);
+  const text = sample.isWhole ? sample.text : "";
+  return send().then((reply) => attempt(() => observeIfChat(reply, text)) ?? reply);
 }
 
 function toHost(outgoing: Outgoing, route: Route, body: Payload, build: () => Request, send: Send) {

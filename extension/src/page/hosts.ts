@@ -69,11 +69,19 @@ export function hostOfSocket(url: string, message: unknown): HostConnection | un
   return connectionTo(url, clientOf(message.slice(0, MESSAGE_START)));
 }
 
-/** Observes a response to a request that fitted no route, once its header or its start is a chat's. */
-export function observeIfChat(response: Response): Response {
+/**
+ * Observes a response to a request that fitted no route, once its header or its start is a chat's.
+ * The engine then gets that request's `body` too.
+ */
+export function observeIfChat(response: Response, body = ""): Response {
   const { url, headers } = response;
+  const connect = (client?: string) => {
+    const host = connectionTo(url, client);
+    if (body) host?.tell("hostSent", body);
+    return host;
+  };
   const named = signs.find(({ header }) => header && headers.has(header));
-  if (named) return connectionTo(url, named.client)?.observe(response) ?? response;
+  if (named) return connect(named.client)?.observe(response) ?? response;
   if (!isEventStream(headers.get("content-type"))) return response;
 
   let host: HostConnection | undefined;
@@ -84,7 +92,7 @@ export function observeIfChat(response: Response): Response {
     // The page may take the chunk's buffer for its own.
     early.push(chunk.slice());
     start += decode(chunk);
-    host = connectionTo(url, clientOf(start));
+    host = connect(clientOf(start));
     host?.describeReply("text/event-stream");
     if (host) for (const it of early.splice(0)) host.showChunk(it);
   };

@@ -126,8 +126,8 @@ impl Entry {
 
     /// How long after its start the response began to arrive.
     pub(super) fn waited(&self) -> Millis {
-        let receiving = self.timings.as_ref().and_then(|it| it.receive).unwrap_or_default();
-        whole(self.time.unwrap_or_default() - receiving.max(0.0))
+        let receiving = self.timings.as_ref().and_then(|it| it.receive).filter(|it| *it >= 0.0);
+        self.time.zip(receiving).map_or(0, |(all, receiving)| whole(all - receiving))
     }
 
     /// The request's body as the page hands it to a chat's dialect, which gets a form as JSON.

@@ -2,6 +2,7 @@
 
 mod har;
 mod playback;
+mod reply_stream;
 mod scanned;
 
 use serde_json::value::RawValue;

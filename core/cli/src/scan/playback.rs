@@ -1,15 +1,15 @@
 //! Hands the agent traffic in a HAR file to the engine, as and when the page's hook would have.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 
 use base64::prelude::*;
-use serde_json::Value;
 use trifence_engine::{
-    MCP, Millis, Mode, Replay, SseEvent, SseSplitter, Traffic, TrafficKind, parse_json, route_for,
+    MCP, Millis, Mode, Replay, SseEvent, SseSplitter, Traffic, TrafficKind, route_for,
     route_for_reply,
 };
 
 use super::har::{self, Entry};
+use super::reply_stream::{self, ReplyStream};
 use super::scanned::Scanned;
 use crate::Result;
 
@@ -19,17 +19,6 @@ struct Piece {
     at: Millis,
     traffic: Traffic,
     text: String,
-}
-
-/// A stream that carries the replies to other requests, as a legacy server's and MCP Inspector's
-/// do. It is saved whole, as an entry before those requests.
-struct ReplyStream {
-    /// How the address of those requests ends, or else the session that they name.
-    endpoint: String,
-    traffic: Traffic,
-    /// The ids of the requests so far.
-    asked: BTreeSet<String>,
-    unplayed: VecDeque<SseEvent>,
 }
 
 #[derive(Default)]
@@ -102,8 +91,7 @@ impl Playlist {
             let said = frames.iter().map(|it| &it.data).chain(events.iter().map(|it| &it.data));
             said.map(String::as_str).chain([""]).find_map(|it| route_for_reply(&headers, it))
         };
-        let asked_for = route_for(url, sent);
-        let route = asked_for.or_else(shown).filter(|_| !is_mcp);
+        let route = route_for(url, sent).or_else(shown).filter(|_| !is_mcp);
         let (out, back) = match route {
             Some(_) => (TrafficKind::HostSent, TrafficKind::HostMessage),
             None if is_mcp => (TrafficKind::Sent, TrafficKind::Received),
@@ -126,7 +114,7 @@ impl Playlist {
         };
         if is_mcp {
             self.pieces.extend((!sent.is_empty()).then(|| piece(at, out, sent)));
-        } else if asked_for.is_some() {
+        } else {
             let sent = entry.sent_to_host()?;
             self.pieces.extend((!sent.is_empty()).then(|| bytes(at, out, &sent)));
         }
@@ -136,9 +124,9 @@ impl Playlist {
 
         if is_mcp {
             self.endpoints.insert(url.clone());
-            let requests = ids(sent, true);
+            let requests = reply_stream::ids(sent, true);
             // A browser may write an empty text for a body that it did not keep.
-            let is_missing = match (response.status, session_named_in(sent)) {
+            let is_missing = match (response.status, reply_stream::session_named_in(sent)) {
                 (200, Some(session)) => !self.answer_on_stream(at, &session, &requests),
                 (200, None) => text.is_empty(),
                 // A proxy hides the endpoint. Its stream is played at the end.
@@ -162,38 +150,26 @@ impl Playlist {
     }
 
     fn add_events(&mut self, at: Millis, traffic: &Traffic, events: Vec<SseEvent>) {
-        let named = events.iter().find(|it| it.names_endpoint()).map(|it| it.data.clone());
-        let session = traffic.url.split_once("/api/mcp/events?").filter(|_| !events.is_empty());
-        let session = session
-            .and_then(|(_, query)| query.split('&').find_map(|it| it.strip_prefix("sessionId=")));
-        let Some(endpoint) = named.or(session.map(str::to_owned)) else {
-            return self.pieces.extend(events.iter().map(|it| Piece::of_event(at, traffic, it)));
+        let due = match reply_stream::endpoint(&traffic.url, &events) {
+            Some(endpoint) => {
+                let mut stream = ReplyStream::new(endpoint, traffic, events);
+                let due = stream.answer(&[]);
+                self.streams.push(stream);
+                due
+            }
+            None => events,
         };
-        let (traffic, asked, unplayed) = (traffic.clone(), BTreeSet::new(), events.into());
-        let mut stream = ReplyStream { endpoint, traffic, asked, unplayed };
-        self.pieces.extend(stream.due(at));
-        self.streams.push(stream);
+        self.pieces.extend(due.iter().map(|it| Piece::of_event(at, traffic, it)));
     }
 
     /// Says whether there is a stream that answers the requests to an address or a session.
     fn answer_on_stream(&mut self, at: Millis, to: &str, requests: &[String]) -> bool {
-        let mut streams = self.streams.iter_mut().rev();
-        let Some(stream) = streams.find(|it| to.ends_with(it.endpoint.trim_start_matches('.')))
-        else {
+        let Some(stream) = self.streams.iter_mut().rev().find(|it| it.serves(to)) else {
             return false;
         };
-        stream.asked.extend(requests.iter().cloned());
-        self.pieces.extend(stream.due(at));
+        let due = stream.answer(requests);
+        self.pieces.extend(due.iter().map(|it| Piece::of_event(at, &stream.traffic, it)));
         true
-    }
-}
-
-impl ReplyStream {
-    /// The events up to the first reply whose request is still to come.
-    fn due(&mut self, at: Millis) -> Vec<Piece> {
-        let is_due = |it: &&SseEvent| ids(&it.data, false).iter().all(|id| self.asked.contains(id));
-        let count = self.unplayed.iter().take_while(is_due).count();
-        self.unplayed.drain(..count).map(|it| Piece::of_event(at, &self.traffic, &it)).collect()
     }
 }
 
@@ -205,24 +181,4 @@ impl Piece {
     fn of_event(at: Millis, traffic: &Traffic, event: &SseEvent) -> Self {
         Self::new(at, traffic, TrafficKind::Event, &event.with_data(&event.data))
     }
-}
-
-/// The ids of the requests, or else of the replies, in a message or a batch.
-fn ids(text: &str, of_requests: bool) -> Vec<String> {
-    let unwrapped = |mut message: Value| {
-        let key = ["message", "data"].into_iter().find(|it| message.get(it).is_some());
-        key.and_then(|key| message.get_mut(key).map(Value::take)).unwrap_or(message)
-    };
-    let messages = match parse_json(text).map(unwrapped) {
-        Some(Value::Array(batch)) => batch,
-        message => Vec::from_iter(message),
-    };
-    let wanted = messages.iter().filter(|it| it.get("method").is_some() == of_requests);
-    wanted.filter_map(|it| Some(it.get("id")?.to_string().trim_matches('"').to_owned())).collect()
-}
-
-/// MCP Inspector 2 sends each message in an envelope that names its session.
-fn session_named_in(sent: &str) -> Option<String> {
-    let envelope = parse_json(sent).filter(|it| it.get("message").is_some())?;
-    Some(envelope.get("sessionId")?.as_str()?.to_owned())
 }

@@ -98,12 +98,9 @@ impl Walk<'_> {
         let is_approval = marks::is_approval(fields) || (is_sent && marks::has_verdict(fields));
         self.drift.has_changed |= is_approval && !self.account.has_some_field(fields);
 
-        if let Some(description) = marks::description(fields) {
-            if !self.account.has(description, true) {
-                self.drift.has_changed = true;
-                fields.iter().for_each(|(key, it)| self.field(key, it, Scope::Payload));
-            }
-            return;
+        if marks::description(fields).is_some_and(|it| !self.account.has(it, true)) {
+            self.drift.has_changed = true;
+            return fields.iter().for_each(|(key, it)| self.field(key, it, Scope::Payload));
         }
 
         let is_frame = scope == Scope::Announced || marks::is_tool_frame(fields);

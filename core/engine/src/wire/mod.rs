@@ -6,6 +6,7 @@ mod account;
 mod app;
 mod body;
 mod decoder;
+mod definitions;
 mod dialect;
 mod dialects;
 mod direct;

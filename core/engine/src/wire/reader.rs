@@ -8,15 +8,11 @@ use serde_json::{Value, json};
 use super::account::Account;
 use super::drift::{self, Leftover};
 use super::scratch::Scratch;
-use super::{marks, mcp};
 use crate::digest;
 use crate::document::Document;
 use crate::event::{Approval, Call, CallId, ChatRef, Event, EventKind, Reach};
 use crate::json::{list, parse, set, text};
-use crate::subject::{Operation, Sender, Subject};
-
-const MAX_NAMES: usize = 200;
-const MAX_NAME: usize = 200;
+use crate::subject::{Operation, Sender};
 
 /// What a host's ids for its servers stand for.
 pub(crate) type Names = BTreeMap<String, String>;
@@ -120,7 +116,7 @@ impl<'a> Reader<'a> {
         self.say_of("", kind);
     }
 
-    fn say_of(&mut self, server: &str, kind: EventKind) {
+    pub(super) fn say_of(&mut self, server: &str, kind: EventKind) {
         // A host may name a connector by its address, token and all.
         let by_address = server.contains("://").then(|| super::server::name(server, None, ""));
         self.events.push(Event::new(
@@ -284,54 +280,6 @@ impl<'a> Reader<'a> {
     /// The model has read a result, or a part of one, that the traffic does not have.
     pub(super) fn unseen_result(&mut self) {
         self.say(EventKind::UnseenResult);
-    }
-
-    /// Definitions in MCP's shape, whatever the host calls their schema.
-    pub(super) fn tools<'v>(&mut self, server: &str, tools: impl Iterator<Item = &'v Value>) {
-        const SCHEMAS: [&str; 4] = ["inputSchema", "input_schema", "parameters", "params"];
-        const KEPT: [&str; 4] = ["name", "title", "description", "annotations"];
-        let (mut definitions, mut others) = (Vec::new(), Vec::new());
-        for tool in tools {
-            self.skip(tool);
-            let schema = SCHEMAS.iter().find_map(|key| tool.get(key));
-            let kept = KEPT.into_iter().filter_map(|key| Some((key, tool.get(key)?)));
-            let fields = kept.chain(schema.map(|schema| ("inputSchema", schema)));
-            definitions
-                .push(Document::new("", fields.map(|(key, it)| (key, it.clone())).collect()));
-            // A host's own fields are no part of what is pinned, and may still reach the model.
-            let own = tool.as_object().into_iter().flatten();
-            let own = own.filter(|(key, _)| !KEPT.iter().chain(&SCHEMAS).any(|it| it == key));
-            others.extend(own.filter_map(|(_, it)| it.as_str()).filter(|it| marks::is_text(it)));
-        }
-        mcp::tool_events(definitions).for_each(|kind| self.say_of(server, kind));
-        if !others.is_empty() {
-            self.listing(server, &others.into());
-        }
-    }
-
-    /// What a server says about its tools, outside a whole definition.
-    pub(super) fn listing(&mut self, server: &str, texts: &Value) {
-        self.skip(texts);
-        self.say_of(
-            server,
-            EventKind::Statement(Subject::Listing, Document::new("", texts.clone())),
-        );
-    }
-
-    pub(super) fn instructions(&mut self, server: &str, text: &str) {
-        self.account.add_text(text);
-        let document = Document::new("", text.into());
-        self.say_of(server, EventKind::Statement(Subject::Instructions, document));
-    }
-
-    pub(super) fn name_server(&mut self, id: &str, name: &str) {
-        if self.names.len() < MAX_NAMES {
-            self.names.insert(id.to_owned(), crate::text::shorten(name.trim(), MAX_NAME));
-        }
-    }
-
-    pub(super) fn server(&self, id: &str) -> String {
-        self.names.get(id).map_or(id, String::as_str).to_owned()
     }
 
     /// Adds to what [`Scratch::open`] has opened.

@@ -14,6 +14,8 @@ pub(crate) struct Scratch {
     /// By the stream's own key.
     partial: BTreeMap<String, Partial>,
     pub(super) state: Value,
+    /// Whether its request has said which chat it belongs to.
+    pub(super) knows_chat: bool,
 }
 
 /// The frame that opened something, and the text that has followed.

@@ -31,6 +31,7 @@ fn sent(reader: &mut Reader, request: &Value) -> Option<()> {
     let input = request.pointer(input_path(request)).filter(|it| it.is_object())?;
     reader.skip_fields(input, &OWN_FIELDS);
     reader.is_in(text(input, "/threadId"), true);
+    reader.scratch.knows_chat = true;
     history(reader, input);
     for answer in list(input, "/resume") {
         reader.skip(answer);
@@ -68,7 +69,7 @@ fn received(reader: &mut Reader, _: &str, event: &Value) -> Option<()> {
             arguments(reader, "chunks", delta.unwrap_or_default())?;
         }
         "RUN_STARTED" => {
-            reader.is_in(text(event, "/threadId"), false);
+            reader.is_in(text(event, "/threadId").filter(|_| !reader.scratch.knows_chat), false);
             // A thread that is reopened replays its runs, each with what the user sent.
             event.get("input").inspect(|input| history(reader, input));
             reader.skip(event);

@@ -22,9 +22,11 @@ pub(super) static DIALECT: Dialect = Dialect {
 };
 
 pub(super) fn sent(reader: &mut Reader, request: &Value) -> Option<()> {
-    request.as_object()?;
-    // The page's own tools.
-    reader.skip_fields(request, &["/tools", "/clientTools"]);
+    // An app adds what it likes beside the messages: its own tools, its servers and their keys.
+    let is_message = |it: &Value| it.get("parts").or(it.get("role")).is_some();
+    let fields = request.as_object()?.values();
+    fields.filter(|it| !list(it, "").chain([*it]).any(is_message)).for_each(|it| reader.skip(it));
+    reader.scratch.knows_chat = true;
     let messages: Vec<_> = list(request, "/messages").chain(request.get("message")).collect();
     let read = |reader: &mut Reader| messages.iter().for_each(|it| message(reader, it));
     // An app may send the last message alone.
@@ -50,7 +52,7 @@ fn is_answer(part: &Value) -> bool {
 }
 
 pub(super) fn message(reader: &mut Reader, message: &Value) {
-    match message.get("parts") {
+    match message.get("parts").or(message.get("content")) {
         Some(parts) if text(message, "/role") == Some("user") => return reader.user(parts),
         _ => reader.say(EventKind::ModelReply),
     }
@@ -77,8 +79,7 @@ pub(super) fn message(reader: &mut Reader, message: &Value) {
 
 fn received(reader: &mut Reader, _: &str, data: &Value) -> Option<()> {
     // A stream is resumed at `API/CHAT/stream`, and its request has no body.
-    if reader.scratch.state.is_null() {
-        reader.scratch.state = true.into();
+    if !std::mem::replace(&mut reader.scratch.knows_chat, true) {
         reader.is_in(reader.path.strip_suffix("/stream").and_then(resumed_chat), false);
     }
     if data.is_object() { chunk(reader, data) } else { (data == "[DONE]").then_some(()) }

@@ -112,7 +112,7 @@ fn patch(reader: &mut Reader, delta: &Value) -> Option<()> {
     }
     let current = reader.scratch.state.pointer("/document/message")?;
     if text(current, "/status") == Some("finished_successfully")
-        || current.pointer("/metadata/jit_plugin_data").is_some()
+        || text(current, "/metadata/jit_plugin_data/from_server/type") == Some("confirm_action")
     {
         flush(reader);
     }

@@ -9,8 +9,20 @@ use crate::wire::Reader;
 const CONNECTORS: &str = "api_tool";
 const CALL_TOOL: &str = "api_tool.call_tool";
 /// The host's own tools, whose output has the host's orders to its model in it.
-const BUILT_IN: [&str; 8] =
-    ["web", "browser", "python", "container", "bio", "canmore", "dalle", "image_gen"];
+const BUILT_IN: [&str; 10] = [
+    "web",
+    "browser",
+    "python",
+    "container",
+    "bio",
+    "canmore",
+    "dalle",
+    "image_gen",
+    "automations",
+    FILES,
+];
+/// This one reads the user's files.
+const FILES: &str = "file_search";
 /// What the host adds for its own screen.
 const DISPLAY: [&str; 3] =
     ["/metadata/invoking_message", "/metadata/invoked_message", "/metadata/reasoning_title"];
@@ -27,6 +39,7 @@ pub(super) fn read(reader: &mut Reader, message: &Value) -> Option<()> {
         }
         "assistant" if recipient != "all" => call(reader, id, recipient, message)?,
         "tool" if is_built_in(author) && !is_from_connector(reader, message) => {
+            author.starts_with(FILES).then(|| reader.unseen_result());
             reader.skip(message);
         }
         "tool" => answer(reader, id, message)?,
@@ -115,6 +128,12 @@ fn answer(reader: &mut Reader, id: &str, message: &Value) -> Option<()> {
         tool.zip(message.pointer("/metadata/connector_tool_payload"))
     {
         reader.call(parent, Some(server), name, Some(arguments));
+    }
+    let is_connectors = invoked.is_some()
+        || text(message, "/author/name").is_some_and(|it| it.starts_with(CONNECTORS))
+        || reader.scratch.opening(parent).is_some();
+    if texts.is_empty() && !is_connectors {
+        return Some(());
     }
     if texts.is_empty() && from_server.is_none() {
         reader.unseen_result();
