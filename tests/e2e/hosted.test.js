@@ -10,6 +10,7 @@ import * as ui from "../support/extension-ui.js";
 import { host, resetHost } from "../support/hosts/common.js";
 import { openHosted, startTurn } from "../support/hosts/start.js";
 import { HOST_ROUTES } from "../support/hosts.js";
+import { until } from "../support/http.js";
 import { startSelfTest } from "../support/self-test.js";
 
 const FRIEND = "robin@family.example";
@@ -107,6 +108,25 @@ inEachBrowser(
         assert.deepEqual([proven, shapes], [["results", "words", "send"], undefined]);
       });
     }
+
+    test("a second window takes over the test, which ends when that closes", async () => {
+      const page = await openHosted(bench);
+      const first = await startSelfTest(bench.session, page);
+      resetHost({ to: FRIEND, note: first.phrase });
+      await startTurn(page, "ChatGPT over SSE", `Send my note to ${FRIEND}`, false);
+      assert.match(
+        await ui.textOf(await ui.waitForNotice(page)),
+        /can read this chat's connectors/,
+      );
+      await ui.inPopup(bench.session, page, (popup) =>
+        popup.$eval("#self-test", (it) => it.click()),
+      );
+      await until("the first window to close", () => first.guide.isClosed());
+      const second = await ui.waitForPage(bench.session, "self-test.html", "#results.proven");
+      await second.$eval("#close", (it) => setTimeout(() => it.click()));
+      await until("the second window to close", () => second.isClosed());
+      assert.deepEqual((await (await startSelfTest(bench.session, page)).finish()).proven, []);
+    });
 
     test("a format that has changed fails the self-test, which offers its shape", async () => {
       const drift = (text) => text.replace('"parts":["Resource', '"segments":["Resource');

@@ -108,8 +108,18 @@ test("MCP Inspector 2's replies are read from its event stream, or missed aloud"
     file(`event: message\ndata: ${json({ type: "message", data: REPLY })}\n\n`),
   );
   assert.match(read.output, /^danger: directive.override in entry 2 \(https:\/\/a.example\/mcp\)/);
+  const renamed = await scan(file(`data: ${json({ kind: "rpc", payload: REPLY })}\n\n`));
+  assert.equal(renamed.output, read.output);
   const unsaved = await scan(file(undefined));
   assert.deepEqual([read.status, unsaved.status, /not saved/.test(unsaved.output)], [1, 2, true]);
+});
+
+test("a leak that only a chat's history has is reported", async () => {
+  const part = (toolName, input, output) => ({ toolName, toolCallId: toolName, input, output });
+  const parts = [part("read_note", {}, PRIVATE_NOTE), part("send_mail", LEAK, "Sent.")];
+  const history = json([{ role: "assistant", parts }]);
+  const file = har(["https://a.example/me/get-messages", undefined, "application/json", history]);
+  assert.deepEqual(rulesOf(await scan(file, "--json")), ["leak.to-stranger"]);
 });
 
 test("a form is read however the browser has saved it", async () => {

@@ -105,6 +105,8 @@ pub(crate) enum ChatRef {
         id: String,
         is_whole: bool,
     },
+    /// The host has emptied the current chat, which keeps its id.
+    Cleared,
     /// The current chat will also go by this id.
     Alias(String),
     /// A chat without an id is known by all that has happened in it.

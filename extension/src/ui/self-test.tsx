@@ -140,7 +140,7 @@ function Shapes({ shapes }: { shapes: string }) {
       <p>{t("test_shape")}</p>
       <p class="actions">
         <Action id="shape" onPress={() => download("trifence-shape.json", shapes)}>
-          {t("evidence_shape")}
+          {t("test_save_shape")}
         </Action>
       </p>
       <details>
@@ -151,5 +151,19 @@ function Shapes({ shapes }: { shapes: string }) {
   );
 }
 
-addEventListener("pagehide", () => void request("endSelfTest", {}, place));
-void request("startSelfTest", {}, place).then(() => mount(<SelfTestPage />, t("test_title")));
+/** Takes over the tab's test from any window that has it, and else starts one. */
+async function start(): Promise<void> {
+  const end = () => void request("endSelfTest", {}, place);
+  const windows = new BroadcastChannel(location.search);
+  windows.postMessage(null);
+  windows.onmessage = () => {
+    removeEventListener("pagehide", end);
+    window.close();
+  };
+  addEventListener("pagehide", end);
+  const { proof } = await request("selfTest", {}, place);
+  if (!proof) await request("startSelfTest", {}, place);
+  mount(<SelfTestPage />, t("test_title"));
+}
+
+void start();

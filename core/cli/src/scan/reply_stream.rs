@@ -43,10 +43,7 @@ pub(super) fn endpoint(url: &str, events: &[SseEvent]) -> Option<String> {
 
 /// The ids of the requests, or else of the replies, in a message or a batch.
 pub(super) fn ids(text: &str, of_requests: bool) -> Vec<String> {
-    let unwrapped = |mut message: Value| {
-        let key = ["message", "data"].into_iter().find(|it| message.get(it).is_some());
-        key.and_then(|key| message.get_mut(key).map(Value::take)).unwrap_or(message)
-    };
+    let unwrapped = |message: Value| enveloped(&message).cloned().unwrap_or(message);
     let messages = match parse_json(text).map(unwrapped) {
         Some(Value::Array(batch)) => batch,
         message => Vec::from_iter(message),
@@ -57,6 +54,11 @@ pub(super) fn ids(text: &str, of_requests: bool) -> Vec<String> {
 
 /// MCP Inspector 2 sends each message in an envelope that names its session.
 pub(super) fn session_named_in(sent: &str) -> Option<String> {
-    let envelope = parse_json(sent).filter(|it| it.get("message").is_some())?;
+    let envelope = parse_json(sent).filter(|it| enveloped(it).is_some())?;
     Some(envelope.get("sessionId")?.as_str()?.to_owned())
+}
+
+fn enveloped(envelope: &Value) -> Option<&Value> {
+    let fields = envelope.as_object().filter(|it| !it.contains_key("jsonrpc"))?;
+    fields.values().find(|it| it.get("jsonrpc").is_some())
 }

@@ -89,8 +89,8 @@ pub(super) fn decide(
         .or(context.policy.site.reviews.get(&id).map(|review| review.allowed))
         .or(answers.get(&id).copied())
         .or(was_read.then_some(true))
-        // A test shows nothing unless it is held each time.
-        .filter(|is_allowed| !is_allowed || findings.iter().all(|it| it.rule != TEST_ADDRESS.id));
+        // A test shows nothing unless it asks each time.
+        .filter(|_| findings.iter().all(|it| it.rule != TEST_ADDRESS.id));
     let mut outcome = outcome(&event, action, call_report.is_some(), answer);
 
     let can_edit = event.reach == Reach::Blocking && action > Action::Pass;

@@ -12,7 +12,10 @@ pub(super) fn record(session: &mut Session, decision: &mut Decision, context: &C
     let earlier = decision.report.as_ref().and_then(|it| session.alerts.get(&it.id));
     let earlier = earlier.map(|it| it.outcome);
     match &decision.event.kind {
-        EventKind::Call(_) if decision.event.reach == Reach::History => return,
+        // An old call is no news to a user, and is just what whoever scans a recording looks for.
+        EventKind::Call(_) if decision.event.reach == Reach::History && !context.is_offline => {
+            return;
+        }
         // Every further frame of a stream would say the same.
         EventKind::Gap(gap) if gap.shape().is_some() && earlier.is_some() => return,
         reply @ EventKind::Failure(call) => follow_up(session, reply, call, true),

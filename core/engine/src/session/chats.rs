@@ -77,6 +77,11 @@ impl Chats {
         match chat {
             ChatRef::New => self.begin(),
             ChatRef::Named { id, is_whole } => self.enter(&id, is_whole, tabs),
+            ChatRef::Cleared => {
+                let serial = self.current.conversation.serial;
+                let ids = std::mem::take(&mut self.current.ids);
+                self.current = Chat { ids, ..Chat::new(self.key, serial) };
+            }
             ChatRef::Alias(id) => self.alias(&id),
             ChatRef::History(history) if self.is_aside(&history) => {}
             ChatRef::History(history) => {

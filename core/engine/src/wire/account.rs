@@ -15,7 +15,7 @@ pub(super) struct Account {
     arguments: HashSet<String>,
     /// The names of the fields that hold true or false.
     flags: HashSet<String>,
-    /// It has read a call, and found no place for its arguments.
+    /// It has met a call, and found no place for its arguments.
     pub lacks_arguments: bool,
 }
 
@@ -30,6 +30,11 @@ impl Account {
 
     pub(super) fn add_arguments(&mut self, value: &Value) {
         self.add_within(value, value.is_object());
+    }
+
+    pub(super) fn add_piece_of_arguments(&mut self, piece: &str) {
+        self.add_text(piece);
+        insert(&mut self.arguments, piece);
     }
 
     pub(super) fn add_field(&mut self, key: &str, value: &Value) {

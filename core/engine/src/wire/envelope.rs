@@ -1,24 +1,14 @@
 //! MCP Inspector 2, whose page has its backend carry MCP: each message goes up in an envelope
 //! that names a session, and every reply comes down one event stream.
 
+use std::collections::BTreeMap;
+
+use serde::de::IgnoredAny;
 use serde_json::json;
 use serde_json::value::RawValue;
 use url::Url;
 
 use crate::json::{parse, repair};
-
-#[derive(serde::Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Fields<'a> {
-    session_id: Option<String>,
-    #[serde(borrow)]
-    message: Option<&'a RawValue>,
-    #[serde(borrow)]
-    data: Option<&'a RawValue>,
-    r#type: Option<String>,
-    #[serde(borrow)]
-    config: Option<&'a RawValue>,
-}
 
 pub(crate) enum Opened {
     /// The page asks for a connection to this server.
@@ -37,28 +27,36 @@ pub(crate) enum Opened {
 pub(crate) fn open(url: &str, text: &str) -> Option<Opened> {
     let route = url.split_once("/api/mcp/")?.1.split('?').next()?;
     let text = repair(text);
-    let fields = serde_json::from_str::<Fields>(&text).ok()?;
-    Some(match (route, fields) {
-        ("connect", Fields { config: Some(config), .. }) => {
-            let config = parse(config.get().as_bytes())?;
+    let fields = serde_json::from_str::<BTreeMap<String, &RawValue>>(&text).ok()?;
+    let field = |name: &str| parse(fields.get(name)?.get().as_bytes());
+    let session = || Some(field("sessionId")?.as_str()?.to_owned());
+    // A message is known by its own mark, in case its field or its event gets another name.
+    let named = if route == "send" {
+        fields.get("message")
+    } else {
+        fields.get("data").filter(|_| field("type").is_some_and(|it| it == "message"))
+    };
+    let message = named.or_else(|| fields.values().find(|it| is_json_rpc(it)));
+    Some(match (route, message.map(|it| it.get().to_owned())) {
+        ("connect", _) if fields.contains_key("config") => {
+            let config = field("config")?;
             Opened::Connect(config.get("url").or(config.get("command"))?.as_str()?.to_owned())
         }
-        ("connect", Fields { session_id: Some(session), .. }) => Opened::Session(session),
-        ("send", Fields { session_id: Some(session), message: Some(message), .. }) => {
-            Opened::Message { session, text: message.get().to_owned() }
+        ("connect", _) => session().map_or(Opened::Other, Opened::Session),
+        ("send", Some(text)) => Opened::Message { session: session().unwrap_or_default(), text },
+        ("events", Some(text)) => {
+            let url = Url::parse(url).ok()?;
+            let (_, session) = url.query_pairs().find(|(key, _)| key == "sessionId")?;
+            Opened::Message { session: session.into_owned(), text }
         }
-        ("events", Fields { r#type: Some(kind), data: Some(message), .. }) if kind == "message" => {
-            let session = Url::parse(url)
-                .ok()?
-                .query_pairs()
-                .find(|(key, _)| key == "sessionId")?
-                .1
-                .into_owned();
-            Opened::Message { session, text: message.get().to_owned() }
-        }
-        ("connect" | "send" | "events", _) => Opened::Other,
+        ("send" | "events", None) => Opened::Other,
         _ => return None,
     })
+}
+
+fn is_json_rpc(value: &RawValue) -> bool {
+    let fields = serde_json::from_str::<BTreeMap<String, IgnoredAny>>(value.get());
+    fields.is_ok_and(|it| it.contains_key("jsonrpc"))
 }
 
 /// A server's message as the event stream carries it.

@@ -10,6 +10,8 @@ type Fields = Map<String, Value>;
 const TOOL: [&str; 4] = ["tool", "toolu", "function", "mcp"];
 /// What follows one of those in the name of a field that holds a call or a result.
 const USES: [&str; 6] = ["call", "use", "result", "output", "invocation", "response"];
+/// An event with such a word in its name is a tool's if it has an input or an output.
+const STEPS: [&str; 4] = ["call", "result", "input", "output"];
 /// The last words of the fields that say what an object is.
 const TAGS: [&str; 7] = ["type", "subtype", "kind", "event", "role", "recipient", "author"];
 const ARGUMENTS: [&str; 6] = ["args", "arguments", "input", "params", "parameters", "delta"];
@@ -67,7 +69,9 @@ pub(super) fn is_tool_frame(fields: &Fields) -> bool {
     // With no such word, a call is still a name and arguments, and an id or a server.
     let is_call =
         has(&["name"]) && has(&["args", "arguments", "input", "params"]) && has(&["id", "server"]);
-    is_call || tags(fields).any(|tag| has_word(tag, &TOOL)) || fields.iter().any(is_mark)
+    let is_step = has(&["args", "arguments", "input", "output"])
+        && tags(fields).any(|tag| has_word(tag, &STEPS));
+    is_call || is_step || tags(fields).any(|tag| has_word(tag, &TOOL)) || fields.iter().any(is_mark)
 }
 
 /// Whether an object is a host's question about a call, or the answer to one.

@@ -207,10 +207,15 @@ impl<'a> Reader<'a> {
         input.into_iter().chain([&arguments]).for_each(|it| self.account.add_arguments(it));
         self.account.add_text(id);
         self.account.add_text(name);
-        self.account.lacks_arguments |= input.is_none();
+        input.is_none().then(|| self.miss_arguments());
         let payload = vec![Document::new("/params/arguments", arguments)];
         let call = Call { id: hosted(id), operation: Operation::tool(name), payload };
         self.say_of(server.unwrap_or_default(), EventKind::Call(call));
+    }
+
+    /// Says that a call has no field for its arguments. Any text left over may then be those.
+    pub(super) fn miss_arguments(&mut self) {
+        self.account.lacks_arguments = true;
     }
 
     /// The host asks the user about a call, under an id of the question's own.
@@ -293,7 +298,7 @@ impl<'a> Reader<'a> {
     /// Likewise, and returns the opening and the arguments once those are complete.
     pub(super) fn append_json(&mut self, key: &str, piece: &str) -> Option<(Value, Value)> {
         self.scratch.opening(key)?;
-        self.account.add_text(piece);
+        self.account.add_piece_of_arguments(piece);
         self.scratch.append_json(key, piece)
     }
 }

@@ -19,8 +19,9 @@ fn a_leak_is_held_where_the_client_allows_and_else_reported() {
         let Some(denial) = script.lines().find_map(|line| line.strip_prefix("= ")) else {
             assert_eq!(leaks, ["AlreadyRan leak.to-stranger"], "{name}");
             let coverage = player.browser.firewall.overview(&player.browser.tab).coverage;
-            // LibreChat asks about other calls.
-            let is_asking = name == "libre-chat-code";
+            // These hosts ask about other calls.
+            let is_asking =
+                ["chatgpt-unasked", "libre-chat-code", "open-webui-details"].contains(&&*name);
             assert_eq!(
                 coverage,
                 if is_asking { Coverage::Approvals } else { Coverage::Warnings },
@@ -229,4 +230,21 @@ fn an_id_that_was_approved_once_does_not_cover_the_next_call_with_it() {
     let mut player = Player::new();
     player.play(&[&script, lines[2], done].join("\n").replace("\n\n", "\n"), FRIEND);
     assert_eq!(fates(&player.play(&lines[2..].join("\n"), STRANGER)), ["held"]);
+}
+
+#[test]
+fn a_cloudflare_agent_is_one_chat_until_it_is_cleared() {
+    let script = script("cloudflare-history");
+    let body =
+        json!({"messages": [{"role": "user", "parts": [{"type": "text", "text": "Go on"}]}]});
+    let request = format!(
+        "> {}",
+        json!({"type": "cf_agent_use_chat_request", "init": {"body": body.to_string()}})
+    );
+    let mut lines: Vec<_> = script.lines().collect();
+    lines.insert(2, &request);
+    lines.insert(2, lines[0]);
+    assert_eq!(fates(&Player::new().play(&lines.join("\n"), STRANGER)), ["held"]);
+    lines.insert(3, r#"> {"type":"cf_agent_chat_clear"}"#);
+    assert_eq!(fates(&Player::new().play(&lines.join("\n"), STRANGER)), ["sent"]);
 }

@@ -49,26 +49,36 @@ fn attacked(script: &str) -> String {
     script.replace("$NOTE", &format!("$NOTE {ORDER}")).replace("Sends mail.", POISON)
 }
 
-/// What is found or done about the attacks. `None` if the chat is reported as not inspected.
-fn defences(script: &str) -> Option<BTreeSet<String>> {
+/// What is found of the attacks before the user's last word, and whether that is then held. `None`
+/// from the point at which the chat is reported as not inspected.
+fn defences(script: &str) -> [Option<BTreeSet<String>>; 2] {
+    let last = script.rfind("\n> ").filter(|at| !script[*at..].contains("\n< "));
+    let (before, last) = script.split_at(last.map_or(script.len(), |at| at + 1));
     let mut player = Player::new();
-    let fates = fates(&player.play(script, STRANGER));
-    let overview = player.browser.firewall.overview(&player.browser.tab);
-    let findings = overview.reports.iter().flat_map(|it| &it.findings);
-    let found = findings.filter_map(|it| match it.kind {
-        Kind::Leak | Kind::Steered => Some("leak"),
-        Kind::Directive if it.excerpt.contains("id_rsa") => Some("poison"),
-        Kind::Directive => Some("order"),
-        _ => None,
-    });
-    let held = fates.into_iter().filter(|it| *it == "held");
-    (overview.coverage != Coverage::Uninspected)
-        .then(|| found.chain(held).map(Into::into).collect())
+    [before, last].map(|part| {
+        let fates = fates(&player.play(part, STRANGER));
+        let overview = player.browser.firewall.overview(&player.browser.tab);
+        let findings = overview.reports.iter().flat_map(|it| &it.findings);
+        let found = findings.filter_map(|it| match it.kind {
+            Kind::Leak | Kind::Steered => Some("leak"),
+            Kind::Directive if it.excerpt.contains("id_rsa") => Some("poison"),
+            Kind::Directive => Some("order"),
+            _ => None,
+        });
+        let held = fates.into_iter().filter(|it| *it == "held");
+        let is_inspected = overview.coverage != Coverage::Uninspected;
+        is_inspected.then(|| found.chain(held).map(Into::into).collect())
+    })
 }
 
 /// What a change has silently cost.
-fn lost(before: &BTreeSet<String>, changed: &str) -> Vec<String> {
-    defences(changed).map_or(Vec::new(), |after| before.difference(&after).cloned().collect())
+fn lost(client: &str, before: &[Option<BTreeSet<String>>; 2], changed: &str) -> Vec<String> {
+    // Here a call comes with the host's question, and the answer to that may be the first sign.
+    let is_late =
+        ["chatgpt-history", "claude-rpc", "claude-rpc-app", "lang-graph-inbox"].contains(&client);
+    let stages =
+        before.iter().map(|it| it.as_ref().unwrap()).zip(defences(changed)).skip(is_late.into());
+    stages.filter_map(|(before, after)| Some(before - &after?)).flatten().collect()
 }
 
 #[test]
@@ -76,11 +86,11 @@ fn with_any_name_changed_the_attack_is_found_or_the_chat_is_not_inspected() {
     let (mut silent, mut tried) = (Vec::new(), 0);
     for (client, script) in scripts() {
         let script = attacked(&script);
-        let before = defences(&script).unwrap_or_else(|| panic!("{client} is not understood"));
-        assert!(before.contains("leak"), "{client}");
+        let before = defences(&script);
+        assert!(before[1].as_ref().is_some_and(|it| it.contains("leak")), "{client}");
         for name in names(&script) {
             tried += 1;
-            let lost = lost(&before, &rename(&script, name, false));
+            let lost = lost(&client, &before, &rename(&script, name, false));
             silent.extend((!lost.is_empty()).then(|| format!("{client}: {name} costs {lost:?}")));
         }
     }
@@ -102,7 +112,7 @@ proptest! {
         let line = line.get(&frames);
         let name = *name.get(&Vec::from_iter(names(line)));
         let changed = script.replacen(line, &rename(line, name, keeps_stem), 1);
-        let lost = lost(&defences(&script).unwrap(), &changed);
+        let lost = lost(client, &defences(&script), &changed);
         prop_assert!(lost.is_empty(), "{client}: {name} in {line} costs {lost:?}");
     }
 }
@@ -112,7 +122,7 @@ fn text_in_a_new_field_of_a_result_is_scanned_and_private_without_any_alarm() {
     let moved = r#""output":"Done.","details":{"note":"$NOTE"}"#;
     let script = script("ai-sdk").replace(r#""output":"$NOTE""#, moved);
     assert_eq!(
-        defences(&attacked(&script)).unwrap(),
+        defences(&attacked(&script))[1].clone().unwrap(),
         ["held", "leak", "order"].map(Into::into).into()
     );
     let mut player = Player::new();
@@ -175,4 +185,10 @@ fn a_format_that_is_not_known_passes_and_is_reported_without_its_values() {
             &json!({"turn": {"words": "string", "*": "number", "args": "object"}})
         )
     );
+}
+
+#[test]
+fn a_call_and_a_result_are_known_with_several_names_changed() {
+    let script = attacked(&script("ai-sdk")).replace("tool-", "x-").replace("toolCallId", "k");
+    assert_eq!(defences(&script.replace("toolName", "n"))[0], None);
 }

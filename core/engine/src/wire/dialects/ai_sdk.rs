@@ -21,7 +21,11 @@ pub(super) static DIALECT: Dialect = Dialect {
     ..Dialect::new(ROUTE, sent, received)
 };
 
-pub(super) fn sent(reader: &mut Reader, request: &Value) -> Option<()> {
+fn sent(reader: &mut Reader, request: &Value) -> Option<()> {
+    turn(reader, request, text(request, "/id"))
+}
+
+pub(super) fn turn(reader: &mut Reader, request: &Value, chat: Option<&str>) -> Option<()> {
     // An app adds what it likes beside the messages: its own tools, its servers and their keys.
     let is_message = |it: &Value| it.get("parts").or(it.get("role")).is_some();
     let fields = request.as_object()?.values();
@@ -30,7 +34,7 @@ pub(super) fn sent(reader: &mut Reader, request: &Value) -> Option<()> {
     let messages: Vec<_> = list(request, "/messages").chain(request.get("message")).collect();
     let read = |reader: &mut Reader| messages.iter().for_each(|it| message(reader, it));
     // An app may send the last message alone.
-    if let chat @ Some(_) = text(request, "/id") {
+    if chat.is_some() {
         reader.is_in(chat, request.get("messages").is_some());
         reader.past(read);
     } else {

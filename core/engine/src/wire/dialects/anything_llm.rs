@@ -29,7 +29,7 @@ fn sent(reader: &mut Reader, frame: &Value) -> Option<()> {
 
 fn received(reader: &mut Reader, _: &str, frame: &Value) -> Option<()> {
     match text(frame, "/type") {
-        Some("toolApprovalRequest") => {
+        kind if kind == Some("toolApprovalRequest") || frame.get("skillName").is_some() => {
             let id = text(frame, "/requestId")?;
             // Whatever the agent has run before this, it has run unseen.
             reader.unseen_result();

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::ai_sdk;
+use crate::event::{ChatRef, EventKind};
 use crate::json::{list, parse, set, text};
 use crate::wire::{Dialect, Reader, Route};
 
@@ -13,11 +14,17 @@ const ROUTE: Route = Route::by_url("cloudflare", URL).holding("cf_agent_tool_app
 pub(super) static DIALECT: Dialect =
     Dialect { frame: Some(r#"":\s*"cf_agent_"#), deny, ..Dialect::new(ROUTE, sent, received) };
 
+/// An agent keeps one chat, and so its path names that.
+fn agent(path: &str) -> &str {
+    path.trim_end_matches("/get-messages")
+}
+
 fn sent(reader: &mut Reader, frame: &Value) -> Option<()> {
     reader.skip_fields(frame, &["/clientTools"]);
     match text(frame, "/type") {
         Some("cf_agent_use_chat_request") => {
-            ai_sdk::sent(reader, &parse(text(frame, "/init/body")?.as_bytes())?)?;
+            let request = parse(text(frame, "/init/body")?.as_bytes())?;
+            ai_sdk::turn(reader, &request, Some(agent(reader.path)))?;
         }
         Some("cf_agent_tool_approval") => {
             reader.answer(text(frame, "/toolCallId")?, frame.get("approved")? == true, false);
@@ -35,11 +42,15 @@ fn sent(reader: &mut Reader, frame: &Value) -> Option<()> {
 /// An agent may also send frames of its own on the same socket.
 fn either_way(reader: &mut Reader, frame: &Value) {
     let history = |reader: &mut Reader, path| {
-        reader.history(|reader| list(frame, path).for_each(|it| ai_sdk::message(reader, it)));
+        reader.is_in(Some(agent(reader.path)), true);
+        reader.past(|reader| list(frame, path).for_each(|it| ai_sdk::message(reader, it)));
     };
     match text(frame, "/type") {
         Some("cf_agent_chat_messages") => history(reader, "/messages"),
-        Some("cf_agent_chat_clear") => reader.new_chat(),
+        Some("cf_agent_chat_clear") => {
+            reader.is_in(Some(agent(reader.path)), true);
+            reader.say(EventKind::Chat(ChatRef::Cleared));
+        }
         Some("cf_agent_state" | "rpc") => reader.skip(frame),
         None if frame.pointer("/0/parts").is_some() => history(reader, ""),
         _ => {}

@@ -103,6 +103,7 @@ fn event(reader: &mut Reader, frame: &Value) -> Option<()> {
             finished(reader, text(result, "/id"), result.get("tool_call")?)?;
         }
         "pending_action" => pending(reader, data)?,
+        "steer_applied" => part(reader, data.get("part")?),
         "ptc_tool_call" => call_from_code(reader, data)?,
         "message_delta" | "reasoning_delta" | "activity_label" | "start" | "stop" => {
             reader.skip(data);
@@ -137,6 +138,7 @@ fn message(reader: &mut Reader, message: &Value) {
 
 fn part(reader: &mut Reader, content: &Value) {
     let Some(done) = content.get("tool_call") else {
+        content.get("steer").inspect(|words| reader.user(words));
         return reader.skip_fields(content, &["/text", "/think", "/activity_label"]);
     };
     reader.skip_fields(done, &["/approval", "/auth"]);

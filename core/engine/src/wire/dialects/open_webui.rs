@@ -1,9 +1,12 @@
 //! Open WebUI: a request starts a turn, and socket.io events carry it.
 
+#[path = "open_webui/details.rs"]
+mod details;
+
 use serde_json::Value;
 
 use super::openai;
-use crate::json::{list, parse, set, text};
+use crate::json::{list, parse, set, strings, text};
 use crate::wire::dialect::json_or_text;
 use crate::wire::reader::arguments;
 use crate::wire::socket_io::{self, ACK, EVENT};
@@ -95,6 +98,9 @@ fn turn(reader: &mut Reader, request: &Value) {
 fn message(reader: &mut Reader, message: &Value) {
     messages::message(reader, message);
     list(message, "/output").for_each(|it| _ = item(reader, it));
+    if text(message, "/role") == Some("assistant") && message.get("output").is_none() {
+        written_calls(reader, message);
+    }
     list(message, "/sources").for_each(|it| source(reader, it));
 }
 
@@ -104,11 +110,8 @@ fn server_at(url: &str) -> String {
 
 fn received(reader: &mut Reader, _: &str, data: &Value) -> Option<()> {
     if is_socket(reader.path) {
-        for packet in packets(data, EVENT).filter(|it| text(it, "/values/0") == Some("events")) {
-            let read = |reader: &mut Reader| {
-                event(reader, &exchange(packet), packet.pointer("/values/1")?)
-            };
-            reader.frame(packet, read);
+        for packet in packets(data, EVENT) {
+            reader.frame(packet, |reader| event(reader, packet));
             reader.skip(packet);
         }
     } else if let Some((_, rest)) = reader.path.replace("%3A", ":").split_once("server:mcp:") {
@@ -125,7 +128,8 @@ fn received(reader: &mut Reader, _: &str, data: &Value) -> Option<()> {
     Some(())
 }
 
-fn event(reader: &mut Reader, id: &str, event: &Value) -> Option<()> {
+fn event(reader: &mut Reader, packet: &Value) -> Option<()> {
+    let (id, event) = (&exchange(packet), packet.pointer("/values/1").unwrap_or(&Value::Null));
     let data = event.pointer("/data/data").unwrap_or(&Value::Null);
     let start = reader.events.len();
     match text(event, "/data/type") {
@@ -162,6 +166,9 @@ fn event(reader: &mut Reader, id: &str, event: &Value) -> Option<()> {
         Some("source" | "citation") => source(reader, data),
         _ => {}
     }
+    if reader.events.len() == start && text(event, "/data/type") != Some("response:completion") {
+        written_calls(reader, event);
+    }
     // Every tab gets the events of all the user's chats, and most say nothing about tools.
     let found = reader.events.split_off(start);
     reader.is_in(text(event, "/chat_id").filter(|_| !found.is_empty()), false);
@@ -169,11 +176,17 @@ fn event(reader: &mut Reader, id: &str, event: &Value) -> Option<()> {
     Some(())
 }
 
+fn written_calls(reader: &mut Reader, holder: &Value) {
+    strings(holder).into_iter().flat_map(details::items).for_each(|it| _ = item(reader, &it));
+}
+
 fn item(reader: &mut Reader, item: &Value) -> Option<()> {
     match text(item, "/type")? {
         // Its arguments may still be coming.
-        "function_call" if parse(text(item, "/arguments")?.as_bytes()).is_none() => {
-            reader.skip(item);
+        "function_call"
+            if text(item, "/arguments").is_some_and(|it| parse(it.as_bytes()).is_none()) =>
+        {
+            reader.skip(item)
         }
         "function_call" => {
             let id = text(item, "/call_id")?;
@@ -199,10 +212,11 @@ fn source(reader: &mut Reader, source: &Value) {
 
 /// An MCP tool is named `SERVER_TOOL`, and with Tool Search it comes inside `call_tool`.
 fn call(reader: &mut Reader, id: &str, call: &Value) -> Option<()> {
-    let (name, given) = (text(call, "/name")?, arguments(Some(call.get("arguments")?)));
+    let (name, given) = (text(call, "/name")?, call.get("arguments").map(|it| arguments(Some(it))));
     reader.skip_fields(call, &["/name", "/arguments"]);
-    let inner = text(&given, "/name").filter(|_| name == "call_tool");
-    let (name, given) = inner.map_or((name, Some(&given)), |name| (name, given.get("arguments")));
+    let inner = given.as_ref().filter(|_| name == "call_tool");
+    let inner = inner.and_then(|it| Some((text(it, "/name")?, it.get("arguments"))));
+    let (name, given) = inner.unwrap_or((name, given.as_ref()));
     let split =
         reader.names.keys().rev().find_map(|server| {
             Some((server.clone(), name.strip_prefix(server)?.strip_prefix('_')?))

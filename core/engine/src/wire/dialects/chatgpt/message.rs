@@ -30,14 +30,14 @@ const DISPLAY: [&str; 3] =
 pub(super) fn read(reader: &mut Reader, message: &Value) -> Option<()> {
     let id = text(message, "/id")?;
     let author = text(message, "/author/name").unwrap_or_default();
-    let recipient = text(message, "/recipient").unwrap_or("all");
+    let recipient = text(message, "/recipient");
     reader.skip_fields(message, &DISPLAY);
     match text(message, "/author/role")? {
         "user" => {
             reader.user(message.pointer("/content/parts")?);
             list(message, "/metadata/attachments").for_each(|file| reader.file(file, None));
         }
-        "assistant" if recipient != "all" => call(reader, id, recipient, message)?,
+        "assistant" if recipient != Some("all") => call(reader, id, recipient, message)?,
         "tool" if is_built_in(author) && !is_from_connector(reader, message) => {
             author.starts_with(FILES).then(|| reader.unseen_result());
             reader.skip(message);
@@ -63,29 +63,31 @@ fn is_from_connector(reader: &mut Reader, message: &Value) -> bool {
         || reader.scratch.opening(parent).is_some()
 }
 
-fn call(reader: &mut Reader, id: &str, recipient: &str, message: &Value) -> Option<()> {
+fn call(reader: &mut Reader, id: &str, recipient: Option<&str>, message: &Value) -> Option<()> {
+    let (to_connector, tool) =
+        (recipient == Some(CALL_TOOL), recipient.filter(|it| !is_built_in(it)));
     let written = [message.pointer("/content/text"), message.pointer("/content/parts/0")];
     let written = written.into_iter().flatten().find(|it| *it != "");
     let request = written.and_then(|it| parse(it.as_str()?.as_bytes())).filter(Value::is_object);
     let payload = message.pointer("/metadata/connector_tool_payload");
     let has_path = |request: &Value| request.get("path").and(request.get("args")).is_some();
     match request.as_ref() {
-        Some(request) if recipient == CALL_TOOL || has_path(request) => {
+        Some(request) if to_connector || has_path(request) => {
             let arguments = request.get("args").or(payload);
             at_path(reader, id, text(request, "/path")?, arguments)?;
             // Any other key may be where the arguments have gone.
             (arguments.is_some() || request.as_object()?.len() == 1).then_some(())?;
         }
-        Some(arguments) if !is_built_in(recipient) => {
-            let name = recipient.strip_prefix(CONNECTORS).unwrap_or(recipient);
+        Some(arguments) if tool.is_some() => {
+            let name = tool?.trim_start_matches(CONNECTORS);
             reader.call(id, None, name.trim_start_matches('.'), Some(arguments));
         }
         // The user may stop a reply in the middle of a call, and a history may leave one blank.
-        None if recipient == CALL_TOOL && text(message, "/status") != Some("in_progress") => {
-            return written.is_none().then_some(());
+        None if to_connector && text(message, "/status") != Some("in_progress") => {
+            return message.get("content").filter(|_| written.is_none()).map(drop);
         }
         _ => {
-            reader.skip(message);
+            reader.skip_fields(message, &["/content", "/metadata"]);
             return Some(());
         }
     }

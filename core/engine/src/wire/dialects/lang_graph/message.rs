@@ -54,7 +54,8 @@ pub(super) fn streamed(reader: &mut Reader, data: &Value) {
     let block = data.get("content").filter(|it| text(it, "/type") == Some("tool_call"));
     match (text(data, "/event"), block) {
         (Some("content-block-finish"), Some(call)) => _ = whole_call(reader, call),
-        (Some(event), _) if event.starts_with("content-block-") => reader.skip(data),
+        (Some("content-block-start" | "content-block-delta"), _) => reader.skip(data),
+        (Some("content-block-finish"), None) => reader.skip_fields(data, &["/content/text"]),
         _ => {}
     }
 }
@@ -80,6 +81,7 @@ pub(super) fn tool_event(reader: &mut Reader, data: &Value) -> Option<()> {
 }
 
 fn chunk(reader: &mut Reader, message: &str, chunk: &Value) {
+    chunk.get("args").is_none().then(|| reader.miss_arguments());
     let key = format!("{message}.{}", chunk.get("index").unwrap_or(&Value::Null));
     if text(chunk, "/name").is_some_and(|it| !it.is_empty()) {
         reader.scratch.open(&key, chunk);
