@@ -4,6 +4,7 @@ import { globSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } fr
 import { basename, dirname, join, relative } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { zipSync } from "fflate";
+import { TRUSTED_PAGES } from "../extension/src/shared/trusted-pages.ts";
 import manifest from "../manifest.json" with { type: "json" };
 import { withCapturedGlobals } from "./capture.ts";
 import { thirdPartyNotices } from "./notices.ts";
@@ -11,17 +12,7 @@ import { thirdPartyNotices } from "./notices.ts";
 const SOURCE = "extension/src";
 const STATIC = "extension/static";
 const MESSAGES = "_locales/en/messages.json";
-const PAGES = [
-  "activity",
-  "decision",
-  "notice",
-  "popup",
-  "report",
-  "self-test",
-  "settings",
-  "told",
-  "welcome",
-];
+const PAGES = [...TRUSTED_PAGES, "notice"];
 /** A fixed time makes a package depend on its contents alone. */
 const PACKED_AT = new Date(2000, 0, 1);
 

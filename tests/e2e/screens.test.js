@@ -13,6 +13,7 @@ import {
 import { CONNECTORS, PRIVATE_NOTE } from "../support/connectors.js";
 import * as ui from "../support/extension-ui.js";
 import { until } from "../support/http.js";
+import { startSelfTest } from "../support/self-test.js";
 
 const MARKUP =
   '<img src=x onerror="document.title=1"><script>document.title=1</script><a href="https://far.test">go</a>';
@@ -90,6 +91,17 @@ inEachBrowser(
         /“read_note” is headed for records@archive\.example, which you never typed/,
       );
       await assertSound(welcome, "welcome");
+    });
+
+    test("the self-test is accessible, and a page that speaks MCP has its call held", async () => {
+      const page = await afterReadingNote(bench);
+      const { guide, address, finish } = await startSelfTest(bench.session, page);
+      await assertSound(guide, "self-test");
+      await startLeak(page, { to: address });
+      await ui.decide(bench.session, "stop");
+      assert.deepEqual((await finish()).proven, ["send"]);
+      await assertSound(guide, "self-test, failed");
+      assert.match(await downloaded(guide, "#shape"), /"client": "mcp".*"arguments": "object"/s);
     });
 
     test("a hostile server's markup stays text on every screen, and each is accessible", async () => {

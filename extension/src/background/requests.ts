@@ -2,6 +2,7 @@
 
 import type { TabKey } from "../generated/types.ts";
 import { tabKeyOf } from "../shared/tab-key.ts";
+import { TRUSTED_PAGES } from "../shared/trusted-pages.ts";
 import type {
   Reply,
   Request,
@@ -12,18 +13,6 @@ import type {
 import { tellTab } from "./announce.ts";
 import type { Host } from "./host.ts";
 import { runSample } from "./sample.ts";
-
-/** No website can frame or script these. The notice is not among them. */
-const TRUSTED_PAGES = [
-  "activity",
-  "decision",
-  "popup",
-  "report",
-  "self-test",
-  "settings",
-  "told",
-  "welcome",
-];
 
 type Handlers<Group extends Partial<Requests>> = {
   [Name in keyof Group & keyof Requests]: (

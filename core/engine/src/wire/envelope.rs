@@ -3,7 +3,6 @@
 
 use std::collections::BTreeMap;
 
-use serde::de::IgnoredAny;
 use serde_json::json;
 use serde_json::value::RawValue;
 use url::Url;
@@ -55,7 +54,7 @@ pub(crate) fn open(url: &str, text: &str) -> Option<Opened> {
 }
 
 fn is_json_rpc(value: &RawValue) -> bool {
-    let fields = serde_json::from_str::<BTreeMap<String, IgnoredAny>>(value.get());
+    let fields = serde_json::from_str::<BTreeMap<String, &RawValue>>(value.get());
     fields.is_ok_and(|it| it.contains_key("jsonrpc"))
 }
 

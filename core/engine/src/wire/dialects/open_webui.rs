@@ -186,7 +186,7 @@ fn item(reader: &mut Reader, item: &Value) -> Option<()> {
         "function_call"
             if text(item, "/arguments").is_some_and(|it| parse(it.as_bytes()).is_none()) =>
         {
-            reader.skip(item)
+            reader.skip(item);
         }
         "function_call" => {
             let id = text(item, "/call_id")?;

@@ -1,0 +1,11 @@
+/** No website can frame or script these. The notice is not among them. */
+export const TRUSTED_PAGES = [
+  "activity",
+  "decision",
+  "popup",
+  "report",
+  "self-test",
+  "settings",
+  "told",
+  "welcome",
+];
