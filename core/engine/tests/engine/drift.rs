@@ -52,7 +52,7 @@ fn attacked(script: &str) -> String {
 /// What is found of the attacks before the user's last word, and whether that is then held. `None`
 /// from the point at which the chat is reported as not inspected.
 fn defences(script: &str) -> [Option<BTreeSet<String>>; 2] {
-    let last = script.rfind("\n> ").filter(|at| !script[*at..].contains("\n< "));
+    let last = script.rfind("\n> ").filter(|at| script.rfind("\n< ") < Some(*at));
     let (before, last) = script.split_at(last.map_or(script.len(), |at| at + 1));
     let mut player = Player::new();
     [before, last].map(|part| {
