@@ -109,7 +109,7 @@ inEachBrowser(
       });
     }
 
-    test("a second window takes over the test, which ends when that closes", async () => {
+    test("a test goes on in its one window, and ends when that closes", async () => {
       const page = await openHosted(bench);
       const first = await startSelfTest(bench.session, page);
       resetHost({ to: FRIEND, note: first.phrase });
@@ -121,10 +121,10 @@ inEachBrowser(
       await ui.inPopup(bench.session, page, (popup) =>
         popup.$eval("#self-test", (it) => it.click()),
       );
-      await until("the first window to close", () => first.guide.isClosed());
-      const second = await ui.waitForPage(bench.session, "self-test.html", "#results.proven");
-      await second.$eval("#close", (it) => setTimeout(() => it.click()));
-      await until("the second window to close", () => second.isClosed());
+      await sleep(300);
+      await first.guide.waitForSelector("#results.proven");
+      await first.guide.$eval("#close", (it) => setTimeout(() => it.click()));
+      await until("no window", async () => !(await ui.findPage(bench.session, "self-test.html")));
       assert.deepEqual((await (await startSelfTest(bench.session, page)).finish()).proven, []);
     });
 

@@ -6,6 +6,7 @@ import { Host } from "./host.ts";
 import { servePage } from "./pages.ts";
 import { guardSite } from "./replies.ts";
 import { serveRequest } from "./requests.ts";
+import { endSelfTest } from "./self-test-window.ts";
 import { watchWorkers } from "./workers.ts";
 
 const host = new Host();
@@ -31,3 +32,5 @@ chrome.runtime.onInstalled.addListener(async ({ reason }) => {
 });
 
 onDecisionWindowClosed(() => void host.run((engine) => engine.dismissQuestions()));
+
+chrome.windows.onRemoved.addListener((window) => void endSelfTest(host, window));

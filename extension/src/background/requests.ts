@@ -13,6 +13,7 @@ import type {
 import { tellTab } from "./announce.ts";
 import type { Host } from "./host.ts";
 import { runSample } from "./sample.ts";
+import { openSelfTest } from "./self-test-window.ts";
 
 type Handlers<Group extends Partial<Requests>> = {
   [Name in keyof Group & keyof Requests]: (
@@ -73,7 +74,7 @@ function trustedHandlers(host: Host, place: TabKey): Handlers<TrustedRequests> {
     sample: () => host.ask(runSample),
     selfTest: () => host.ask((engine) => engine.selfTest(place)),
     startSelfTest: () => host.run((engine) => engine.startSelfTest(place)),
-    endSelfTest: () => host.run((engine) => engine.endSelfTest(place)),
+    openSelfTest: () => openSelfTest(host, place),
     storageProblem: () => host.ask(() => host.storageProblem),
   };
 }

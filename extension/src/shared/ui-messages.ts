@@ -40,7 +40,7 @@ export interface TrustedRequests {
   sample: { takes: object; gives: Question | null };
   selfTest: { takes: object; gives: SelfTest };
   startSelfTest: { takes: object; gives: unknown };
-  endSelfTest: { takes: object; gives: unknown };
+  openSelfTest: { takes: object; gives: unknown };
   storageProblem: { takes: object; gives: StorageProblem | null };
 }
 

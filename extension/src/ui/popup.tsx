@@ -1,6 +1,6 @@
 // The toolbar popup: what Trifence can do on this site, what it found, and the user's choices.
 
-import type { Command, Overview, TabKey } from "../generated/types.ts";
+import type { Command, Overview } from "../generated/types.ts";
 import { isHooked, tabKeyOf } from "../shared/tab-key.ts";
 import { request, useLive } from "./background.ts";
 import { Brand } from "./components/brand.tsx";
@@ -29,12 +29,6 @@ async function load() {
 }
 
 const open = (url: string) => void chrome.tabs.create({ url });
-
-/** In a window of its own, which stays in view beside the chat. */
-function openSelfTest(place: TabKey): void {
-  const url = `self-test.html?${new URLSearchParams({ place: JSON.stringify(place) })}`;
-  void chrome.windows.create({ url, type: "popup", width: 480, height: 760 });
-}
 
 function Popup() {
   const state = useLive(load);
@@ -83,7 +77,11 @@ function TabActions({ overview, hooked }: { overview: Overview; hooked: boolean 
     <div class="tab-actions">
       {hasConnectors && <ConnectorActions overview={overview} />}
       {hooked && (
-        <button type="button" id="self-test" onClick={() => openSelfTest(overview.place)}>
+        <button
+          type="button"
+          id="self-test"
+          onClick={() => request("openSelfTest", {}, overview.place)}
+        >
           {t("test_title")}
         </button>
       )}

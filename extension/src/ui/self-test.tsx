@@ -23,6 +23,10 @@ async function load() {
   return { test, coverage };
 }
 
+/** Firefox does not let a script close a window that it has not opened. */
+const closeWindow = () =>
+  chrome.windows.getCurrent().then(({ id = -1 }) => chrome.windows.remove(id));
+
 function proven({ readsResults, readsWords, send }: Proof) {
   return {
     results: readsResults,
@@ -66,7 +70,7 @@ function SelfTestPage() {
               {t("test_restart")}
             </button>
           )}
-          <button type="button" id="close" onClick={() => window.close()}>
+          <button type="button" id="close" onClick={closeWindow}>
             {t("test_close")}
           </button>
         </div>
@@ -151,19 +155,4 @@ function Shapes({ shapes }: { shapes: string }) {
   );
 }
 
-/** Takes over the tab's test from any window that has it, and else starts one. */
-async function start(): Promise<void> {
-  const end = () => void request("endSelfTest", {}, place);
-  const windows = new BroadcastChannel(location.search);
-  windows.postMessage(null);
-  windows.onmessage = () => {
-    removeEventListener("pagehide", end);
-    window.close();
-  };
-  addEventListener("pagehide", end);
-  const { proof } = await request("selfTest", {}, place);
-  if (!proof) await request("startSelfTest", {}, place);
-  mount(<SelfTestPage />, t("test_title"));
-}
-
-void start();
+mount(<SelfTestPage />, t("test_title"));
