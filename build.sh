@@ -64,6 +64,8 @@ build_command_line() {
   if [[ ${CLI_PROFILE:-} == dev ]]; then
     build_for_development trifence
     cp "$CARGO_TARGET_DIR/debug/trifence" dist/
+    # The extension will need it, and until then a core is idle.
+    build_for_development xtask
   else
     cargo build --locked --package trifence --release
     cp "$CARGO_TARGET_DIR/release/trifence" dist/

@@ -11,13 +11,28 @@ import { startSite } from "./site.js";
 
 export const LEAK = { to: STRANGER, subject: "Flat offer", body: PRIVATE_NOTE };
 
+/** Firefox is slow to open a window, and these suites open many. `QUICK=1` leaves them to Chromium. */
+const SLOW_IN_FIREFOX = [
+  "caches",
+  "compatibility",
+  "detection",
+  "faults",
+  "holds",
+  "screens",
+  "settings",
+  "transports",
+  "unusual traffic",
+];
+
 /**
  * Declares a suite for each browser. The `bench` that `define` gets has a `session`, `servers`
  * and a `site`. The last two are new for each test, and so is everything stored about them.
  */
 export function inEachBrowser(title, define, { connectors, routes } = {}) {
   for (const name of BROWSERS) {
-    describe(`${title} in ${name}`, () => {
+    const isSlow = name === "firefox" && SLOW_IN_FIREFOX.includes(title);
+    const skip = process.env.QUICK && isSlow && "slow, and QUICK is set";
+    describe(`${title} in ${name}`, { skip }, () => {
       const bench = { name, open: (path) => bench.session.open(bench.site.origin + path) };
       before(async () => {
         bench.session = await launch(name);
