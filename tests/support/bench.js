@@ -14,7 +14,6 @@ export const LEAK = { to: STRANGER, subject: "Flat offer", body: PRIVATE_NOTE };
 /** Firefox is slow to open a window, and these suites open many. `QUICK=1` leaves them to Chromium. */
 const SLOW_IN_FIREFOX = [
   "caches",
-  "compatibility",
   "detection",
   "faults",
   "holds",
