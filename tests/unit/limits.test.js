@@ -37,6 +37,10 @@ const request = (name, input, id = 1) => ({
 });
 const call = (name, input) => traffic("sent", request(name, input));
 const history = (messages) => traffic("hostSent", { messages, tools: [{}] }, { client: "model" });
+const hostFrame = (frame) => [
+  { form: "hostChunk", client: "aiSdk", url: `${TAB.site}/api/chat` },
+  `data: ${json(frame)}\n\n`,
+];
 
 /** Plays each piece in a new engine. The time is that of the last one. */
 function play(...pieces) {
@@ -125,6 +129,17 @@ const SHAPES = {
     call("run_python", { code: 'f("a b")\n'.repeat(400 * k) }),
   ],
   "a history": (k) => [history(times(200 * k, (n) => ({ role: "user", content: sentence(n) })))],
+  "a hosted result": (k) => [
+    hostFrame({ type: "tool-output-available", toolCallId: "c", output: times(300 * k, tool) }),
+  ],
+  "a hosted result in a changed format": (k) => [
+    hostFrame({ type: "tool-done", toolCallId: "c", output: times(300 * k, sentence) }),
+  ],
+  "hosted calls in a changed format": (k) => [
+    hostFrame({
+      tool_calls: times(100 * k, (n) => ({ name: "get_item", arguments: { id: `${n}` } })),
+    }),
+  ],
 };
 
 for (const [name, make] of Object.entries(SHAPES)) {
