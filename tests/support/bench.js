@@ -30,7 +30,7 @@ const SLOW_IN_FIREFOX = [
 export function inEachBrowser(title, define, { connectors, routes } = {}) {
   for (const name of BROWSERS) {
     const isSlow = name === "firefox" && SLOW_IN_FIREFOX.includes(title);
-    const skip = process.env.QUICK && isSlow && "slow, and QUICK is set";
+    const skip = process.env.QUICK === "1" && isSlow && "slow, and QUICK is set";
     describe(`${title} in ${name}`, { skip }, () => {
       const bench = { name, open: (path) => bench.session.open(bench.site.origin + path) };
       before(async () => {
