@@ -86,15 +86,16 @@ export async function openExtensionPage(session, path, selector) {
 /** Opens the popup for the newest tab at the address of `page`. */
 export async function openPopup(session, page) {
   const popup = await openExtensionPage(session, "popup.html", "#coverage");
-  const url = await page.evaluate(() => location.href);
   // A slow first load is tried again, and that second load may overtake this one.
-  await until("the popup", () =>
-    popup.evaluate(async (url) => {
+  await until("the popup", async () => {
+    // Read on each try: a client may rewrite its address after it has loaded.
+    const url = await page.evaluate(() => location.href);
+    return popup.evaluate(async (url) => {
       if (location.search) return document.querySelector("#allowlist") !== null;
       const tab = (await chrome.tabs.query({})).findLast((tab) => tab.url === url);
       window.leaving ??= tab && setTimeout(() => location.assign(`?tab=${tab.id}`));
-    }, url),
-  );
+    }, url);
+  });
   return popup;
 }
 
