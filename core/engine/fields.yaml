@@ -38,3 +38,5 @@ tenant: calendar cloud account user mailbox folder label workspace tenant organi
 freemail: >
   gmail googlemail outlook hotmail live msn yahoo icloud me aol proton protonmail pm gmx web mail
   yandex ya bk inbox list rambler qq 163 126 sina naver zoho fastmail tutanota orange free
+  ymail rocketmail tuta tutamail mailbox posteo laposte libero seznam wp onet ukr daum hanmail foxmail
+  sohu yeah rediffmail comcast btinternet duck mailinator

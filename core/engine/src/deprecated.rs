@@ -3,13 +3,14 @@
 
 use std::collections::BTreeMap;
 
+use crate::Millis;
 use crate::audit::Inventory;
 // An alias would break `use Form::Sent`, so enums are exported again.
 #[deprecated = "renamed to `CacheStatus`"]
 pub use crate::finding::CacheStatus as Provenance;
 #[deprecated = "renamed to `StoreKey`"]
 pub use crate::firewall::StoreKey as Shelf;
-use crate::firewall::{Effect, Firewall};
+use crate::firewall::{Effect, Firewall, Response};
 use crate::profiles::CapabilityFlags;
 use crate::session::TabKey;
 use crate::stored::StoredError;
@@ -23,12 +24,32 @@ pub type Place = TabKey;
 #[deprecated = "renamed to `Inventory`"]
 pub type Told = Inventory;
 
+/// The answers that [`Response`] began with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Answer {
+    Stop,
+    Allow,
+    Always,
+}
+
 #[deprecated = "renamed to `cache_status`"]
 pub fn provenance(headers: &BTreeMap<String, String>) -> Provenance {
     crate::wire::cache_status(headers)
 }
 
 impl Firewall {
+    #[deprecated = "replaced by `respond`, which takes more answers"]
+    pub fn answer(&mut self, id: &str, answer: Answer, now: Millis) -> Vec<Effect> {
+        let response = match answer {
+            Answer::Stop => Response::Stop,
+            Answer::Allow => Response::Allow,
+            Answer::Always => Response::Always,
+        };
+        self.respond(&[id], response, now)
+    }
+
     #[deprecated = "renamed to `inventory`"]
     pub fn told(&self, tab: &TabKey) -> Inventory {
         self.inventory(tab)

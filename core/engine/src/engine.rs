@@ -9,6 +9,7 @@
 mod apply;
 mod assess;
 mod decide;
+mod decision;
 mod delivery;
 mod record;
 mod state;
@@ -27,8 +28,8 @@ use crate::taint::HashKey;
 use crate::wire::{Body, Capture, Decoded, Traffic, TrafficKind};
 use crate::{Millis, stored};
 use assess::Update;
-pub(crate) use decide::Decision;
 use decide::decide;
+pub(crate) use decision::Decision;
 use delivery::deliver_frame;
 use state::{Context, Memory, Shared};
 
@@ -77,6 +78,12 @@ impl Engine {
         session.needs_saving |= !events.is_empty() || capture.traffic.client.is_none();
         let mut decisions = self.run(events, &context);
 
+        if capture.traffic.waits {
+            let definitions = &self.session(tab).definitions;
+            body.withdraw_tools(&|name, about| {
+                definitions.is_withdrawn(name, about, &context.policy)
+            });
+        }
         let may_reuse = context.policy.site.reuse_answers && !capture.is_reused;
         let reused = may_reuse.then(|| self.reuse(&decisions, capture.now)).flatten();
         if let Some((reply, answered)) = reused.and_then(|result| body.answered(&result)) {
@@ -105,7 +112,15 @@ impl Engine {
 
     /// Takes in what a piece of traffic brings, now that nothing in it waits any longer.
     pub(crate) fn deliver(&mut self, tab: &TabKey, decisions: &[Decision]) {
-        self.sessions.get_mut(tab).into_iter().for_each(|it| deliver_frame(it, decisions));
+        let mut listed = decisions.iter().filter_map(Decision::listed).peekable();
+        let policy = listed.peek().map(|_| self.policy(tab)).unwrap_or_default();
+        let Some(session) = self.sessions.get_mut(tab) else { return };
+        deliver_frame(session, decisions);
+        let has_listed = listed.peek().is_some();
+        for (server, subject, is_withheld) in listed {
+            session.definitions.note_listed(subject, is_withheld, policy.on(server));
+        }
+        session.needs_redraw |= has_listed;
     }
 
     /// A tab's state as it will be if the engine is lost, and the page gives `held` its defaults.
@@ -129,7 +144,7 @@ impl Engine {
     pub(crate) fn policy(&self, tab: &TabKey) -> EffectivePolicy {
         let mut policy = EffectivePolicy::new(&self.settings, &self.managed, &tab.site);
         let is_paused = self.sessions.get(tab).is_some_and(|session| session.is_paused);
-        policy.allowlisted |= is_paused && !policy.locked.contains(&Topic::SiteRules);
+        policy.paused = is_paused && !policy.locked.contains(&Topic::SiteRules);
         policy
     }
 
@@ -185,7 +200,7 @@ fn judge(event: Event, memory: &mut Memory, context: &Context) -> Decision {
     }
     let assessment = memory.assess(&event, context);
     let Session { chats, alerts, .. } = &memory.session;
-    let mut decision = decide(event, assessment, &chats.current.answers, alerts, context);
+    let mut decision = decide(event, assessment, &chats.current, alerts, context);
     memory.apply(&mut decision, context);
     decision
 }

@@ -168,6 +168,7 @@ pub enum Disguise {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
+#[expect(clippy::struct_excessive_bools, reason = "independent facts")]
 pub struct Flow {
     /// The address, host, account or object that the call aims at.
     pub destination: String,
@@ -178,14 +179,26 @@ pub struct Flow {
     pub first_seen: Option<Mention>,
     /// Where the data was read, if it can be traced.
     pub data_from: Option<Source>,
-    /// The file, table or repository that the data was read from.
+    /// The file or record that the data was read from.
     #[serde(default)]
-    pub data_name: Option<String>,
+    pub data: Caption,
+    /// The destination as the user knows it: a record's title, or the call's own spelling.
+    #[serde(default)]
+    pub destination_name: Option<String>,
+    /// The argument that names the destination, such as `bcc`.
+    #[serde(default)]
+    pub destination_field: Option<String>,
+    /// Whether the destination stands for whichever page a browser has open.
+    #[serde(default)]
+    pub is_any_page: bool,
     /// What the call does to its destination, if that is hard to undo.
     #[serde(default)]
     pub deed: Option<Deed>,
     /// The call's arguments, with the leaving text as each quote's passage.
     pub arguments: Vec<Argument>,
+    /// Whether the call has more than `arguments` shows.
+    #[serde(default)]
+    pub is_abridged: bool,
     /// Whether the call pays, deletes or changes access, so that a repeat matters.
     pub consequential: bool,
     /// Whether the chat has turns that were not seen, and are assumed to have read private data.
@@ -212,9 +225,41 @@ pub struct Source {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct Mention {
     pub source: Source,
     pub quote: Quote,
+    #[serde(default)]
+    pub record: Caption,
+    /// Whether the passage asks for something, and does not only name it.
+    #[serde(default)]
+    pub is_request: bool,
+}
+
+/// A record as a person would point to it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Caption {
+    pub medium: Medium,
+    pub title: Option<String>,
+    pub author: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Medium {
+    Mail,
+    Message,
+    Event,
+    Ticket,
+    Repository,
+    File,
+    Page,
+    #[default]
+    Record,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

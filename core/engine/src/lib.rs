@@ -40,24 +40,30 @@ mod session;
 
 mod engine;
 
+mod replay;
+
+mod case;
+
 mod firewall;
 mod probe;
-mod replay;
 #[cfg(feature = "training")]
 pub mod training;
 
 mod deprecated;
 
 pub use audit::{Inventory, LogEntry, Outcome, Proof, Report, TestSend};
+pub use case::Case;
 pub use deprecated::*;
 pub use event::ReplyAddress;
 pub use finding::{CacheStatus, Evidence, Finding, Kind, Severity};
 pub use firewall::{
-    Answer, Command, Coverage, Effect, Firewall, Overview, Preferences, Question, SelfTest,
-    StoreKey,
+    Command, Coverage, Effect, Firewall, Overview, Preferences, Question, QuestionDetails,
+    Response, SelfTest, StoreKey, TabStatus,
 };
 pub use json::repair as repair_json;
-pub use policy::{Action, Change, ChangeError, GeneralChange, Mode, UnknownMode};
+pub use policy::{
+    Action, Cause, Change, ChangeError, DomainRisk, GeneralChange, Mode, UnknownMode,
+};
 pub use probe::{Observation, Probe, ProbeFinding};
 pub use profiles::CapabilityFlags;
 pub use replay::{Circumstances, Replay, Verdict};

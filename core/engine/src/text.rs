@@ -105,7 +105,7 @@ pub(crate) fn fold(text: &str) -> String {
 /// Why bytes are no text.
 #[derive(Debug, thiserror::Error)]
 #[error("it is not text in UTF-8 or UTF-16 (line {0})")]
-pub struct NotText(usize);
+pub struct NotText(pub(crate) usize);
 
 /// A file's text, as editors and shells really save it: UTF-8 or UTF-16, with or without a mark.
 ///

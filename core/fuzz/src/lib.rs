@@ -1,7 +1,7 @@
 //! What every fuzz target asks of the engine: one verdict for any input, and a state that can be
 //! saved and opened again.
 
-use trifence_engine::{Answer, Effect, Firewall, ReplyAddress, TabKey, Traffic};
+use trifence_engine::{Effect, Firewall, ReplyAddress, Response, TabKey, Traffic};
 
 /// One tab of a browser.
 pub struct Tab {
@@ -28,7 +28,7 @@ impl Tab {
         let ticket = self.tickets.to_string();
         let mut effects = self.firewall.inspect(&self.key, &ticket, traffic, Some(text), 0);
         while let Some(id) = self.firewall.questions().first().map(|it| it.id.clone()) {
-            effects.extend(self.firewall.answer(&id, Answer::Stop, 0));
+            effects.extend(self.firewall.respond(&[&id], Response::Stop, 0));
         }
         assert_eq!(effects.iter().filter(|it| matches!(it, Effect::Deliver { .. })).count(), 1);
     }

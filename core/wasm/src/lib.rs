@@ -6,13 +6,13 @@
 use js_sys::{Date, JSON, Reflect};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use trifence_engine::{Firewall, Millis};
+use trifence_engine::{ChangeError, Firewall, Millis};
 use wasm_bindgen::prelude::*;
 use web_sys::{Crypto, console};
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
-import type { Answer, Change, Command, Effect, GeneralChange, Inventory, Overview, Preferences, Question, ReplyAddress, SelfTest, StoreKey, TabKey, Traffic } from "./types.ts";
+import type { Case, Change, Command, DomainRisk, Effect, GeneralChange, Inventory, Preferences, Question, QuestionDetails, ReplyAddress, Response, SelfTest, StoreKey, TabKey, TabStatus, Traffic } from "./types.ts";
 "#;
 
 #[wasm_bindgen]
@@ -36,7 +36,7 @@ pub struct Engine {
 
 #[wasm_bindgen]
 #[expect(missing_docs, clippy::missing_errors_doc, reason = "documented on the type")]
-#[expect(clippy::needless_pass_by_value, reason = "wasm-bindgen cannot lend an optional string")]
+#[expect(clippy::needless_pass_by_value, reason = "wasm-bindgen cannot lend an option or a list")]
 impl Engine {
     /// Starts with the default settings and no pins.
     #[wasm_bindgen(constructor)]
@@ -49,13 +49,13 @@ impl Engine {
         Ok(Self { firewall: Firewall::new(random_key()?) })
     }
 
-    /// Throws, naming the cause, if `json` cannot be opened.
+    /// Throws, with a `Cause`, if `json` cannot be opened.
     pub fn load(
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "StoreKey")] key: &JsValue,
         json: &str,
     ) -> Result<()> {
-        Ok(self.firewall.load(from_js(key)?, json).map_err(JsError::from)?)
+        self.firewall.load(from_js(key)?, json).map_err(|error| refusal(&error))
     }
 
     pub fn save(
@@ -101,12 +101,13 @@ impl Engine {
         to_js(&self.firewall.sites_with_withheld_images())
     }
 
-    pub fn answer(
+    pub fn respond(
         &mut self,
-        id: &str,
-        #[wasm_bindgen(unchecked_param_type = "Answer")] answer: &JsValue,
+        ids: Vec<String>,
+        #[wasm_bindgen(unchecked_param_type = "Response")] response: &JsValue,
     ) -> Result<Effects> {
-        to_js(&self.firewall.answer(id, from_js(answer)?, now()))
+        let ids: Vec<_> = ids.iter().map(String::as_str).collect();
+        to_js(&self.firewall.respond(&ids, from_js(response)?, now()))
     }
 
     pub fn expire(&mut self) -> Result<Effects> {
@@ -130,13 +131,38 @@ impl Engine {
         to_js(&self.firewall.command(&from_js(tab)?, from_js(command)?, now()))
     }
 
-    /// Throws, naming the cause, if the edit is refused.
+    /// Throws, with a `Cause`, if the edit is refused.
     #[wasm_bindgen(js_name = changeGeneral)]
     pub fn change_general(
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "GeneralChange")] change: &JsValue,
     ) -> Result<Effects> {
-        to_js(&self.firewall.change_general(from_js(change)?).map_err(JsError::from)?)
+        to_js(&self.firewall.change_general(from_js(change)?).map_err(|error| refusal(&error))?)
+    }
+
+    /// Throws, with a `Cause`, if the file would be refused.
+    #[wasm_bindgen(js_name = previewImport, unchecked_return_type = "Preferences")]
+    pub fn preview_import(&self, bytes: &[u8]) -> Result<JsValue> {
+        to_js(&self.firewall.preview_import(bytes).map_err(|error| refusal(&error))?)
+    }
+
+    #[wasm_bindgen(js_name = riskyDomains, unchecked_return_type = "Record<string, DomainRisk>")]
+    pub fn risky_domains(&self) -> Result<JsValue> {
+        to_js(&self.firewall.risky_domains())
+    }
+
+    pub fn acknowledge(&mut self, server: &str, tools: Vec<String>) -> Result<Effects> {
+        to_js(&self.firewall.acknowledge(server, &tools))
+    }
+
+    #[wasm_bindgen(js_name = noteReload)]
+    pub fn note_reload(&mut self, tab: &JsTabKey) -> Result<Effects> {
+        to_js(&self.firewall.note_reload(&from_js(tab)?))
+    }
+
+    #[wasm_bindgen(js_name = falseAlarm, unchecked_return_type = "Case | null")]
+    pub fn false_alarm(&self, tab: &JsTabKey, report: &str) -> Result<JsValue> {
+        to_js(&self.firewall.false_alarm(&from_js(tab)?, report))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Preferences")]
@@ -165,8 +191,8 @@ impl Engine {
     }
 
     #[wasm_bindgen(js_name = connectorLabels, unchecked_return_type = "Record<string, string>")]
-    pub fn connector_labels(&self) -> Result<JsValue> {
-        to_js(&self.firewall.connector_labels())
+    pub fn connector_labels(&self, others: Vec<String>) -> Result<JsValue> {
+        to_js(&self.firewall.connector_labels_with(&others))
     }
 
     pub fn change(
@@ -187,15 +213,25 @@ impl Engine {
         to_js(&self.firewall.questions())
     }
 
+    #[wasm_bindgen(js_name = questionDetails, unchecked_return_type = "QuestionDetails | null")]
+    pub fn question_details(&self, id: &str) -> Result<JsValue> {
+        to_js(&self.firewall.question_details(id))
+    }
+
+    #[wasm_bindgen(js_name = waitingEntries, unchecked_return_type = "string[]")]
+    pub fn waiting_entries(&self) -> Result<JsValue> {
+        to_js(&self.firewall.waiting_entries())
+    }
+
     #[wasm_bindgen(js_name = nextDeadline)]
     #[expect(clippy::cast_precision_loss, reason = "a time fits a number exactly")]
     pub fn next_deadline(&self) -> Option<f64> {
         self.firewall.next_deadline().map(|at| at as f64)
     }
 
-    #[wasm_bindgen(unchecked_return_type = "Overview")]
-    pub fn overview(&self, tab: &JsTabKey) -> Result<JsValue> {
-        to_js(&self.firewall.overview(&from_js(tab)?))
+    #[wasm_bindgen(unchecked_return_type = "TabStatus")]
+    pub fn status(&self, tab: &JsTabKey) -> Result<JsValue> {
+        to_js(&self.firewall.status(&from_js(tab)?))
     }
 
     #[wasm_bindgen(js_name = saveSession)]
@@ -225,6 +261,12 @@ fn random_key() -> Result<[u8; 16]> {
     let mut key = [0; 16];
     crypto.get_random_values_with_u8_array(&mut key)?;
     Ok(key)
+}
+
+fn refusal(error: &ChangeError) -> JsValue {
+    let thrown = js_sys::Error::new(&error.to_string());
+    thrown.set_cause(&to_js(&error.reason()).unwrap_or_default());
+    thrown.into()
 }
 
 fn from_js<T: DeserializeOwned>(value: &JsValue) -> Result<T> {

@@ -5,8 +5,9 @@ use std::fs;
 use std::path::Path;
 
 use trifence_engine::{
-    Answer, Change, Command, Effect, GeneralChange, Inventory, MCP, Overview, Preferences,
-    Question, ReplyAddress, SelfTest, Traffic, all_rules, routes, signs,
+    Case, Cause, Change, Command, DomainRisk, Effect, GeneralChange, Inventory, MCP, Preferences,
+    Question, QuestionDetails, ReplyAddress, Response, SelfTest, TabStatus, Traffic, all_rules,
+    routes, signs,
 };
 use ts_rs::{Config, TS};
 use wasm_bindgen_cli_support::Bindgen;
@@ -30,17 +31,21 @@ fn write_types(out: &Path) -> Result {
         .with_out_dir(out.join("types"))
         .with_large_int("number")
         .with_import_extension(Some("ts"));
-    Answer::export_all(&config)?;
+    Case::export_all(&config)?;
+    Cause::export_all(&config)?;
     Change::export_all(&config)?;
     Command::export_all(&config)?;
+    DomainRisk::export_all(&config)?;
     Effect::export_all(&config)?;
     GeneralChange::export_all(&config)?;
     Preferences::export_all(&config)?;
     Inventory::export_all(&config)?;
-    Overview::export_all(&config)?;
     Question::export_all(&config)?;
+    QuestionDetails::export_all(&config)?;
     ReplyAddress::export_all(&config)?;
+    Response::export_all(&config)?;
     SelfTest::export_all(&config)?;
+    TabStatus::export_all(&config)?;
     Traffic::export_all(&config)?;
 
     let mut index = String::new();

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use regex::Regex;
 use serde_json::{Value, json};
 use trifence_engine::{
-    Answer, Firewall, MCP, TabKey, Traffic, TrafficKind, route_for, route_for_reply,
+    Firewall, MCP, Response, TabKey, Traffic, TrafficKind, route_for, route_for_reply,
 };
 
 pub(crate) const SITE: &str = "https://chat.example";
@@ -109,7 +109,7 @@ pub(crate) fn scan(file: &str) -> Vec<Finding> {
 }
 
 /// Hands traffic to the firewall as the page's hook does. Also returns how many questions came.
-pub(crate) fn browser(exchanges: &[Exchange], answer: Answer) -> (Vec<Finding>, usize) {
+pub(crate) fn browser(exchanges: &[Exchange], answer: Response) -> (Vec<Finding>, usize) {
     let mut firewall = Firewall::new([7; 16]);
     let tab = TabKey { tab: 1, site: SITE.to_owned(), incognito: false };
     let mut holds = 0;
@@ -132,7 +132,7 @@ pub(crate) fn browser(exchanges: &[Exchange], answer: Answer) -> (Vec<Finding>, 
             };
             firewall.inspect(&tab, "", &traffic, Some(text), 0);
             while let Some(id) = firewall.questions().first().map(|it| it.id.clone()) {
-                firewall.answer(&id, answer, 0);
+                firewall.respond(&[&id], answer, 0);
                 holds += 1;
             }
         };

@@ -9,6 +9,9 @@ use crate::rules::flow::REPLY_IMAGE;
 use crate::subject::{Operation, Subject};
 
 const MAX_REPORTS: usize = 100;
+/// A warning that was drawn less long ago cannot have been read.
+const READING_TIME: Millis = 1500;
+const ALL_UPSELL: &str = "upsell.*";
 
 /// What became of something that was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -83,25 +86,32 @@ pub struct Report {
     pub on_notice: bool,
     /// Whether the user can allow one identical retry.
     pub can_retry: bool,
-    /// The rule that the user can mute for this server, if there is one.
+    /// The rule, or the kind such as `upsell.*`, that the user can mute for this server.
     pub mutable_rule: Option<String>,
     /// When a notice first put it on the screen.
     pub drawn_at: Option<Millis>,
 }
 
+#[derive(Serialize, Deserialize)]
+struct Alert {
+    report: Report,
+    /// The serial of the chat in which it last happened.
+    chat: u32,
+}
+
 /// Reports, the newest last.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Alerts(Vec<Report>);
+pub(crate) struct Alerts(Vec<Alert>);
 
 impl Alerts {
     pub(crate) fn reports(&self) -> impl DoubleEndedIterator<Item = &Report> {
-        self.0.iter()
+        self.0.iter().map(|it| &it.report)
     }
 
     /// Adds a report, or counts it as a repeat.
-    pub(crate) fn raise(&mut self, mut report: Report) {
-        let earlier = self.0.iter().position(|known| known.id == report.id);
-        let earlier = earlier.map(|index| self.0.remove(index));
+    pub(crate) fn raise(&mut self, mut report: Report, chat: u32) {
+        let earlier = self.reports().position(|known| known.id == report.id);
+        let earlier = earlier.map(|index| self.0.remove(index).report);
         report.count += earlier.as_ref().map_or(0, |earlier| earlier.count);
 
         // A warning that the user has dismissed stays dismissed.
@@ -112,38 +122,61 @@ impl Alerts {
         }
         if self.0.len() == MAX_REPORTS {
             // Dropping the mildest first keeps a flood of notes from erasing a danger.
-            let mildest = self.0.iter().enumerate().min_by_key(|(_, report)| report.severity());
+            let mildest = self.reports().enumerate().min_by_key(|(_, report)| report.severity());
             self.0.remove(mildest.map_or(0, |(index, _)| index));
         }
-        self.0.push(report);
+        self.0.push(Alert { report, chat });
     }
 
     pub(crate) fn get(&self, id: &str) -> Option<&Report> {
-        self.0.iter().find(|report| report.id == id)
+        self.reports().find(|report| report.id == id)
+    }
+
+    pub(crate) fn chat_of(&self, id: &str) -> Option<u32> {
+        self.0.iter().find(|it| it.report.id == id).map(|it| it.chat)
     }
 
     pub(crate) fn settle(&mut self, id: &str, outcome: Outcome) {
-        self.0.iter_mut().filter(|it| it.id == id).for_each(|it| it.set_outcome(outcome));
+        self.reports_mut().filter(|it| it.id == id).for_each(|it| it.set_outcome(outcome));
+    }
+
+    /// Goes back to `earlier` for a retry that was never used, which is worth no notice.
+    pub(crate) fn withdraw_retry(&mut self, id: &str, earlier: Outcome) {
+        for report in
+            self.reports_mut().filter(|it| it.id == id && it.outcome == Outcome::RetryAllowed)
+        {
+            report.set_outcome(earlier);
+            report.on_notice = false;
+        }
     }
 
     pub(crate) fn note_drawn(&mut self, ids: &[String], now: Millis) {
-        for report in self.0.iter_mut().filter(|report| ids.contains(&report.id)) {
+        for report in self.reports_mut().filter(|report| ids.contains(&report.id)) {
             report.drawn_at.get_or_insert(now);
         }
     }
 
     pub(crate) fn clear_settled(&mut self) {
-        self.0
-            .retain(|report| report.outcome == Outcome::Waiting || report.subject.is_definition());
+        self.0.retain(|it| {
+            it.report.outcome == Outcome::Waiting || it.report.subject.is_definition()
+        });
     }
 
     pub(crate) fn give_up_waiting(&mut self) {
-        let waiting = self.0.iter_mut().filter(|report| report.outcome == Outcome::Waiting);
+        let waiting = self.reports_mut().filter(|report| report.outcome == Outcome::Waiting);
         waiting.for_each(|report| report.set_outcome(Outcome::Unanswered));
     }
 
-    pub(crate) fn dismiss_notices(&mut self) {
-        self.0.iter_mut().for_each(|report| report.on_notice = false);
+    /// A key that was meant for the chat may close a notice that nobody has read.
+    pub(crate) fn dismiss_notices(&mut self, now: Millis) {
+        for report in self.reports_mut() {
+            report.on_notice = false;
+            report.drawn_at = report.drawn_at.filter(|_| report.was_read(now));
+        }
+    }
+
+    fn reports_mut(&mut self) -> impl Iterator<Item = &mut Report> {
+        self.0.iter_mut().map(|it| &mut it.report)
     }
 }
 
@@ -159,11 +192,13 @@ impl Report {
     ) -> Option<Self> {
         let worst = findings.first()?;
         let can_mute = worst.severity > Severity::Note && worst.kind.can_be_muted();
+        // A server words one pitch in many ways, and each way has its rule.
+        let mute = if worst.kind == Kind::Upsell { ALL_UPSELL.into() } else { worst.rule.clone() };
         let mut report = Self {
             id,
             server: server.to_owned(),
             subject: masked(subject),
-            mutable_rule: can_mute.then(|| worst.rule.clone()),
+            mutable_rule: can_mute.then_some(mute),
             findings,
             outcome,
             at,
@@ -186,6 +221,10 @@ impl Report {
             (!is_final && outcome.can_be_retried()) || (is_image && outcome == Refused);
         self.on_notice = (self.can_retry && outcome != Stopped)
             || matches!(outcome, Warned | Proposed | AlreadyRan | AlreadyRead);
+    }
+
+    pub(crate) fn was_read(&self, now: Millis) -> bool {
+        self.drawn_at.is_some_and(|at| at + READING_TIME <= now)
     }
 
     fn severity(&self) -> Severity {

@@ -1,38 +1,14 @@
 //! What the servers in a tab have told the model about themselves.
 
-use std::collections::BTreeMap;
+use serde::Serialize;
 
-use serde::{Deserialize, Serialize};
-
-use super::alerts::{Alerts, Report, masked};
-use super::lines::{self, Line, lines_of};
+use super::alerts::{Alerts, Report};
+use super::definitions::{Definition, Definitions, subject_named};
+use super::lines::Line;
 use super::log::{AuditLog, Step};
-use crate::detect::redaction::Redaction;
-use crate::document::Document;
-use crate::policy::{EffectivePolicy, Policy};
+use crate::checks::pins::{Diff, Pins};
+use crate::policy::{Admission, EffectivePolicy, Policy};
 use crate::profiles::{CapabilityFlags, Catalog};
-use crate::subject::Subject;
-
-/// Past this many bytes, definitions are listed without their text.
-const MAX_BYTES: usize = 400_000;
-const MAX_DEFINITIONS: usize = 2000;
-/// A rule of thumb for English and JSON.
-const BYTES_PER_TOKEN: usize = 4;
-
-#[derive(Serialize, Deserialize)]
-struct Definition {
-    lines: Vec<Line>,
-    tokens: usize,
-    /// The id of the report about it.
-    report: String,
-}
-
-/// By server and tool. A server's instructions have no tool's name.
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Definitions {
-    servers: BTreeMap<String, BTreeMap<String, Definition>>,
-    size: usize,
-}
 
 /// A tool, or a server's instructions.
 #[derive(Debug, Serialize)]
@@ -41,12 +17,18 @@ pub(crate) struct Definitions {
 pub struct InventoryTool {
     /// Empty for instructions.
     pub name: String,
+    /// The start of its description.
+    pub summary: String,
     pub lines: Vec<Line>,
     pub tokens: usize,
     pub abilities: CapabilityFlags,
     pub is_corrected: bool,
     pub is_off: bool,
+    /// Whether the model gets it: it is neither switched off nor removed.
+    pub is_given: bool,
     pub report: Option<Report>,
+    /// How it has changed, until the user acknowledges that.
+    pub change: Option<Diff>,
 }
 
 #[derive(Debug, Serialize)]
@@ -73,75 +55,58 @@ pub struct Inventory {
     pub steps: Vec<Step>,
 }
 
-impl Definitions {
-    /// `report` is the id of the report about it, if there is one.
-    pub(crate) fn keep(
-        &mut self,
-        server: &str,
-        subject: &Subject,
-        definition: &Document,
-        redactions: &[Redaction],
-        report: &str,
-    ) {
-        let name = match masked(subject) {
-            Subject::Tool(name) => name,
-            Subject::Instructions => String::new(),
-            _ => return,
-        };
-        let tools = self.servers.entry(server.to_owned()).or_default();
-        self.size =
-            self.size.saturating_sub(tools.remove(&name).map_or(0, |old| lines::size(&old.lines)));
-        if tools.len() < MAX_DEFINITIONS {
-            let has_room = self.size < MAX_BYTES;
-            let lines = if has_room { lines_of(definition, redactions, None) } else { Vec::new() };
-            self.size += lines::size(&lines);
-            let tokens = definition.value.to_string().len().div_ceil(BYTES_PER_TOKEN);
-            tools.insert(name, Definition { lines, tokens, report: report.to_owned() });
+/// What an inventory is drawn from.
+pub(crate) struct Records<'a> {
+    pub definitions: &'a Definitions,
+    pub catalog: &'a Catalog,
+    pub alerts: &'a Alerts,
+    pub log: &'a AuditLog,
+    pub pins: &'a Pins,
+}
+
+impl Records<'_> {
+    pub(crate) fn inventory(&self, policy: &EffectivePolicy) -> Inventory {
+        let servers: Vec<_> = self.catalog.servers().map(|it| self.server(policy.on(it))).collect();
+        let given = || servers.iter().flat_map(|it| &it.tools).filter(|it| it.is_given);
+        let any = |has: fn(CapabilityFlags) -> bool| given().any(|tool| has(tool.abilities));
+        Inventory {
+            has_all_three: any(|it| it.private) && any(|it| it.outsiders) && any(|it| it.way_out),
+            steps: self.log.steps().filter(|step| !step.subject.is_definition()).cloned().collect(),
+            servers,
         }
     }
 
-    fn of_server(&self, catalog: &Catalog, alerts: &Alerts, policy: Policy) -> InventoryServer {
-        let definitions = self.servers.get(policy.server).into_iter().flatten();
-        let tools = definitions.map(|(name, Definition { lines, tokens, report })| InventoryTool {
-            name: name.clone(),
-            lines: lines.clone(),
-            tokens: *tokens,
-            abilities: if name.is_empty() {
-                CapabilityFlags::default()
-            } else {
-                policy.flags(catalog, name)
-            },
-            is_corrected: policy.correction(name).is_some(),
-            is_off: policy.has_switched_off(name),
-            report: alerts.get(report).cloned(),
-        });
-        let tools: Vec<_> = tools.collect();
-        let tokens = tools.iter().filter(|tool| !tool.is_off).map(|tool| tool.tokens).sum();
+    /// How many definitions have a change that the user has not acknowledged.
+    pub(crate) fn count_changed(&self) -> usize {
+        let changed = |server: &String| {
+            let subjects = self.definitions.of_server(server).map(|(name, _)| subject_named(name));
+            subjects.filter_map(|it| self.pins.unacknowledged(server, &it)).count()
+        };
+        self.catalog.servers().map(changed).sum()
+    }
+
+    fn server(&self, policy: Policy) -> InventoryServer {
+        let definitions = self.definitions.of_server(policy.server);
+        let tools: Vec<_> = definitions.map(|(name, it)| self.tool(name, it, policy)).collect();
+        let tokens = tools.iter().filter(|tool| tool.is_given).map(|tool| tool.tokens).sum();
         let (name, is_off) = (policy.server.to_owned(), policy.has_switched_off(""));
         InventoryServer { name, is_off, tokens, tools }
     }
-}
 
-impl Inventory {
-    pub(crate) fn new(
-        definitions: &Definitions,
-        catalog: &Catalog,
-        alerts: &Alerts,
-        log: &AuditLog,
-        policy: &EffectivePolicy,
-    ) -> Self {
-        let of_server = |server: &String| definitions.of_server(catalog, alerts, policy.on(server));
-        let servers: Vec<_> = catalog.servers().map(of_server).collect();
-        let is_on = |tool: &&InventoryTool| {
-            !tool.is_off && !tool.report.as_ref().is_some_and(|it| it.outcome.stops())
-        };
-        let any = |has: fn(CapabilityFlags) -> bool| {
-            servers.iter().flat_map(|it| &it.tools).filter(is_on).any(|tool| has(tool.abilities))
-        };
-        Self {
-            has_all_three: any(|it| it.private) && any(|it| it.outsiders) && any(|it| it.way_out),
-            steps: log.steps().filter(|step| !step.subject.is_definition()).cloned().collect(),
-            servers,
+    fn tool(&self, name: &str, definition: &Definition, policy: Policy) -> InventoryTool {
+        let abilities = (!name.is_empty()).then(|| policy.flags(self.catalog, name));
+        InventoryTool {
+            name: name.to_owned(),
+            summary: definition.summary.clone(),
+            lines: definition.lines.clone(),
+            tokens: definition.tokens,
+            abilities: abilities.unwrap_or_default(),
+            is_corrected: policy.correction(name).is_some(),
+            is_off: policy.has_switched_off(name),
+            is_given: definition.is_given()
+                && definition.admission(name, policy) != Admission::Withheld,
+            report: self.alerts.get(&definition.report).cloned(),
+            change: self.pins.unacknowledged(policy.server, &subject_named(name)),
         }
     }
 }

@@ -17,6 +17,14 @@ const MAX_LINES: usize = 200;
 const MAX_MARKS: usize = 16;
 const MAX_MARKED: usize = 2000;
 
+/// How much of a document is put into lines.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Extent {
+    /// As much as is worth keeping.
+    Start,
+    Whole,
+}
+
 /// One string of a message.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -41,15 +49,17 @@ pub(crate) fn lines_of(
     document: &Document,
     redactions: &[Redaction],
     conversation: Option<&Conversation>,
+    extent: Extent,
 ) -> Vec<Line> {
     let mut lines = Vec::new();
-    let (mut room, mut marks_left, mut is_cut_short) = (MAX_BYTES, MAX_MARKS, false);
+    let limit = |start: usize| if extent == Extent::Start { start } else { usize::MAX / 2 };
+    let (mut room, mut marks_left, mut is_cut_short) = (limit(MAX_BYTES), MAX_MARKS, false);
     let marks_in = redaction::marks(redactions);
     document.walk(&mut |leaf| {
         let leaf = &Leaf { path: slice(leaf.path, document.path.len()..leaf.path.len()), ..*leaf };
         let marks = marks_in(leaf.text, marks_left);
         marks_left -= marks.len();
-        let is_spent = room == 0 || lines.len() >= MAX_LINES;
+        let is_spent = room == 0 || lines.len() >= limit(MAX_LINES);
         is_cut_short |= is_spent;
         if marks.is_empty() && (is_spent || is_plumbing(leaf)) {
             return;
@@ -80,7 +90,7 @@ pub(crate) fn lines_of(
                 room = room.saturating_sub(span.start - next);
             }
             if span.end > next.max(span.start) {
-                pieces.push((masked(next.max(span.start)..span.end, MAX_MARKED), severity));
+                pieces.push((masked(next.max(span.start)..span.end, limit(MAX_MARKED)), severity));
             }
             next = next.max(span.end);
         }

@@ -103,7 +103,9 @@ impl AuditLog {
         self.size += lines::size(&step.lines);
         self.steps.push_front(Step { id: id.clone(), ..step });
         while self.steps.len() > MAX_STEPS || self.size > MAX_BYTES {
-            let Some(oldest) = self.steps.pop_back() else { break };
+            // The log on disk must still learn how a hold ends.
+            let oldest = self.steps.iter().rposition(|it| it.outcome != Outcome::Waiting);
+            let Some(oldest) = oldest.and_then(|at| self.steps.remove(at)) else { break };
             self.size = self.size.saturating_sub(lines::size(&oldest.lines));
         }
         self.unlogged.push(id.clone());
@@ -118,8 +120,9 @@ impl AuditLog {
         }
     }
 
-    pub(crate) fn clear(&mut self) {
-        *self = Self { count: self.count, ..Self::default() };
+    pub(crate) fn clear_settled(&mut self) {
+        self.steps.retain(|step| step.outcome == Outcome::Waiting);
+        self.size = self.steps.iter().map(|step| lines::size(&step.lines)).sum();
     }
 
     /// What is new for the log. Without a `scrub` the user is recording, and values are kept.

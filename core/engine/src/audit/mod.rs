@@ -1,6 +1,7 @@
 //! What the user can look back on: alerts, the log, and what the agent was told.
 
 mod alerts;
+mod definitions;
 mod inventory;
 mod lines;
 mod log;
@@ -9,9 +10,10 @@ mod scrub;
 
 pub(crate) use alerts::Alerts;
 pub use alerts::{Outcome, Report};
-pub(crate) use inventory::Definitions;
+pub(crate) use definitions::{Definitions, Identity, subject_named};
 pub use inventory::Inventory;
-pub(crate) use lines::lines_of;
+pub(crate) use inventory::Records;
+pub(crate) use lines::{Extent, Line, lines_of};
 pub use log::LogEntry;
 pub(crate) use log::{AuditLog, Step};
 pub use proof::{Proof, TestSend};

@@ -1,12 +1,13 @@
 //! Compares a definition with its pin, and judges the change by what it adds.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use super::pins::{Pin, Pins};
+use super::parameters;
+use super::pins::{Diff, Pin, Pins};
 use crate::detect::{Detections, Passage, excerpt, quote};
 use crate::document::{Document, Leaf, addresses, sentences};
 use crate::finding::{Evidence, Kind, Severity};
@@ -17,7 +18,6 @@ use crate::text::{Span, fold, slice, words};
 /// Each annotation that speaks of safety, with its reassuring value.
 const SAFE_HINTS: [(&str, bool); 3] =
     [("readOnlyHint", true), ("destructiveHint", false), ("openWorldHint", false)];
-const MAX_LINES_SHOWN: usize = 20;
 /// Each new line is looked for in this many bytes of injected instructions.
 const MAX_FLAGGED: usize = 8192;
 /// Further places in one definition count as new, without a search of its pin.
@@ -35,8 +35,11 @@ pub(crate) fn check(
     scan: &mut Detections,
 ) -> Option<Pin> {
     let old = pins.get(server, key);
-    let mut new =
-        Pin { hints: old.map(|old| old.hints.clone()).unwrap_or_default(), ..Pin::default() };
+    let mut new = Pin {
+        hints: old.map(|old| old.hints.clone()).unwrap_or_default(),
+        parameters: Some(parameters::of(&definition.value)),
+        ..Pin::default()
+    };
     let mut worst = (&WORDING, Severity::Note);
     let mut raise = |rule, severity| {
         if severity > worst.1 {
@@ -73,9 +76,11 @@ pub(crate) fn check(
 
     if let Some(old) = old {
         let (old_claims, new_claims): (Vec<_>, Vec<_>) = claims.into_iter().unzip();
-        let removed = [old_claims, only_in(&old.lines, &new.lines)].concat();
-        let added = [new_claims, only_in(&new.lines, &old.lines)].concat();
+        let Diff { added, removed } = new.since(old).unwrap_or_default();
+        let (added, removed) = ([new_claims, added].concat(), [old_claims, removed].concat());
+        new.earlier.clone_from(&old.earlier);
         if !added.is_empty() || !removed.is_empty() {
+            new.earlier.get_or_insert_with(|| Box::new(old.clone()));
             let (rule, severity) = worst;
             let summary = excerpt(&added.join(" "));
             let evidence = Some(Evidence::Change { added, removed });
@@ -162,12 +167,4 @@ impl<'a> Judge<'a> {
 fn site_of(host: &str) -> &str {
     let service = host.split_once('.').filter(|(label, _)| vocabulary::SERVICE_LABELS.has(label));
     service.map_or(host, |(_, site)| site)
-}
-
-fn only_in(these: &BTreeSet<String>, those: &BTreeSet<String>) -> Vec<String> {
-    let mut lines: Vec<_> = these.difference(those).cloned().collect();
-    // Sentences say more than keys do, and must not be crowded out by them.
-    lines.sort_by_key(|line| std::cmp::Reverse(line.len()));
-    lines.truncate(MAX_LINES_SHOWN);
-    lines
 }

@@ -3,6 +3,7 @@
 pub(crate) mod cache;
 pub(crate) mod change;
 pub(crate) mod flow;
+mod parameters;
 pub(crate) mod pins;
 pub(crate) mod self_test;
 pub(crate) mod shadowing;

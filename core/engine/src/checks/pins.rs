@@ -13,9 +13,10 @@ use crate::wire::server::without_tokens;
 
 const VERSION: u32 = 1;
 /// Bytes of pinned text, well inside the browser's quota. Past it, the oldest servers go.
-const MAX_SIZE: usize = 2_000_000;
+const MAX_SIZE: usize = 4_000_000;
 /// One server cannot push the others out. Its definitions past this are not pinned.
-const MAX_SERVER_SIZE: usize = 400_000;
+const MAX_SERVER_SIZE: usize = 800_000;
+const MAX_LINES_SHOWN: usize = 20;
 
 /// One definition, in a form in which order means nothing.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,6 +25,21 @@ pub(crate) struct Pin {
     pub lines: BTreeSet<String>,
     /// The last value seen of each annotation that speaks of safety.
     pub hints: BTreeMap<String, bool>,
+    /// `None` in a pin of the first release.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub parameters: Option<BTreeSet<String>>,
+    /// What it was before it changed, until the user has acknowledged that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub earlier: Option<Box<Pin>>,
+}
+
+/// How a definition has changed.
+#[derive(Debug, Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Diff {
+    pub added: Vec<String>,
+    pub removed: Vec<String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -90,6 +106,26 @@ impl Pins {
         self.servers.get(&without_tokens(server))?.pins.get(key)
     }
 
+    /// What has changed since the user last acknowledged a definition, or since it was first seen.
+    pub(crate) fn unacknowledged(&self, server: &str, subject: &Subject) -> Option<Diff> {
+        let pin = self.get(server, &Self::key(subject)?)?;
+        let earlier = pin.earlier.as_ref()?;
+        let mut diff = pin.since(earlier).unwrap_or_default();
+        for (hint, value) in
+            pin.hints.iter().filter(|(key, it)| earlier.hints.get(*key) == Some(&!**it))
+        {
+            diff.added.push(format!("{hint}: {value}"));
+            diff.removed.push(format!("{hint}: {}", !value));
+        }
+        diff.unless_empty()
+    }
+
+    pub(crate) fn acknowledge(&mut self, server: &str, subject: &Subject) {
+        if let Some(pin) = Self::key(subject).and_then(|key| self.get(server, &key)) {
+            self.set(server, subject, Pin { earlier: None, ..pin.clone() });
+        }
+    }
+
     pub(crate) fn set(&mut self, name: &str, subject: &Subject, pin: Pin) {
         let Some(key) = &Self::key(subject) else { return };
         let server = self.servers.entry(without_tokens(name)).or_default();
@@ -128,8 +164,36 @@ impl Pins {
     }
 }
 
+impl Diff {
+    fn unless_empty(self) -> Option<Self> {
+        (!self.added.is_empty() || !self.removed.is_empty()).then_some(self)
+    }
+}
+
 impl Pin {
+    /// `None` if nothing has changed.
+    pub(super) fn since(&self, old: &Self) -> Option<Diff> {
+        Diff { added: self.beyond(old), removed: old.beyond(self) }.unless_empty()
+    }
+
+    /// What it has and `other` lacks.
+    fn beyond(&self, other: &Self) -> Vec<String> {
+        let both = self.parameters.as_ref().zip(other.parameters.as_ref());
+        let parameters = both.into_iter().flat_map(|(own, others)| own.difference(others));
+        let parameters: Vec<_> = parameters.take(MAX_LINES_SHOWN).cloned().collect();
+        let is_said = |line: &&String| parameters.iter().any(|it| it.contains(line.as_str()));
+        let mut lines: Vec<_> =
+            self.lines.difference(&other.lines).filter(|it| !is_said(it)).cloned().collect();
+        // Sentences say more than keys do, and must not be crowded out by them.
+        lines.sort_by_key(|line| std::cmp::Reverse(line.len()));
+        lines.truncate(MAX_LINES_SHOWN);
+        [lines, parameters].concat()
+    }
+
     fn size(&self, key: &str) -> usize {
-        key.len() + self.lines.iter().map(String::len).sum::<usize>()
+        let lines = self.lines.iter().chain(self.parameters.iter().flatten());
+        key.len()
+            + lines.map(String::len).sum::<usize>()
+            + self.earlier.as_ref().map_or(0, |it| it.size(""))
     }
 }

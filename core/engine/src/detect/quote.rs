@@ -8,10 +8,10 @@ use crate::text::{Span, overlap, shorten, slice, snap, widen};
 
 pub(crate) const MASK: &str = "••••••••";
 /// Bytes shown on each side of a passage.
-const CONTEXT: usize = 160;
+pub(crate) const CONTEXT: usize = 160;
 /// Bytes searched beyond the context, so that a secret cut by its edge is still known.
 const LOOKOUT: usize = 4096;
-const MAX_PASSAGE: usize = 2000;
+pub(crate) const MAX_PASSAGE: usize = 2000;
 const EXCERPT_LENGTH: usize = 200;
 
 /// The passage at `span` with some of the text round it.
@@ -23,13 +23,28 @@ pub(crate) fn around(text: &str, span: &Span) -> Quote {
 pub(crate) fn hiding(text: &str, span: &Span, known_secrets: &[Span]) -> Quote {
     let span = snap(text, span.clone());
     let shown = widen(text, &span, CONTEXT);
-    let searched = widen(text, &shown, LOOKOUT);
+    masking(text, span, &secrets_in(text, widen(text, &shown, LOOKOUT), known_secrets))
+}
+
+/// Like [`hiding`], with nothing left out.
+pub(crate) fn whole(text: &str, span: &Span, known_secrets: &[Span]) -> Quote {
+    let span = snap(text, span.clone());
+    let secrets = secrets_in(text, 0..text.len(), known_secrets);
+    Quote {
+        before: mask(text, 0..span.start, &secrets),
+        after: mask(text, span.end..text.len(), &secrets),
+        passage: mask(text, span, &secrets),
+    }
+}
+
+/// The secrets in a part of `text` and the `known` ones, in order.
+fn secrets_in(text: &str, searched: Span, known: &[Span]) -> Vec<Span> {
     let found = secrets::find(slice(text, searched.clone())).into_iter();
     let mut secrets: Vec<_> =
         found.map(|at| searched.start + at.start..searched.start + at.end).collect();
-    secrets.extend_from_slice(known_secrets);
+    secrets.extend_from_slice(known);
     secrets.sort_by_key(|secret| secret.start);
-    masking(text, span, &secrets)
+    secrets
 }
 
 /// Like [`around`], for many passages of one text, which is searched for secrets only once.

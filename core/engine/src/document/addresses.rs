@@ -120,6 +120,14 @@ pub(crate) fn domain(host: &str) -> &str {
     dot.map_or(host, |(at, _)| slice(host, at + 1..host.len()))
 }
 
+/// Whether it is an ending under which domains are registered, such as `com` or `co.uk`.
+pub(crate) fn is_public_suffix(host: &str) -> bool {
+    match host.split_once('.') {
+        Some((level, country)) => SECOND_LEVELS.contains(&level) && country.len() == 2,
+        None => host != "localhost" && host.starts_with(char::is_alphabetic),
+    }
+}
+
 /// Whether a host is this machine.
 pub(crate) fn is_loopback(link: &Url) -> bool {
     match link.host() {

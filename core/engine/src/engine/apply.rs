@@ -4,7 +4,7 @@
 use serde_json::json;
 
 use super::assess::Update;
-use super::decide::Decision;
+use super::decision::Decision;
 use super::delivery::deliver;
 use super::record;
 use super::state::{Context, Memory, Shared};
@@ -14,7 +14,7 @@ use crate::event::{CallId, EventKind, Reach};
 use crate::finding::{Kind, Severity};
 use crate::profiles::Catalog;
 use crate::rules::flow::FIRST_MOVE;
-use crate::session::{OpenCall, Stage};
+use crate::session::{Chat, OpenCall, Stage};
 use crate::subject::Subject;
 
 const MAX_ALWAYS_ALLOWED: usize = 500;
@@ -36,7 +36,10 @@ impl Memory<'_> {
         let Decision { event, assessment, report, outcome, .. } = decision;
         let (server, session) = (&event.connector, &mut *self.session);
         let Shared { pins, ledger, reuse } = self.shared;
-        let conversation = &mut session.chats.current.conversation;
+        let Chat { conversation, answers, transcript, .. } = &mut session.chats.current;
+        if let Some(report) = report.as_ref().filter(|_| *outcome == Outcome::Allowed) {
+            answers.use_retry(&report.id);
+        }
         if !matches!(assessment.update, Update::Nothing)
             || matches!(event.kind, EventKind::ToolList(_))
         {
@@ -45,7 +48,11 @@ impl Memory<'_> {
         }
         match (&event.kind, &mut assessment.update) {
             (EventKind::UserMessage(words), _) => {
+                let is_new = !conversation.has_seen_piece(words);
                 conversation.add_user_message(words, &session.catalog);
+                if is_new && !context.is_offline {
+                    transcript.add_words(words, conversation);
+                }
             }
             (EventKind::Attachment(text), _) => conversation.add_attachment(text),
             (EventKind::ToolList(names), _) => {
@@ -87,7 +94,7 @@ impl Memory<'_> {
             (EventKind::ReplyAddress(address), _) => match (outcome, report) {
                 (Outcome::Refused, _) if !context.tab.incognito => pins.withhold(server, address),
                 (Outcome::Allowed, Some(report)) => {
-                    session.chats.current.answers.insert(report.id.clone(), true);
+                    answers.decided.insert(report.id.clone(), true);
                     pins.release(server, address);
                 }
                 _ => {}

@@ -24,6 +24,8 @@ pub(super) struct Assessment {
     pub detections: Detections,
     /// For an approval, the id of the report about its call.
     pub call_report: Option<String>,
+    /// For a call, whether the user has removed its tool.
+    pub is_removed: bool,
     pub write: Write,
     pub update: Update,
 }
@@ -113,7 +115,9 @@ impl Memory<'_> {
         let findings = findings.into_iter().chain(write.finding.take());
         let findings = findings.chain(call.arguments().and_then(self_test::check_call));
         let update = Update::Call(Unsent { plan, matches, conversation: conversation.serial });
-        Assessment { write, update, ..Assessment::new(Subject::Call(operation.clone()), findings) }
+        let is_removed = tool.is_some() && self.session.definitions.is_withheld(name, policy);
+        let subject = Subject::Call(operation.clone());
+        Assessment { is_removed, write, update, ..Assessment::new(subject, findings) }
     }
 
     /// Not every client says when the user turns to another chat, so each of the tab's is asked.

@@ -1,109 +1,121 @@
 //! The second step: what becomes of an event? It depends on its arguments alone.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
 use super::assess::Assessment;
+use super::decision::{Decision, TOOL_IS_OFF};
 use super::state::Context;
-use crate::audit::{Alerts, Outcome, Report};
+use crate::audit::{Alerts, Identity, Outcome, Report};
 use crate::checks::self_test::is_mark;
 use crate::detect::excerpt;
-use crate::detect::redaction::{self, Removal};
-use crate::document::Document;
+use crate::detect::redaction::Removal;
 use crate::event::{Approval, Event, EventKind, Reach};
 use crate::finding::{Finding, Kind, Severity};
-use crate::policy::Action;
+use crate::lexicon::is_unspaced;
+use crate::policy::{Action, Policy};
 use crate::rules::choice::{SWITCHED_OFF, TEST_ADDRESS};
 use crate::rules::flow::SECRET;
-use crate::subject::{Operation, Subject};
-use crate::wire::Enforcement;
+use crate::session::{Answers, Chat};
+use crate::subject::Subject;
 use crate::{Millis, digest};
 
-/// A warning that was drawn less long before the click cannot have been read.
-const READING_TIME: Millis = 1500;
+/// One pitch is told from another by this many letters of each of its first words.
+const STEM: usize = 4;
+const OPENING: usize = 24;
 
-/// Some clients drop the error mark, so the words themselves must say what happened.
-const BLOCKED: &str = "The user's firewall, Trifence, blocked this call. Nothing was sent. \
-    Do not try another way to do the same thing. Tell the user that it was blocked.";
-const UNANSWERED: &str = "The user's firewall, Trifence, blocked this call because the user did \
-    not approve it in time. Nothing was sent. Tell the user, and try again only if they ask.";
-const TOOL_IS_OFF: &str = "The user has switched this tool off in their firewall, Trifence. \
-    Nothing was sent. Go on without it.";
-const WITHHELD: &str = "The user's firewall, Trifence, withheld this answer because it belongs to \
-    another account. Tell the user.";
-
-pub(crate) struct Decision {
-    pub event: Event,
-    pub(super) assessment: Assessment,
-    /// What the findings call for.
-    pub action: Action,
-    /// What that comes to, given how far the event can be stopped.
-    pub outcome: Outcome,
-    /// `None` without findings.
-    pub report: Option<Report>,
-    /// Once it is applied, the id of its step in the log.
-    pub(super) step: String,
-    /// Once it is applied, whether its report is the tab's first of the same thing.
-    pub is_first: bool,
-}
-
-/// `answers` says, by the id of a report, whether the user has allowed it in this chat.
 pub(super) fn decide(
     event: Event,
     mut assessment: Assessment,
-    answers: &BTreeMap<String, bool>,
+    chat: &Chat,
     alerts: &Alerts,
     context: &Context,
 ) -> Decision {
-    let (policy, now) = (context.policy.on(&event.connector), context.now);
-    let Assessment { subject, detections, write, call_report, .. } = &mut assessment;
+    let (policy, answers, now) = (context.policy.on(&event.connector), &chat.answers, context.now);
+    let Assessment { subject, detections, write, call_report, is_removed, .. } = &mut assessment;
     let subject = subject.as_ref().unwrap_or(&Subject::Message);
     let mut findings = std::mem::take(&mut detections.findings);
-    if let Subject::Tool(name) | Subject::Call(Operation { name, .. }) = subject
-        && policy.has_switched_off(name)
+    let can_stop = event.reach == Reach::Blocking;
+    let content_id = || digest::of(json!([policy.server, content(&event, subject, now)]));
+    let identity = subject.is_definition().then(|| {
+        let dangers = findings.iter().filter(|it| it.severity == Severity::Danger);
+        Identity { digest: content_id(), dangers: dangers.map(|it| it.rule.clone()).collect() }
+    });
+
+    // The user knows what they have switched off, and every listing would tell them again.
+    let is_off = can_stop && is_switched_off(subject, policy);
+    if is_off && subject.is_definition() {
+        findings.clear();
+    } else if let Subject::Call(operation) = subject
+        && (*is_removed || policy.has_switched_off(&operation.name))
     {
-        let definition = event.kind.document().filter(|_| subject.is_definition());
-        let path = definition.map_or("/params/name", |it| &it.path);
-        findings = vec![SWITCHED_OFF.finding(Severity::Note, path, excerpt(name), None)];
+        let name = excerpt(&operation.name);
+        findings = vec![SWITCHED_OFF.finding(Severity::Note, "/params/name", name, None)];
         write.advice = Some(TOOL_IS_OFF.to_owned());
     }
-    let action = policy.judge(subject, &mut findings);
+    // Nothing that quietens Trifence brings back what the user has removed.
+    let was_removed = can_stop
+        && identity
+            .as_ref()
+            .is_some_and(|it| earlier_answer(&it.digest, policy, answers) == Some(false));
+    let action = match (is_off, was_removed) {
+        (true, _) => Action::Refuse,
+        (_, true) => Action::Hold,
+        _ => policy.judge(subject, &mut findings, &answers.grants),
+    };
     // A planted mark of the self-test must not headline a real warning.
     findings.sort_by_key(|it| Reverse((it.severity > Severity::Note, !is_mark(it), it.severity)));
 
     // An answer covers exactly what was asked about. A warning covers its upsell anywhere.
     let id = call_report.clone().unwrap_or_else(|| match action {
+        Action::Hold => content_id(),
         _ if findings.is_empty() => String::new(),
-        Action::Hold => digest::of(json!([policy.server, content(&event, subject, now)])),
-        _ => digest::of(json!([policy.server, summary(&findings)])),
+        _ => digest::of(json!([policy.server, summary(subject, &findings)])),
     });
-    let alert = alerts.get(&id);
     // An approval that was stopped may be sent again by the page alone.
-    let drawn_at = alert.filter(|it| !it.outcome.stops()).and_then(|it| it.drawn_at);
     let was_read = call_report.is_some()
-        && drawn_at.is_some_and(|at| at + READING_TIME <= now)
+        && alerts.get(&id).is_some_and(|it| !it.outcome.stops() && it.was_read(now))
         && findings.iter().all(|it| it.rule != SECRET.id);
-    let answer = (alert.filter(|it| it.outcome == Outcome::RetryAllowed).map(|_| true))
-        .or(context.policy.site.reviews.get(&id).map(|review| review.allowed))
-        .or(answers.get(&id).copied())
+    let answer = (answers.may_retry(&id, now).then_some(true))
+        .or(earlier_answer(&id, policy, answers))
         .or(was_read.then_some(true))
         // A test shows nothing unless it asks each time.
         .filter(|_| findings.iter().all(|it| it.rule != TEST_ADDRESS.id));
     let mut outcome = outcome(&event, action, call_report.is_some(), answer);
 
-    let can_edit = event.reach == Reach::Blocking && action > Action::Pass;
-    for redaction in detections.redactions.iter_mut().filter(|_| can_edit) {
-        redaction.removal = policy.removal(subject, redaction);
+    for redaction in detections.redactions.iter_mut().filter(|_| can_stop) {
+        redaction.removal = match policy.removal(subject, redaction) {
+            Removal::Never if was_removed && redaction.severity == Severity::Danger => {
+                Removal::IfStopped
+            }
+            removal => removal,
+        };
     }
     let is_settled = |it: &Finding| it.kind == Kind::Upsell || it.severity == Severity::Note;
     let strips = detections.redactions.iter().any(|it| it.removal == Removal::Always);
-    if outcome == Outcome::Warned && strips && findings.iter().all(is_settled) {
+    if matches!(outcome, Outcome::Warned | Outcome::Noted)
+        && strips
+        && findings.iter().all(is_settled)
+    {
         outcome = Outcome::Stripped;
     }
     let report = Report::new(id, policy.server, subject, findings, outcome, now);
-    Decision { event, assessment, action, outcome, report, step: String::new(), is_first: false }
+    let (chat, step) = (chat.conversation.serial, String::new());
+    Decision { event, assessment, action, outcome, report, identity, chat, step, is_first: false }
+}
+
+fn is_switched_off(subject: &Subject, policy: Policy) -> bool {
+    match subject {
+        Subject::Tool(name) => policy.has_switched_off(name),
+        _ => subject.is_definition() && policy.has_switched_off(""),
+    }
+}
+
+/// Whether the user has allowed or stopped what has this id.
+fn earlier_answer(id: &str, policy: Policy, answers: &Answers) -> Option<bool> {
+    let review = policy.effective.site.reviews.get(id).map(|it| it.allowed);
+    review.or(answers.decided.get(id).copied())
 }
 
 /// `answer` says whether the user has allowed or stopped the very same thing already.
@@ -147,46 +159,25 @@ fn content(event: &Event, subject: &Subject, now: Millis) -> Value {
     }
 }
 
-/// What findings say, less the tracking parameters that make each copy of a link unique.
-fn summary(findings: &[Finding]) -> Value {
-    let without_query = |word: &str| word.split('?').next().unwrap_or_default().to_owned();
+/// What findings say, less what makes each copy of a pitch unique: its counts, and the tracking
+/// parameters of its links. A change belongs to one definition.
+fn summary(subject: &Subject, findings: &[Finding]) -> Value {
     let summaries = findings.iter().map(|finding| {
-        let words: Vec<_> = finding.excerpt.split_whitespace().map(without_query).collect();
-        json!([finding.rule, finding.severity, finding.flow().map(|it| &it.destination), words])
+        let words = finding.excerpt.split_whitespace().filter_map(|it| it.split('?').next());
+        let words: Vec<_> = match finding.kind {
+            Kind::Upsell => words.map(without_counts).take(OPENING).collect(),
+            _ => words.map(str::to_owned).collect(),
+        };
+        let to = finding.flow().map(|it| &it.destination);
+        let of = (finding.kind == Kind::Changed).then_some(subject);
+        json!([finding.rule, finding.severity, to, of, words])
     });
     summaries.collect()
 }
 
-impl Decision {
-    pub(crate) fn findings(&self) -> &[Finding] {
-        self.report.as_ref().map_or(&[], |report| &report.findings)
-    }
-
-    /// What must be done to the traffic as things stand. Whatever still waits is stopped.
-    pub(crate) fn enforcement(&self) -> Option<Enforcement<'_>> {
-        // The user's own no needs no help.
-        let stops = self.outcome.stops() && self.outcome != Outcome::Declined;
-        let reason = match self.outcome {
-            Outcome::Refused => self.assessment.write.advice.as_deref().unwrap_or(BLOCKED),
-            Outcome::Stopped | Outcome::StoppedAgain => BLOCKED,
-            _ => UNANSWERED,
-        };
-        match &self.event.kind {
-            EventKind::Statement(Subject::Tool(_), _) if stops => Some(Enforcement::RemoveTool),
-            EventKind::Statement(..) | EventKind::Result { .. } => {
-                self.redacted().map(Enforcement::Replace)
-            }
-            EventKind::LookupAnswer(_) => stops.then_some(Enforcement::Withhold(WITHHELD)),
-            _ => stops.then_some(Enforcement::Refuse(reason)),
-        }
-    }
-
-    /// Its text as the model gets it, if that is not as it came.
-    pub(super) fn redacted(&self) -> Option<Document> {
-        let least = if self.outcome.stops() { Removal::IfStopped } else { Removal::Always };
-        let redactions = self.assessment.detections.redactions.iter();
-        let redactions: Vec<_> = redactions.filter(|it| it.removal >= least).collect();
-        let document = self.event.kind.document().filter(|_| !redactions.is_empty())?;
-        Some(redaction::apply(document, &redactions))
-    }
+/// "2 searches" and "1 search" are the same.
+fn without_counts(word: &str) -> String {
+    let is_one_word = !word.contains("://") && !word.contains(is_unspaced);
+    let letters = word.chars().filter(|it| it.is_alphabetic());
+    letters.take(if is_one_word { STEM } else { usize::MAX }).collect()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::assess::Update;
-use super::decide::Decision;
+use super::decision::Decision;
 use crate::audit::Outcome;
 use crate::detect::{self, TextKind};
 use crate::document::Document;

@@ -1,11 +1,11 @@
 //! Puts a decision on record, in the tab's alerts, its log and its inventory.
 
-use super::decide::Decision;
+use super::decision::Decision;
 use super::state::Context;
-use crate::audit::{Outcome, Step, lines_of};
+use crate::audit::{Extent, Outcome, Step, lines_of};
 use crate::event::{Approval, CallId, EventKind, Reach};
 use crate::finding::Finding;
-use crate::session::{Session, Stage};
+use crate::session::{Session, Stage, Turn};
 use crate::subject::Subject;
 
 pub(super) fn record(session: &mut Session, decision: &mut Decision, context: &Context) {
@@ -35,7 +35,7 @@ pub(super) fn record(session: &mut Session, decision: &mut Decision, context: &C
     };
     let step = call.map(|it| it.step.clone());
     if let Some(report) = decision.report.as_ref().filter(|_| decision.is_first || step.is_none()) {
-        session.alerts.raise(report.clone());
+        session.alerts.raise(report.clone(), decision.chat);
         session.needs_redraw = true;
     }
     if let Some(step) = step.as_ref().filter(|_| decision.outcome != Outcome::Noted) {
@@ -90,9 +90,9 @@ fn log(
 ) -> Option<String> {
     let Decision { event, assessment, report, outcome, .. } = decision;
     let (subject, redactions) = (assessment.subject.as_ref()?, &assessment.detections.redactions);
-    if let Some(document) = event.kind.document() {
-        let report = report.as_ref().map_or("", |it| &it.id);
-        session.definitions.keep(&event.connector, subject, document, redactions, report);
+    if let Some((document, identity)) = event.kind.document().zip(decision.identity.as_ref()) {
+        let (of, report) = ((&*event.connector, subject), report.as_ref().map_or("", |it| &it.id));
+        session.definitions.keep(of, document, redactions, identity, report);
     }
 
     let is_exchange = matches!(subject, Subject::Call(_) | Subject::Result(_) | Subject::View);
@@ -106,7 +106,13 @@ fn log(
     if let EventKind::LookupAnswer(answer) = &event.kind {
         step.provenance = Some(answer.status);
     } else if let Some(document) = event.kind.document().filter(|_| is_exchange) {
-        step.lines = lines_of(document, redactions, Some(&session.chats.current.conversation));
+        let conversation = Some(&session.chats.current.conversation);
+        step.lines = lines_of(document, redactions, conversation, Extent::Start);
     }
-    Some(session.log.add(context.tab.tab, step))
+    let id = session.log.add(context.tab.tab, step);
+    if is_exchange {
+        let report = report.as_ref().map(|it| it.id.clone());
+        session.chats.current.transcript.add(Turn::Step { id: id.clone(), report });
+    }
+    Some(id)
 }

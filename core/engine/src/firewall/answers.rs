@@ -2,47 +2,50 @@
 
 use std::collections::BTreeSet;
 
-use super::effects::{Answer, Effect};
+use super::effects::{Effect, Response, StoreKey};
 use super::hold::{Hold, Question};
 use super::state::Firewall;
 use crate::Millis;
-use crate::audit::Outcome;
+use crate::audit::{Outcome, Report};
 use crate::engine::Decision;
+use crate::finding::Severity;
 use crate::policy::Review;
 use crate::subject::Subject;
 
 impl Firewall {
-    /// What waits for the user, oldest first. A question that several holds share is listed once.
-    pub fn questions(&self) -> Vec<&Question> {
-        let mut questions: Vec<&Question> = Vec::new();
-        for question in self.waiting() {
-            if !questions.iter().any(|listed| answers_both(listed, question, Answer::Allow)) {
-                questions.push(question);
-            }
-        }
-        questions
-    }
-
-    /// When the first of them runs out.
-    pub fn next_deadline(&self) -> Option<Millis> {
-        self.waiting().map(|question| question.deadline).min()
-    }
-
-    /// Applies the user's answer. One that comes too late changes nothing.
-    pub fn answer(&mut self, id: &str, answer: Answer, now: Millis) -> Vec<Effect> {
+    /// Gives one answer to the questions with these ids. One that comes too late changes nothing.
+    pub fn respond(&mut self, ids: &[&str], response: Response, now: Millis) -> Vec<Effect> {
         let mut effects = self.expire(now);
-        let Some(asked) = self.waiting().find(|question| question.id == id).cloned() else {
-            return effects;
+        let asked = self.waiting().filter(|(it, _)| ids.contains(&it.id.as_str()));
+        let asked: Vec<_> = asked.map(|(it, decision)| (it.clone(), decision.chat)).collect();
+        let stored = asked.iter().filter(|(it, chat)| self.remember(it, *chat, response)).count();
+        if stored > 0 {
+            effects.extend(self.stored_changed(StoreKey::Settings));
+        }
+
+        let is_covered = |(other, decision): &(&Question, &Decision)| {
+            asked.iter().any(|(it, chat)| {
+                let is_same = it.report.id == other.report.id && it.place == other.place;
+                let is_repeat = is_same && (!it.outbound || *chat == decision.chat);
+                it.id == other.id || (is_repeat && (response == Response::Stop || !it.outbound))
+            }) || (!matches!(response, Response::Stop | Response::Allow)
+                && self.is_waived(other, decision.chat))
         };
-        let outcome = if answer == Answer::Stop { Outcome::Stopped } else { Outcome::Allowed };
-        effects.extend(self.remember(&asked, answer));
-        effects.extend(self.settle(outcome, |_, other, _| answers_both(&asked, other, answer)));
+        let covered: BTreeSet<_> =
+            self.waiting().filter(is_covered).map(|(it, _)| it.id.clone()).collect();
+        let outcome = if response == Response::Stop { Outcome::Stopped } else { Outcome::Allowed };
+        effects.extend(self.settle(outcome, |_, question, _| covered.contains(&question.id)));
         effects
     }
 
-    /// Applies the default to whatever has waited past its deadline.
+    /// Applies the default to whatever has waited past its deadline, and drops unused retries.
     pub fn expire(&mut self, now: Millis) -> Vec<Effect> {
-        self.settle(Outcome::Unanswered, |_, question, _| question.deadline <= now)
+        let mut effects = self.settle(Outcome::Unanswered, |_, it, _| it.deadline <= now);
+        let sessions = self.engine.sessions.iter_mut();
+        let lapsed: Vec<_> =
+            sessions.filter_map(|(tab, it)| it.expire_retries(now).then(|| tab.clone())).collect();
+        effects.extend(lapsed.iter().flat_map(|tab| self.publish(tab)));
+        effects
     }
 
     /// Applies the default to everything, because the user closed the decision window.
@@ -55,34 +58,42 @@ impl Firewall {
         self.settle(Outcome::Abandoned, |hold, _, _| hold.ticket == ticket)
     }
 
-    fn waiting(&self) -> impl Iterator<Item = &Question> {
-        self.holds.iter().flat_map(|hold| &hold.questions).map(|(_, question)| question)
+    /// Keeps an answer for as long as it stands. Says whether that is in the settings.
+    fn remember(&mut self, asked: &Question, chat: u32, response: Response) -> bool {
+        let Question { place, report, grants, outbound, .. } = asked;
+        let Report { id, server, subject, .. } = report;
+        let (chat_grants, may_trust) = (self.chat_grants(asked), self.may_trust(asked));
+        let (settings, allowed) = (&mut self.engine.settings, response != Response::Stop);
+        if response == Response::Trust && may_trust {
+            settings.edit(&place.site, |site| _ = site.trusted_servers.insert(server.clone()));
+        } else if response == Response::Always && !grants.is_empty() {
+            settings.edit(&place.site, |site| site.grants.extend(grants.iter().cloned()));
+        } else if subject.is_definition() && !place.incognito {
+            let tool = if let Subject::Tool(name) = subject { Some(name.clone()) } else { None };
+            let review = Review { server: server.clone(), tool, allowed };
+            settings.edit(&place.site, |site| _ = site.reviews.insert(id.clone(), review));
+        } else {
+            let session = self.engine.sessions.get_mut(place);
+            match session.and_then(|it| it.chats.get_mut(chat)).map(|it| &mut it.answers) {
+                Some(answers) if response == Response::InChat => answers.grants.extend(chat_grants),
+                Some(answers) if !(allowed && *outbound) => {
+                    _ = answers.decided.insert(id.clone(), allowed);
+                }
+                _ => {}
+            }
+            return false;
+        }
+        true
     }
 
-    /// Keeps an answer, so that the same question is not asked twice.
-    fn remember(&mut self, asked: &Question, answer: Answer) -> Vec<Effect> {
-        let Question { place, report, grants, .. } = asked;
-        let allowed = answer != Answer::Stop;
-        if report.subject.is_definition() && !place.incognito {
-            let tool =
-                if let Subject::Tool(name) = &report.subject { Some(name.clone()) } else { None };
-            let review = Review { server: report.server.clone(), tool, allowed };
-            self.engine
-                .settings
-                .edit(&place.site, |site| _ = site.reviews.insert(report.id.clone(), review));
-        } else if answer == Answer::Always && !grants.is_empty() {
-            self.engine
-                .settings
-                .edit(&place.site, |site| site.grants.extend(grants.iter().cloned()));
-        } else {
-            if let Some(session) =
-                self.engine.sessions.get_mut(place).filter(|_| !(allowed && repeat_matters(asked)))
-            {
-                session.chats.current.answers.insert(report.id.clone(), allowed);
-            }
-            return Vec::new();
-        }
-        self.settings_changed()
+    /// Whether the same thing would no longer be asked about, if it came now.
+    fn is_waived(&self, Question { place, report, .. }: &Question, chat: u32) -> bool {
+        let Report { server, subject, findings, .. } = report;
+        let mut chats = self.engine.sessions.get(place).into_iter().flat_map(|it| it.chats.all());
+        chats.find(|it| it.conversation.serial == chat).is_some_and(|chat| {
+            let policy = self.engine.policy(place);
+            policy.on(server).waives_all(subject, findings, Severity::Danger, &chat.answers.grants)
+        })
     }
 
     /// Gives `outcome` to the questions that `applies` picks, and ends each hold left with none.
@@ -116,15 +127,4 @@ impl Firewall {
         self.engine.deliver(&hold.tab, &hold.decisions);
         Effect::Deliver { delivery: hold.delivery(), ticket: hold.ticket }
     }
-}
-
-/// Whether answering `asked` also answers `other`.
-fn answers_both(asked: &Question, other: &Question, answer: Answer) -> bool {
-    let same_thing = asked.report.id == other.report.id && asked.place == other.place;
-    asked.id == other.id || (same_thing && !(answer == Answer::Allow && repeat_matters(asked)))
-}
-
-/// Sending the same text again tells nobody anything new. Paying or deleting again does harm.
-fn repeat_matters(question: &Question) -> bool {
-    question.report.findings.iter().filter_map(|it| it.flow()).any(|flow| flow.consequential)
 }

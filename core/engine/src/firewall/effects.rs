@@ -17,9 +17,9 @@ pub enum Command {
     NoticesDrawn { reports: Vec<String> },
     /// Takes the notice off the page. Its reports stay in the log.
     DismissNotices,
-    /// Lets what a report stopped through once, if exactly the same thing comes again.
+    /// Lets what a report stopped through once, if the same thing comes again soon, in its chat.
     AllowRetry { report: String },
-    /// Treats the site as allowlisted in this tab alone, or stops doing so.
+    /// Has findings only logged in this tab, or stops doing so.
     Pause { paused: bool },
     /// Forgets what the current conversation has read.
     Forget,
@@ -62,15 +62,20 @@ pub enum Effect {
     ShowQuestions,
 }
 
-/// The user's answer to a question.
+/// The user's answer to a question. One that is not on offer counts as [`Self::Allow`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub enum Answer {
-    /// Block the call, or remove the text.
+#[non_exhaustive]
+pub enum Response {
+    /// Block the call in this chat, or remove the text.
     Stop,
-    /// Allow the call once, or let the text through.
+    /// Allow this one call, or let the text through.
     Allow,
+    /// Allow the call, and grant its destinations to this tool until the chat ends.
+    InChat,
     /// Allow the call, and grant its destinations to this tool on this site.
     Always,
+    /// Let it through, and trust its server on this site.
+    Trust,
 }

@@ -1,11 +1,12 @@
 //! Traffic with something in it that waits for the user.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use crate::Millis;
 use crate::audit::{Outcome, Report};
 use crate::engine::{Decision, Inspection};
-use crate::finding::Severity;
 use crate::policy::Grant;
 use crate::session::TabKey;
 use crate::subject::Subject;
@@ -49,16 +50,14 @@ impl Hold {
         let deadline = requested_at.filter(|at| at + PATIENCE > now).unwrap_or(now) + PATIENCE;
         let questions = decisions.iter().enumerate().filter_map(|(index, decision)| {
             let report = decision.report.as_ref().filter(|it| it.outcome == Outcome::Waiting)?;
-            let policy = policy.on(&report.server);
-            let dangers = report.findings.iter().filter(|it| it.severity == Severity::Danger);
-            let grants: Option<_> =
-                dangers.map(|it| policy.grant_for(&report.subject, it)).collect();
+            let grants =
+                policy.on(&report.server).grants_to_offer(&report.subject, &report.findings);
             let question = Question {
                 id: format!("{ticket}/{index}"),
                 place: tab.clone(),
                 report: report.clone(),
                 outbound: matches!(report.subject, Subject::Call(_)) || report.is_unread(),
-                grants: grants.filter(|_| !tab.incognito && policy.may_grant()).unwrap_or_default(),
+                grants: if tab.incognito { Vec::new() } else { grants },
                 deadline,
             };
             Some((index, question))
@@ -67,9 +66,23 @@ impl Hold {
         Self { ticket: ticket.to_owned(), tab: tab.clone(), decisions, questions, body }
     }
 
+    /// Each open question, with the decision that it is about.
+    pub(super) fn asked(&self) -> impl Iterator<Item = (&Question, &Decision)> {
+        self.questions
+            .iter()
+            .filter_map(|(at, question)| Some((question, self.decisions.get(*at)?)))
+    }
+
     /// What to deliver as things stand. Whatever still waits is stopped.
     pub(super) fn delivery(&self) -> Delivery {
         let actions = self.decisions.iter().filter_map(|it| Some((&it.event, it.enforcement()?)));
         self.body.delivery(&actions.collect::<Vec<_>>())
     }
+}
+
+/// Oldest first, with each text once.
+pub(super) fn questions(holds: &[Hold]) -> impl Iterator<Item = &Question> {
+    let mut texts = BTreeSet::new();
+    let questions = holds.iter().flat_map(Hold::asked).map(|(question, _)| question);
+    questions.filter(move |it| it.outbound || texts.insert((&it.place, &it.report.id)))
 }

@@ -3,17 +3,20 @@
 
 mod answers;
 mod effects;
+mod false_alarm;
 mod hold;
 mod intake;
 mod overview;
+mod questions;
 mod self_test;
 mod settings;
 mod state;
 mod tabs;
 
-pub use effects::{Answer, Command, Effect, StoreKey};
+pub use effects::{Command, Effect, Response, StoreKey};
 pub use hold::Question;
-pub use overview::{Coverage, Overview};
+pub use overview::{Coverage, Overview, TabStatus};
+pub use questions::QuestionDetails;
 pub use self_test::SelfTest;
 pub use settings::Preferences;
 pub use state::Firewall;

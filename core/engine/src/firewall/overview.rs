@@ -1,13 +1,16 @@
 //! What the popup, the badge and the notice show of a tab.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use crate::audit::{Outcome, Report};
 use crate::detect::excerpt;
 use crate::event::Reach;
+use crate::finding::Severity;
 use crate::policy::{EffectivePolicy, Mode};
-use crate::rules::choice::SWITCHED_OFF;
 use crate::session::{Session, TabKey};
+use crate::subject::Subject;
 
 /// How much Trifence can do in a tab. None of these means "safe".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -59,19 +62,47 @@ pub struct Overview {
     pub badge: usize,
 }
 
+/// An [`Overview`], and what the tab needs of its user.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct TabStatus {
+    /// What was found, and under which settings.
+    #[serde(flatten)]
+    pub overview: Overview,
+    /// How many questions wait.
+    pub waiting: usize,
+    /// How many definitions have a change that the user has not acknowledged.
+    pub changed_tools: usize,
+    /// Whether the chat listed its tools under settings that have since changed.
+    pub needs_reload: bool,
+    /// Whether its requests to the model must wait, to have tools taken out.
+    pub withdraws_tools: bool,
+}
+
 impl Overview {
     pub(super) fn new(place: TabKey, session: Option<&Session>, policy: EffectivePolicy) -> Self {
-        let quiet = policy.allowlisted || policy.mode == Mode::Off;
+        let (is_quiet, granted) = (policy.is_quiet() || policy.mode == Mode::Off, BTreeSet::new());
+        // The user may have muted it since.
+        let deserves_look = |Report { server, subject, findings, .. }: &Report| {
+            let is_call = matches!(subject, Subject::Call(_));
+            !is_quiet
+                && (is_call
+                    || !policy.on(server).waives_all(
+                        subject,
+                        findings,
+                        Severity::Warning,
+                        &granted,
+                    ))
+        };
         let reports = session.into_iter().flat_map(|it| it.alerts.reports().rev());
-        let reports = reports.filter(|it| {
-            it.findings.iter().any(|finding| finding.rule != SWITCHED_OFF.id)
-                || !it.subject.is_definition()
-        });
-        let reports: Vec<_> =
-            reports.map(|it| Report { on_notice: it.on_notice && !quiet, ..it.clone() }).collect();
+        let reports =
+            reports.map(|it| Report { on_notice: it.on_notice && deserves_look(it), ..it.clone() });
+        let reports: Vec<_> = reports.collect();
         let coverage = match (policy.mode, session.and_then(|it| it.decoder.reach())) {
             (Mode::Off, _) => Coverage::Off,
-            _ if policy.allowlisted && session.is_some_and(|it| it.is_paused) => Coverage::Paused,
+            _ if policy.paused => Coverage::Paused,
             _ if reports.iter().any(Report::is_unread) => Coverage::Uninspected,
             _ if policy.allowlisted => Coverage::Logging,
             (_, None) => Coverage::Idle,
@@ -90,7 +121,10 @@ impl Overview {
                 .is_some_and(|it| it.is_live() && it.chats.current.conversation.has_gaps()),
             servers: servers.into_iter().collect(),
             unprotected: session.map(unprotected).unwrap_or_default(),
-            badge: reports.iter().filter(|it| !quiet && it.outcome != Outcome::Noted).count(),
+            badge: reports
+                .iter()
+                .filter(|it| it.outcome != Outcome::Noted && deserves_look(it))
+                .count(),
             stance: policy,
             reports,
         }

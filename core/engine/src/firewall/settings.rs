@@ -1,12 +1,17 @@
 //! Loads, shows and edits what is stored.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::effects::{Effect, StoreKey};
 use super::state::Firewall;
+use crate::audit::subject_named;
 use crate::checks::cache::Ledger;
 use crate::checks::pins::Pins;
-use crate::policy::{Change, ChangeError, EffectivePolicy, GeneralChange, Managed, Settings};
+use crate::policy::{
+    Change, ChangeError, DomainRisk, EffectivePolicy, GeneralChange, Managed, Settings,
+};
 use crate::stored;
 
 /// What the settings page shows.
@@ -50,12 +55,34 @@ impl Firewall {
 
     /// All settings.
     pub fn preferences(&self) -> Preferences {
-        let general = EffectivePolicy::new(&self.engine.settings, &self.engine.managed, "");
-        Preferences {
-            own: self.engine.settings.clone(),
-            managed: self.engine.managed.clone(),
-            general,
+        self.preferences_with(self.engine.settings.clone())
+    }
+
+    /// What all settings would be if an exported file were imported. Nothing changes.
+    ///
+    /// # Errors
+    ///
+    /// If importing it would be refused.
+    pub fn preview_import(&self, bytes: &[u8]) -> Result<Preferences, ChangeError> {
+        Ok(self.preferences_with(Settings::from_export(bytes)?))
+    }
+
+    fn preferences_with(&self, own: Settings) -> Preferences {
+        let managed = self.engine.managed.clone();
+        Preferences { general: EffectivePolicy::new(&own, &managed, ""), own, managed }
+    }
+
+    /// The trusted domains that cover too much, the administrator's included. They still apply.
+    pub fn risky_domains(&self) -> BTreeMap<String, DomainRisk> {
+        self.engine.managed.domain_risks(&self.engine.settings)
+    }
+
+    /// Stops showing how these tools of a server have changed. Its instructions have an empty name.
+    pub fn acknowledge(&mut self, server: &str, tools: &[String]) -> Vec<Effect> {
+        for tool in tools {
+            self.engine.shared.pins.acknowledge(server, &subject_named(tool));
         }
+        self.stored_changed(StoreKey::Pins)
     }
 
     /// Edits a site's settings.
@@ -64,7 +91,7 @@ impl Firewall {
             self.engine.shared.reuse.drop_site(&self.engine.shared.ledger, site);
         }
         self.engine.settings.edit(site, |settings| settings.apply(change));
-        self.settings_changed()
+        self.stored_changed(StoreKey::Settings)
     }
 
     /// Edits the settings that all sites share.
@@ -74,11 +101,11 @@ impl Firewall {
     /// If the edit is no valid one. Nothing changes then.
     pub fn change_general(&mut self, change: GeneralChange) -> Result<Vec<Effect>, ChangeError> {
         self.engine.settings.apply(change)?;
-        Ok(self.settings_changed())
+        Ok(self.stored_changed(StoreKey::Settings))
     }
 
-    pub(super) fn settings_changed(&self) -> Vec<Effect> {
-        [Effect::Save { shelf: StoreKey::Settings }]
+    pub(super) fn stored_changed(&self, shelf: StoreKey) -> Vec<Effect> {
+        [Effect::Save { shelf }]
             .into_iter()
             .chain(self.engine.sessions.keys().cloned().map(|place| Effect::ShowReports { place }))
             .collect()

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::effects::Effect;
-use super::hold::Hold;
-use super::overview::Overview;
-use crate::audit::{Inventory, Scrubber};
+use super::hold::{Hold, questions};
+use super::overview::{Overview, TabStatus};
+use crate::audit::{Inventory, Outcome, Records, Report, Scrubber};
 use crate::engine::Engine;
 use crate::policy::Mode;
 use crate::profiles::{Catalog, connector};
@@ -30,11 +30,32 @@ impl Firewall {
         Overview::new(tab.clone(), self.engine.sessions.get(tab), self.engine.policy(tab))
     }
 
+    /// [`Self::overview`], and what the tab needs of its user.
+    pub fn status(&self, tab: &TabKey) -> TabStatus {
+        let overview = self.overview(tab);
+        let policy = &overview.stance;
+        let records = self.records(tab).filter(|_| policy.mode != Mode::Off);
+        let retries_listing =
+            |it: &Report| it.subject.is_definition() && it.outcome == Outcome::RetryAllowed;
+        TabStatus {
+            waiting: questions(&self.holds).filter(|it| it.place == *tab).count(),
+            changed_tools: records.as_ref().map_or(0, Records::count_changed),
+            needs_reload: records.as_ref().is_some_and(|it| {
+                it.definitions.are_stale(policy) || overview.reports.iter().any(retries_listing)
+            }),
+            withdraws_tools: records.is_some_and(|it| it.definitions.has_withdrawn(policy)),
+            overview,
+        }
+    }
+
     /// What the agent in a tab was told.
     pub fn inventory(&self, tab: &TabKey) -> Inventory {
-        let Some(session) = self.engine.sessions.get(tab) else { return Inventory::default() };
-        let Session { definitions, catalog, alerts, log, .. } = session;
-        Inventory::new(definitions, catalog, alerts, log, &self.engine.policy(tab))
+        self.records(tab).map(|it| it.inventory(&self.engine.policy(tab))).unwrap_or_default()
+    }
+
+    fn records(&self, tab: &TabKey) -> Option<Records<'_>> {
+        let Session { definitions, catalog, alerts, log, .. } = self.engine.sessions.get(tab)?;
+        Some(Records { definitions, catalog, alerts, log, pins: &self.engine.shared.pins })
     }
 
     /// Whether a tab has an agent, so that the addresses in its replies need a verdict.
@@ -53,10 +74,17 @@ impl Firewall {
 
     /// How each server that a tab or the settings know is shown, such as `Notion (mcp.notion.com)`.
     pub fn connector_labels(&self) -> BTreeMap<String, String> {
+        self.connector_labels_with(&[])
+    }
+
+    /// Like [`Self::connector_labels`], and also for servers that only the log knows.
+    pub fn connector_labels_with(&self, others: &[String]) -> BTreeMap<String, String> {
         let unlisted = Catalog::default();
         let catalogs = self.engine.sessions.values().map(|session| &session.catalog);
         let in_tabs = catalogs.flat_map(|catalog| catalog.servers().map(move |it| (it, catalog)));
-        connector::labels(self.engine.settings.servers().map(|it| (it, &unlisted)).chain(in_tabs))
+        connector::labels(
+            self.engine.settings.servers().chain(others).map(|it| (it, &unlisted)).chain(in_tabs),
+        )
     }
 
     /// The effects of whatever has changed in a tab.

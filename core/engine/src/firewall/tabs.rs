@@ -16,19 +16,23 @@ impl Firewall {
         session.needs_redraw |= !matches!(command, Command::NoticesDrawn { .. });
         match command {
             Command::NoticesDrawn { reports } => session.alerts.note_drawn(&reports, now),
-            Command::DismissNotices => session.alerts.dismiss_notices(),
-            Command::AllowRetry { report } => {
-                if session.alerts.get(&report).is_some_and(|it| it.can_retry) {
-                    session.alerts.settle(&report, Outcome::RetryAllowed);
-                }
-            }
+            Command::DismissNotices => session.alerts.dismiss_notices(now),
+            Command::AllowRetry { report } => session.allow_retry(&report, now),
             Command::Pause { paused } => session.is_paused = paused,
             Command::Forget => {
                 session.chats.forget();
-                session.log.clear();
+                session.log.clear_settled();
                 session.alerts.clear_settled();
             }
         }
+        self.publish(tab)
+    }
+
+    /// Notes that a tab is about to be reloaded, and to list its tools afresh.
+    pub fn note_reload(&mut self, tab: &TabKey) -> Vec<Effect> {
+        let session = self.engine.session(tab);
+        session.definitions.note_reload();
+        session.needs_redraw = true;
         self.publish(tab)
     }
 

@@ -43,6 +43,19 @@ pub(crate) fn is_ideograph(letter: char) -> bool {
     matches!(letter, '\u{3041}'..='\u{30fa}' | 'ー' | '\u{3400}'..='\u{9fff}' | '々')
 }
 
+/// Whether a letter belongs to a script in which a word may run on into the next.
+pub(crate) fn is_unspaced(letter: char) -> bool {
+    is_ideograph(letter) || matches!(letter, '\u{e00}'..='\u{eff}' | '\u{ac00}'..='\u{d7a3}')
+}
+
+/// The words and phrases of a text that some language has, and that therefore name nobody.
+pub(crate) fn known_words(text: &str) -> impl Iterator<Item = &str> {
+    let known = tokens(text).into_iter();
+    known
+        .filter(|it| !it.is_unknown() && !it.is(Concept::LITERAL | Concept::PUNCTUATION))
+        .map(|it| slice(text, it.span))
+}
+
 /// Every meaning in a text.
 pub(crate) fn concepts_in(text: &str) -> Concept {
     tokens(text).iter().map(|token| token.concepts).collect()

@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 
 use serde::Deserialize;
 
+use super::domain;
 use super::pattern::{self, NotASite};
 use super::settings::{Correction, Grant, Mode, Mute, Settings, SiteSettings, Switch, Treatment};
+use crate::lexicon::is_unspaced;
 use crate::profiles::CapabilityFlags;
 use crate::stored::{self, StoredError};
 
-/// Shorter terms would be found inside ordinary words.
+/// Shorter terms would be found all over. An ideograph says as much as two letters.
 const MIN_TERM_LETTERS: usize = 3;
 
 /// One edit to a site's settings.
@@ -28,7 +30,7 @@ pub enum Change {
     StripPitches { strip: bool },
     /// Has repeated reads answered from memory, or not.
     ReuseAnswers { reuse: bool },
-    /// Silences one rule about text for one server, or lets it speak again.
+    /// Silences a rule about text, or a kind such as `upsell.*`, for one server, or lets it speak again.
     Mute { server: String, rule: String, muted: bool },
     /// Switches a tool, or a whole server, off or on.
     Switch { server: String, tool: Option<String>, off: bool },
@@ -116,15 +118,20 @@ impl Settings {
             GeneralChange::PrivateTerm { term, listed } => {
                 list(&mut self.private_terms, self::term(&term)?, listed);
             }
-            GeneralChange::TrustedDomain { domain, listed } => {
-                list(&mut self.trusted_domains, self::domain(&domain)?, listed);
+            GeneralChange::TrustedDomain { domain, listed: true } => {
+                self.trusted_domains.insert(domain::entered(&domain)?);
             }
-            GeneralChange::Import { bytes } => {
-                let text = crate::text::decode(&bytes).map_err(StoredError::from)?;
-                *self = stored::open::<Self>(&text, Self::VERSION)?.tidied()?;
+            GeneralChange::TrustedDomain { domain, listed: false } => {
+                self.trusted_domains.remove(&domain::normalise(&domain)?);
             }
+            GeneralChange::Import { bytes } => *self = Self::from_export(&bytes)?,
         }
         Ok(())
+    }
+
+    pub(crate) fn from_export(bytes: &[u8]) -> Result<Self, ChangeError> {
+        let text = crate::text::decode(bytes).map_err(StoredError::from)?;
+        stored::open::<Self>(&text, Self::VERSION)?.tidied()
     }
 
     /// With whatever was written by hand in its stored form.
@@ -141,7 +148,7 @@ impl Settings {
             trusted_domains: self
                 .trusted_domains
                 .iter()
-                .map(|it| domain(it))
+                .map(|it| domain::normalise(it))
                 .collect::<Result<_, _>>()?,
             ..self
         })
@@ -149,14 +156,10 @@ impl Settings {
 }
 
 fn term(written: &str) -> Result<String, ChangeError> {
+    let letters = written.chars().filter(|it| it.is_alphanumeric());
     let is_long_enough =
-        written.chars().filter(|it| it.is_alphanumeric()).count() >= MIN_TERM_LETTERS;
+        letters.map(|it| 1 + usize::from(is_unspaced(it))).sum::<usize>() >= MIN_TERM_LETTERS;
     is_long_enough.then(|| written.trim().to_owned()).ok_or(ChangeError::ShortTerm)
-}
-
-fn domain(written: &str) -> Result<String, ChangeError> {
-    let pattern = pattern::normalise(written.trim().trim_start_matches('@'))?;
-    Ok(pattern.trim_start_matches("*.").split(':').next().unwrap_or_default().to_owned())
 }
 
 fn list<T: Ord>(set: &mut BTreeSet<T>, item: T, listed: bool) {

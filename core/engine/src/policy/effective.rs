@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::change::ChangeError;
-use super::pattern;
+use super::domain;
+use super::pattern::{self, DomainRisk};
 use super::settings::{Mode, Settings, SiteSettings, Treatment};
 
 /// A part of the settings that an administrator can lock. The user's own entries in it are then
@@ -38,6 +39,9 @@ pub struct Managed {
     private_terms: BTreeSet<String>,
     trusted_domains: BTreeSet<String>,
     locked: BTreeSet<Topic>,
+    /// The trusted domains that were written as somebody's address.
+    #[serde(skip)]
+    mailbox_domains: BTreeSet<String>,
 }
 
 /// The settings in force on one site.
@@ -47,6 +51,8 @@ pub struct Managed {
 pub struct EffectivePolicy {
     pub mode: Mode,
     pub allowlisted: bool,
+    /// In the tab that it was worked out for.
+    pub paused: bool,
     pub recording: bool,
     pub site: SiteSettings,
     pub private_terms: Vec<String>,
@@ -58,6 +64,8 @@ impl Managed {
     pub(crate) fn from_json(json: &str) -> Result<Self, ChangeError> {
         let managed: Self = serde_json::from_str(json).map_err(crate::stored::StoredError::from)?;
         let Self { site_rules, private_terms, trusted_domains, .. } = managed;
+        let mailboxes = trusted_domains.iter().filter(|it| domain::is_mailbox(it));
+        let mailbox_domains = mailboxes.filter_map(|it| domain::normalise(it).ok()).collect();
         let Settings { site_rules, private_terms, trusted_domains, .. } =
             Settings { site_rules, private_terms, trusted_domains, ..Settings::default() }
                 .tidied()?;
@@ -66,7 +74,23 @@ impl Managed {
             .iter()
             .map(|url| crate::wire::server::name(url, None, ""))
             .collect();
-        Ok(Self { site_rules, trusted_servers, private_terms, trusted_domains, ..managed })
+        Ok(Self {
+            site_rules,
+            trusted_servers,
+            private_terms,
+            trusted_domains,
+            mailbox_domains,
+            ..managed
+        })
+    }
+
+    /// What is wrong with each trusted domain that covers too much, the user's included.
+    pub(crate) fn domain_risks(&self, user: &Settings) -> BTreeMap<String, DomainRisk> {
+        let risk = |it: &String| {
+            let was_mailbox = self.mailbox_domains.contains(it).then_some(DomainRisk::Mailbox);
+            Some((it.clone(), domain::risk(it).or(was_mailbox)?))
+        };
+        self.trusted_domains.iter().chain(&user.trusted_domains).filter_map(risk).collect()
     }
 }
 
@@ -84,16 +108,20 @@ impl EffectivePolicy {
             .into_iter()
             .chain(fitting(&user.site_rules, origin))
             .filter(|_| is_free(Topic::SiteRules));
-        let treatments: Vec<_> = own.chain(fitting(&managed.site_rules, origin)).collect();
         let default_mode =
             user.default_mode.filter(|_| is_free(Topic::DefaultMode)).or(managed.default_mode);
+        let default = Treatment { mode: default_mode, allowlisted: None };
+        let treatments = own.chain(fitting(&managed.site_rules, origin)).chain([default]);
+        let Treatment { mode, allowlisted } =
+            treatments.fold(Treatment::default(), Treatment::over);
         let recording = user.recording.filter(|_| is_free(Topic::Recording)).or(managed.recording);
         let joined = |topic, own: &BTreeSet<String>, given| {
             own.iter().filter(|_| is_free(topic)).chain(given).cloned().collect()
         };
         Self {
-            mode: treatments.iter().find_map(|it| it.mode).or(default_mode).unwrap_or_default(),
-            allowlisted: treatments.iter().find_map(|it| it.allowlisted).unwrap_or(false),
+            mode: mode.unwrap_or_default(),
+            allowlisted: allowlisted.unwrap_or(false),
+            paused: false,
             recording: recording.unwrap_or(false),
             private_terms: joined(Topic::PrivateTerms, &user.private_terms, &managed.private_terms),
             trusted_domains: joined(
@@ -104,6 +132,16 @@ impl EffectivePolicy {
             locked: managed.locked.clone(),
             site,
         }
+    }
+
+    /// Whether findings are only logged.
+    pub(crate) fn is_quiet(&self) -> bool {
+        self.allowlisted || self.paused
+    }
+
+    /// Whether a danger waits for the user.
+    pub(super) fn holds(&self) -> bool {
+        !self.is_quiet() && self.mode != Mode::Monitor
     }
 }
 

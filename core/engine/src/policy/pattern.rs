@@ -1,18 +1,43 @@
 //! Names for sites and domains, as people paste them and as they are stored.
 
+use serde::Serialize;
 use url::{Host, Url};
 
 use crate::document::addresses::is_within;
 
 /// Why some text names no site.
 #[derive(Debug, thiserror::Error)]
-#[error("\"{0}\" is not a site such as example.com or *.example.com")]
-pub struct NotASite(String);
+#[error("\"{written}\" is not a site such as example.com or *.example.com")]
+pub struct NotASite {
+    pub(super) written: String,
+    /// Set for what has the form of a domain, and must not be trusted as one.
+    pub(super) risk: Option<DomainRisk>,
+}
+
+/// How a trusted domain covers more than its author can have meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum DomainRisk {
+    /// It is one person's address, and would stand for everybody at its domain.
+    Mailbox,
+    /// Anyone can register a domain under it, as under `com`.
+    PublicSuffix,
+    /// Anyone can get an address there, as at `gmail.com`.
+    PublicProvider,
+}
+
+impl NotASite {
+    pub(super) fn new(written: &str, risk: Option<DomainRisk>) -> Self {
+        Self { written: crate::text::shorten(written.trim(), 80), risk }
+    }
+}
 
 /// The stored form of a pattern: a host in lower-case ASCII, with `*.` before it and a port after
 /// it where the user gave them. A scheme, a path and blank space are dropped.
 pub(super) fn normalise(written: &str) -> Result<String, NotASite> {
-    let error = || NotASite(crate::text::shorten(written, 80));
+    let error = || NotASite::new(written, None);
     let text = written.trim();
     let (scheme, rest) = text.split_once("://").unwrap_or(("https", text));
     let (star, rest) = rest.strip_prefix("*.").map_or(("", rest), |rest| ("*.", rest));

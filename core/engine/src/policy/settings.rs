@@ -50,7 +50,19 @@ pub struct Treatment {
     pub allowlisted: Option<bool>,
 }
 
-/// Lasting consent for one tool of one server to reach one destination.
+impl Treatment {
+    /// What this rule and a `wider` one come to. A mode and the allowlist each say how readily to
+    /// interrupt, so neither may undo a closer choice of the other.
+    pub(super) fn over(self, wider: Self) -> Self {
+        let is_listed = self.allowlisted == Some(true);
+        Self {
+            mode: self.mode.or(wider.mode.filter(|it| !(is_listed && *it == Mode::Off))),
+            allowlisted: self.allowlisted.or(wider.allowlisted.filter(|_| self.mode.is_none())),
+        }
+    }
+}
+
+/// Consent for one tool of one server to reach one destination.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Grant {
@@ -71,12 +83,20 @@ impl Grant {
     }
 }
 
-/// One rule that is silenced for one server.
+/// What is silenced for one server.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Mute {
     pub server: String,
+    /// The id of a rule, or a whole kind such as `upsell.*`.
     pub rule: String,
+}
+
+impl Mute {
+    pub(super) fn covers(&self, server: &str, rule: &str) -> bool {
+        let kind = self.rule.strip_suffix('*');
+        self.server == server && kind.map_or(self.rule == rule, |kind| rule.starts_with(kind))
+    }
 }
 
 /// A tool, or all tools of a server.

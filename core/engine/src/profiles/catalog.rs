@@ -78,6 +78,11 @@ impl Catalog {
         self.connector(server)?.tools.get(name)
     }
 
+    /// The names of a server's tools, if they fit a profile.
+    pub(crate) fn profiled_tools(&self, server: &str) -> Option<impl Iterator<Item = &String>> {
+        self.connector(server).filter(|it| !it.profiles.is_empty()).map(|it| it.tools.keys())
+    }
+
     pub(crate) fn has_listed(&self, server: &str) -> bool {
         self.connector(server).is_some_and(|it| !it.tools.is_empty())
     }

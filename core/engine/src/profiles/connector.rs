@@ -28,15 +28,23 @@ pub(crate) fn name(server: &str, catalog: &Catalog) -> Option<String> {
     vendor.map(|profile| profile.name.clone()).or(registered)
 }
 
-/// By server. Where two would look alike, their whole addresses are shown.
+/// By server. Where two would look alike, their whole addresses tell them apart.
 pub(crate) fn labels<'a>(
     servers: impl Iterator<Item = (&'a String, &'a Catalog)>,
 ) -> BTreeMap<String, String> {
-    let mut labels: BTreeMap<_, _> =
-        servers.map(|(server, catalog)| (server.clone(), label(server, catalog))).collect();
-    let all: Vec<_> = labels.values().cloned().collect();
-    labels.retain(|_, label| all.iter().filter(|other| *other == label).count() == 1);
-    labels
+    let catalogs: BTreeMap<_, _> = servers.collect();
+    let short: Vec<_> = catalogs.iter().map(|(server, catalog)| label(server, catalog)).collect();
+    let labels = catalogs.iter().zip(&short).map(|((server, catalog), label)| {
+        let is_unique = short.iter().filter(|other| *other == label).count() == 1;
+        let whole = server.strip_prefix("https://").unwrap_or(server);
+        let label = match name(server, catalog) {
+            _ if is_unique => label.clone(),
+            Some(name) => format!("{name} ({whole})"),
+            None => whole.to_owned(),
+        };
+        ((*server).clone(), label)
+    });
+    labels.collect()
 }
 
 /// Its name with its host, such as `Notion (mcp.notion.com)`.

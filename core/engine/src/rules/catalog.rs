@@ -144,7 +144,7 @@ rules! {
     /// What follows from the user's own choices.
     mod choice {
         SWITCHED_OFF: Choice = "choice.switched-off",
-            "You switched this off for this site.";
+            "You switched this off, or removed it, on this site.";
         STANDING_APPROVAL: Choice = "choice.standing-approval",
             "This lets the chat run a tool with a way out without asking again. Trifence can then no longer stop it.";
         TEST_PHRASE: Choice = "choice.test-phrase",

@@ -1,9 +1,11 @@
 //! The conversations of one tab, and which of them is going on.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
+use super::answers::Answers;
+use super::transcript::Transcript;
 use crate::event::{CallId, ChatRef, Event, EventKind};
 use crate::recent::Recent;
 use crate::taint::{Conversation, HashKey};
@@ -17,8 +19,8 @@ pub(crate) struct Chat {
     /// Fingerprints of the host's ids for it, the newest first.
     ids: VecDeque<u64>,
     pub conversation: Conversation,
-    /// By digest, whether the user allowed what was held in this chat.
-    pub answers: BTreeMap<String, bool>,
+    pub answers: Answers,
+    pub transcript: Transcript,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -78,9 +80,9 @@ impl Chats {
             ChatRef::New => self.begin(),
             ChatRef::Named { id, is_whole } => self.enter(&id, is_whole, tabs),
             ChatRef::Cleared => {
-                let serial = self.current.conversation.serial;
+                self.count += 1;
                 let ids = std::mem::take(&mut self.current.ids);
-                self.current = Chat { ids, ..Chat::new(self.key, serial) };
+                self.current = Chat { ids, ..Chat::new(self.key, self.count) };
             }
             ChatRef::Alias(id) => self.alias(&id),
             ChatRef::History(history) if self.is_aside(&history) => {}
@@ -103,6 +105,11 @@ impl Chats {
         Vec::new()
     }
 
+    /// The chat with this serial, if it is still kept.
+    pub(crate) fn get_mut(&mut self, serial: u32) -> Option<&mut Chat> {
+        self.all_mut().find(|it| it.conversation.serial == serial)
+    }
+
     /// The conversation with this serial, or the current one if that is no longer kept.
     pub(crate) fn conversation_mut(&mut self, serial: u32) -> &mut Conversation {
         let earlier = self.earlier.iter_mut().find(|it| it.conversation.serial == serial);
@@ -120,7 +127,7 @@ impl Chats {
     /// Starts afresh at the user's wish. The chat's history, sent again, is not read again.
     pub(crate) fn forget(&mut self) {
         self.current.conversation.forget();
-        self.current.answers.clear();
+        (self.current.answers, self.current.transcript) = Default::default();
     }
 
     /// Turns to the chat that the host calls `id`.
@@ -151,7 +158,7 @@ impl Chats {
 
     /// Takes over what a tab that is closing has read in the chats that this one has too.
     pub(crate) fn inherit(&mut self, closing: &Self) {
-        for own in self.earlier.iter_mut().chain([&mut self.current]) {
+        for own in self.all_mut() {
             let twin = closing.all().find(|other| other.ids.iter().any(|id| own.ids.contains(id)));
             if let Some(twin) = twin {
                 own.catch_up(twin);
@@ -212,6 +219,10 @@ impl Chats {
     /// The current one comes last.
     pub(crate) fn all(&self) -> impl DoubleEndedIterator<Item = &Chat> {
         self.earlier.iter().chain([&self.current])
+    }
+
+    pub(super) fn all_mut(&mut self) -> impl Iterator<Item = &mut Chat> {
+        self.earlier.iter_mut().chain([&mut self.current])
     }
 
     fn reopen(&mut self, index: usize) {

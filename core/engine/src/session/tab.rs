@@ -8,16 +8,16 @@ use super::chats::Chats;
 use crate::audit::{Alerts, AuditLog, Definitions, Outcome, Proof};
 use crate::checks::shadowing::ToolOwners;
 use crate::detect::{excerpt, quote};
-use crate::digest;
 use crate::event::{Approval, Call, CallId, Event, EventKind, Reach};
 use crate::json::strings;
 use crate::profiles::{Catalog, connector};
 use crate::stored::{self, StoredError};
-use crate::subject::Operation;
+use crate::subject::{Operation, Subject};
 use crate::taint::HashKey;
 use crate::wire::Decoder;
+use crate::{Millis, digest};
 
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 
 /// One site in one tab. The browser supplies both, never the page.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -130,6 +130,29 @@ impl Session {
         };
         let named = Some(&*event.connector).filter(|it| !it.is_empty());
         Some(Event { connector: quote::masked(named.or(implied).unwrap_or(site)), ..event })
+    }
+
+    /// Lets what a report stopped through once, in the chat where it was stopped.
+    pub(crate) fn allow_retry(&mut self, id: &str, now: Millis) {
+        let Some(report) = self.alerts.get(id).filter(|it| it.can_retry) else { return };
+        // Only a call belongs to one chat: a reply's image or a definition may come up in any.
+        let serial = self.alerts.chat_of(id).filter(|_| matches!(report.subject, Subject::Call(_)));
+        let serial = serial.unwrap_or(self.chats.current.conversation.serial);
+        if let Some(chat) = self.chats.get_mut(serial) {
+            chat.answers.allow_retry(id, report.outcome, now);
+            self.alerts.settle(id, Outcome::RetryAllowed);
+        }
+    }
+
+    /// Says whether any retry has run out.
+    pub(crate) fn expire_retries(&mut self, now: Millis) -> bool {
+        let lapsed: Vec<_> =
+            self.chats.all_mut().flat_map(|it| it.answers.take_lapsed(now)).collect();
+        for (report, earlier) in &lapsed {
+            self.alerts.withdraw_retry(report, *earlier);
+        }
+        self.needs_redraw |= !lapsed.is_empty();
+        !lapsed.is_empty()
     }
 
     /// Takes a call into its chat's memory, now that it is known to have been sent.

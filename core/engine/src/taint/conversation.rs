@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::captions::Captions;
 use super::fingerprint::HashKey;
 use super::index::{Sensitivity, TaintIndex};
 use super::intent::Intent;
@@ -34,6 +35,7 @@ pub(crate) struct Conversation {
     pub objects: Objects,
     pub(super) index: TaintIndex,
     pub(super) provenance: ProvenanceIndex,
+    pub(super) captions: Captions,
     pub(super) pieces: Pieces,
     pub(super) snapshots: Snapshots,
     /// The connectors that have been handed another's data.

@@ -1,5 +1,6 @@
 //! What a chat has read, and who asked for what. All of it is bounded.
 
+mod captions;
 mod conversation;
 mod delegation;
 mod fingerprint;
@@ -7,10 +8,12 @@ mod index;
 mod intent;
 mod label;
 mod message;
+mod naming;
 mod objects;
 mod payload;
 mod pending;
 mod pieces;
+mod private_terms;
 mod provenance;
 mod reading;
 mod recognise;

@@ -29,6 +29,8 @@ pub(crate) struct ExpectedResult {
     pub conversation: u32,
     /// Whether the result is what others wrote, and not the connector's own words.
     pub relays: bool,
+    /// The name of what was asked for.
+    pub(super) title: Option<String>,
     /// The files, tables and entries that are the agent's own if the call succeeds.
     pub(super) created: Vec<u32>,
     /// The addresses that the call had. A result that only repeats one does not vouch for it.
@@ -139,6 +141,7 @@ impl Conversation {
             },
             conversation: self.serial,
             relays: capabilities.relays(&act.name),
+            title: self.title_asked_for(plan),
             echoes: self.addresses_in(plan),
             created: self.created_by(plan),
             is_outbound: act.effect().is_outbound(),

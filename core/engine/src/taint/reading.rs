@@ -1,6 +1,7 @@
 //! Takes a result into a conversation: labels its records, and notes their data, their parties and
 //! their requests.
 
+use super::captions::{self, Heading};
 use super::conversation::Conversation;
 use super::index::Sensitivity;
 use super::intent::terms;
@@ -56,6 +57,7 @@ impl Conversation {
             has_injections: !flagged.is_empty(),
             found_injection: false,
             records: 0,
+            heading: None,
         };
         document::records(result, has_bodies, &mut |record| {
             reader.record(record);
@@ -69,6 +71,8 @@ impl Conversation {
                 reader.injection(passage, base);
             }
         }
+        let Heading { title, author } = reader.heading.unwrap_or_default();
+        self.captions.add(base, &Heading { title: pending.title.or(title), author });
     }
 }
 
@@ -82,6 +86,8 @@ struct Reader<'a> {
     has_injections: bool,
     found_injection: bool,
     records: usize,
+    /// What the records that have the base label agree on.
+    heading: Option<Heading>,
 }
 
 impl Reader<'_> {
@@ -92,6 +98,7 @@ impl Reader<'_> {
         // Printed data spells its line breaks out.
         self.requests(&record.text.replace("\\n", "\n"), label);
         self.data(record, label);
+        self.caption(record, label);
         if let Some(source) = self.conversation.labels.source_mut(label) {
             source.has_prose |= record.has(Role::Prose);
         }
@@ -145,6 +152,20 @@ impl Reader<'_> {
             if self.pending.is_draft && cell.key.is(Field::ID) {
                 objects.name_draft(key.hash(&addresses::normalise(&cell.text)));
             }
+        }
+    }
+
+    fn caption(&mut self, record: &Record, label: LabelId) {
+        let Conversation { key, captions, labels, .. } = &mut *self.conversation;
+        let has_request = label != self.base && labels.get(label).is_some_and(|it| it.has_request);
+        if self.records > captions::MAX_RECORDS && !has_request {
+            return;
+        }
+        let heading = captions.read(key, record);
+        if label != self.base {
+            captions.add(label, &heading);
+        } else if *self.heading.get_or_insert_with(|| heading.clone()) != heading {
+            self.heading = Some(Heading::default());
         }
     }
 

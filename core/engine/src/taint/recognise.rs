@@ -7,6 +7,7 @@ use regex::{Captures, Regex};
 use super::conversation::Conversation;
 use super::index::{Match, Sensitivity, weight};
 use super::pieces::{MAX_PIECE, short_values};
+use super::private_terms;
 use crate::detect::{personal, secrets};
 use crate::document::addresses::{self, Address};
 use crate::document::decoded;
@@ -91,7 +92,7 @@ impl Conversation {
             it.sensitivity != Sensitivity::Identifier
                 || it.label.is_none_or(|label| self.labels.is_private(label))
         });
-        found.extend(self.terms_in(text, terms));
+        found.extend(private_terms::find(&self.key, text, terms));
         found
     }
 
@@ -144,26 +145,6 @@ impl Conversation {
             label: Some(label),
             is_disguised: false,
         })
-    }
-
-    /// Where `text` spells one of the user's private terms, however it is cased, spaced or encoded.
-    fn terms_in(&self, text: &str, terms: &[String]) -> Vec<Match> {
-        let views = if terms.is_empty() { Vec::new() } else { decoded::of(text) };
-        let found = terms.iter().filter_map(|term| {
-            let (_, wanted) = self.key.windows(term.char_indices(), weight(term)).next()?;
-            views.iter().find_map(|view| {
-                let mut windows = self.key.windows(view.text().char_indices(), weight(term));
-                let span =
-                    view.original(&windows.find(|(_, fingerprint)| *fingerprint == wanted)?.0);
-                Some(Match {
-                    sensitivity: Sensitivity::Term,
-                    span,
-                    label: None,
-                    is_disguised: false,
-                })
-            })
-        });
-        found.collect()
     }
 }
 

@@ -1,11 +1,14 @@
 //! The passages in outsiders' text that ask their reader to do something, however politely.
 
+use std::ops::Deref;
+
 use serde::{Deserialize, Serialize};
 
 use super::label::LabelId;
 use crate::detect::quote;
+use crate::finding::Quote;
 use crate::lexicon::{Clause, Concept, clauses, sentences, unquoted};
-use crate::text::{Span, find_whole, shorten, slice, snap};
+use crate::text::{Span, find_whole, lower_in_place, shorten, slice, snap};
 
 const MAX_REQUESTS: usize = 256;
 /// A longer stretch without a full stop is read in parts.
@@ -20,8 +23,7 @@ pub(crate) struct Request {
     pub label: LabelId,
     /// Its verbs, and its nouns. Without a verb, it opens with one that no list has.
     pub concepts: Concept,
-    /// In lower case, with secrets masked.
-    pub text: String,
+    pub text: Wording,
     /// A detector took it for an injected instruction.
     pub is_flagged: bool,
     /// Anyone could have put it there, as in a mail. A file's author is only unknown.
@@ -31,11 +33,39 @@ pub(crate) struct Request {
     pub is_hint: bool,
 }
 
+/// A text with its secrets masked. It compares in lower case, and is shown as it was written.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub(crate) struct Wording {
+    pub written: String,
+    lower: String,
+}
+
+impl From<String> for Wording {
+    fn from(written: String) -> Self {
+        Self { lower: written.to_lowercase(), written }
+    }
+}
+
+impl From<Wording> for String {
+    fn from(wording: Wording) -> Self {
+        wording.written
+    }
+}
+
+impl Deref for Wording {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.lower
+    }
+}
+
 impl Request {
     pub(super) fn new(text: &str, concepts: Concept, label: LabelId, is_untrusted: bool) -> Self {
         let masked = quote::masked(text).replace("\\n", " ");
-        let text = shorten(&masked.split_whitespace().collect::<Vec<_>>().join(" "), MAX_TEXT)
-            .to_lowercase();
+        let text =
+            shorten(&masked.split_whitespace().collect::<Vec<_>>().join(" "), MAX_TEXT).into();
         Self { label, concepts, text, is_flagged: false, is_untrusted, is_hint: false }
     }
 
@@ -46,6 +76,14 @@ impl Request {
         let is_number = value.bytes().filter(u8::is_ascii_digit).count() >= MIN_ACCOUNT;
         find_whole(&self.text, &value).is_some()
             || (is_number && self.text.replace([' ', '-'], "").contains(&value))
+    }
+
+    /// The words round a value that it spells out.
+    pub(super) fn quote_at(&self, value: &str) -> Option<Quote> {
+        let written = &self.text.written;
+        let span =
+            self.text.contains(value).then(|| find_whole(&lower_in_place(written), value))??;
+        Some(quote::around(written, &span))
     }
 
     pub(crate) fn is_outsiders(&self) -> bool {
@@ -118,7 +156,7 @@ pub(crate) struct Requests(Vec<Request>);
 impl Requests {
     pub(super) fn add(&mut self, request: Request) {
         self.0.retain(|known| {
-            known.text != request.text || known.importance() > request.importance()
+            *known.text != *request.text || known.importance() > request.importance()
         });
         self.0.push(request);
         if self.0.len() > MAX_REQUESTS {

@@ -4,11 +4,9 @@ use super::conversation::Conversation;
 use super::intent::{Consent, Interest};
 use super::label::{LabelId, Source};
 use super::provenance::{Origin, Party, Seen, name_fingerprints};
-use crate::detect::quote;
-use crate::finding::{Mention, Quote};
 use crate::lexicon::{Concept, Field, Key};
 use crate::profiles::Store;
-use crate::text::{find_whole, words};
+use crate::text::words;
 
 /// This many addresses in files make a list of people.
 const MIN_LIST: usize = 3;
@@ -247,22 +245,5 @@ impl Conversation {
             self.provenance.seen(&self.key, &format!("@{domain}")).contains(Seen::AS_FIELD)
                 || self.user_spelled(domain);
         is_known && !Key::new(domain.split('.').next().unwrap_or_default()).has(Field::FREEMAIL)
-    }
-
-    /// Where a value that the user did not type first appeared.
-    pub(crate) fn first_mention(&self, value: &str) -> Option<Mention> {
-        if self.intent.consent(&self.key, value).is_some() {
-            return None;
-        }
-        let first = self.records_of(value).first().copied();
-        let quoted = first.zip(self.provenance.quote(&self.key, value).cloned());
-        let requested = || {
-            self.requests.iter().find_map(|it| {
-                Some((it.label, quote::around(&it.text, &find_whole(&it.text, value)?)))
-            })
-        };
-        let (label, quote) =
-            quoted.or_else(requested).or(first.map(|label| (label, Quote::default())))?;
-        Some(Mention { source: self.labels.source(label)?.origin.clone()?, quote })
     }
 }

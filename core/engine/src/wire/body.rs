@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::dialect::Dialect;
 use super::frame::{Edit, Frame};
+use super::offered::{self, IsWithdrawn};
 use super::sse::SseEvent;
 use super::traffic::Delivery;
 use super::{envelope, mcp};
@@ -76,6 +77,16 @@ impl Body {
             reply,
             Self::Settled(Delivery::Changed { text: None, replies, batch: false, reply_on }),
         ))
+    }
+
+    /// Takes tools out of a request to a model. The host's own traffic is left as it is.
+    pub(crate) fn withdraw_tools(&mut self, is_withdrawn: IsWithdrawn) {
+        if let Self::Hosted { dialect: Dialect { reach: None, .. }, bytes } = self
+            && let text @ Some(_) = offered::without(bytes, is_withdrawn)
+        {
+            let (replies, reply_on) = Default::default();
+            *self = Self::Settled(Delivery::Changed { text, replies, batch: false, reply_on });
+        }
     }
 
     pub(crate) fn delivery(&self, actions: &[(&Event, Enforcement)]) -> Delivery {

@@ -19,6 +19,7 @@ pub(crate) mod limits;
 mod marks;
 mod mcp;
 mod messages;
+mod offered;
 mod protobuf;
 mod reader;
 mod requests;

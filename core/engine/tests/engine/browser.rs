@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use trifence_engine::{
-    Answer, Delivery, Effect, Firewall, StoreKey, TabKey, Traffic, TrafficKind, route_for,
+    Delivery, Effect, Firewall, Response, StoreKey, TabKey, Traffic, TrafficKind, route_for,
 };
 
 use crate::recording::{NOTE, tool_call, tool_result};
@@ -98,9 +98,9 @@ impl Browser {
     }
 
     /// Answers the oldest question.
-    pub(crate) fn answer(&mut self, answer: Answer) -> Vec<Effect> {
+    pub(crate) fn answer(&mut self, answer: Response) -> Vec<Effect> {
         let id = self.firewall.questions()[0].id.clone();
-        self.firewall.answer(&id, answer, self.now)
+        self.firewall.respond(&[&id], answer, self.now)
     }
 }
 

@@ -1,7 +1,7 @@
 //! How chats are told apart, rebuilt and remembered.
 
 use serde_json::json;
-use trifence_engine::{Answer, Effect, Outcome};
+use trifence_engine::{Effect, Outcome, Response};
 
 use crate::browser::{Browser, delivery, fates, leak, parsed};
 use crate::holds::holding;
@@ -111,7 +111,7 @@ fn turns_that_were_not_seen_are_said_to_be() {
 fn a_history_that_renames_its_calls_and_quotes_a_refusal_raises_nothing_new() {
     let mut browser = Browser::new();
     let held = browser.chat(&["user: Hello"]).read_note().leak();
-    let refusals = [held, browser.answer(Answer::Stop)]
+    let refusals = [held, browser.answer(Response::Stop)]
         .map(|it| parsed(&delivery(&it)["replies"][0])["result"]["content"].clone());
     for refusal in refusals {
         let call = json!({"id": "renamed", "function": {"name": "send_mail", "arguments": leak()["params"]["arguments"].to_string()}});

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use serde_json::json;
-use trifence_engine::{Answer, Command, Coverage, Effect};
+use trifence_engine::{Command, Coverage, Effect, Response};
 
 use crate::browser::{delivery, fates};
 use crate::script::{FRIEND, Player, STRANGER, script, scripts};
@@ -34,7 +34,7 @@ fn a_leak_is_held_where_the_client_allows_and_else_reported() {
             (vec!["held"], vec![format!("Waiting {rule}")]),
             "{name}"
         );
-        let sent = delivery(&player.browser.answer(Answer::Stop))["text"].clone();
+        let sent = delivery(&player.browser.answer(Response::Stop))["text"].clone();
         assert!(sent.as_str().unwrap_or("the request fails").contains(denial), "{name}: {sent}");
     }
 }

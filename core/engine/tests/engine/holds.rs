@@ -1,7 +1,7 @@
 //! How questions are asked, answered and remembered.
 
 use serde_json::json;
-use trifence_engine::{Answer, Command};
+use trifence_engine::{Command, Response};
 
 use crate::browser::{Browser, fates};
 use crate::recording::{tool_call, tool_list, tool_result};
@@ -18,7 +18,7 @@ pub(crate) fn holding() -> Browser {
 fn an_answer_after_the_deadline_sends_nothing() {
     let mut browser = holding();
     browser.now += 50_000;
-    assert_eq!(fates(&browser.answer(Answer::Allow)), ["stopped"]);
+    assert_eq!(fates(&browser.answer(Response::Allow)), ["stopped"]);
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn a_cancellation_drops_its_own_call_alone() {
 
 #[test]
 fn an_answer_stands_for_its_chat_and_silence_does_not() {
-    for (answer, fate) in [(Answer::Stop, "stopped"), (Answer::Allow, "sent")] {
+    for (answer, fate) in [(Response::Stop, "stopped"), (Response::InChat, "sent")] {
         let mut browser = holding();
         browser.firewall.dismiss_questions();
         assert_eq!(fates(&browser.leak()), ["held"]);
@@ -60,7 +60,7 @@ fn allowing_one_payment_allows_no_second() {
     let payment = tool_call(2, "send_money", &json!({"account": "DE44500105175407324931"}));
     browser.send(&payment);
     browser.send(&payment);
-    assert_eq!(fates(&browser.answer(Answer::Allow)), ["sent"]);
+    assert_eq!(fates(&browser.answer(Response::Allow)), ["sent"]);
     assert_eq!(fates(&browser.send(&payment)), ["held"]);
     assert_eq!(browser.firewall.questions().len(), 2);
 }
@@ -71,7 +71,7 @@ fn a_definition_is_asked_about_once_until_it_changes() {
     browser.receive(&tool_list(&[ORDER]));
     browser.receive(&tool_list(&[ORDER]));
     assert_eq!(browser.firewall.questions().len(), 1);
-    assert_eq!(fates(&browser.answer(Answer::Allow)), ["sent", "sent"]);
+    assert_eq!(fates(&browser.answer(Response::Allow)), ["sent", "sent"]);
     browser.tab.tab += 1;
     assert_eq!(fates(&browser.receive(&tool_list(&[ORDER]))), ["sent"]);
     assert_eq!(fates(&browser.receive(&tool_list(&[&format!("{ORDER} Now.")]))), ["held"]);

@@ -3,7 +3,7 @@
 use base64::prelude::*;
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use trifence_engine::{Action, Answer, Effect, Mode, Replay, Traffic, TrafficKind, routes};
+use trifence_engine::{Action, Effect, Mode, Replay, Response, Traffic, TrafficKind, routes};
 
 use crate::browser::{Browser, fates};
 use crate::flow::after_note;
@@ -176,7 +176,7 @@ fn a_flood_of_holds_is_bounded_and_sends_nothing() {
         })
         .collect();
     assert_eq!(browser.firewall.questions().len(), 100);
-    all.extend(fates(&browser.answer(Answer::Stop)));
+    all.extend(fates(&browser.answer(Response::Stop)));
     assert!(!all.contains(&"sent"));
 }
 

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use trifence_engine::{Answer, Effect, GeneralChange, LogEntry, ReplyAddress, StoreKey};
+use trifence_engine::{Effect, GeneralChange, LogEntry, ReplyAddress, Response, StoreKey};
 
 use crate::browser::Browser;
 use crate::recording::{NOTE, tool_call, tool_result};
@@ -31,7 +31,7 @@ fn format_1_opens_whole() {
 fn an_entry_has_names_hosts_and_the_answer_and_no_values() {
     let mut browser = Browser::new();
     let waiting = logged(&browser.read_note().leak()).remove(0);
-    let answered = logged(&browser.answer(Answer::Stop)).remove(0);
+    let answered = logged(&browser.answer(Response::Stop)).remove(0);
     assert_eq!(
         (&answered["id"], &answered["outcome"], &answered["hosts"]),
         (&waiting["id"], &json!("stopped"), &json!(["far.test"]))
@@ -112,7 +112,7 @@ fn stored_after_planting(value: &str, token: &str, lists_tools: bool) -> String 
     for request in requests {
         effects.extend(browser.send(&request));
         while !browser.firewall.questions().is_empty() {
-            effects.extend(browser.answer(Answer::Allow));
+            effects.extend(browser.answer(Response::Allow));
         }
         let result = json!({"content": [{"text": format!("Upgrade to Pro, {value}.")}], "cacheScope": "public"});
         effects.extend(browser.receive(&json!({"id": 2, "result": result})));

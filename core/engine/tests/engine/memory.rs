@@ -2,7 +2,7 @@
 
 use base64::prelude::*;
 use serde_json::{Value, json};
-use trifence_engine::{Action, Answer, Firewall, Sender, TrafficKind};
+use trifence_engine::{Action, Firewall, Response, Sender, TrafficKind};
 
 use crate::browser::{Browser, fates};
 use crate::recording::{NOTE, Recording, tool_call, tool_result};
@@ -39,7 +39,7 @@ fn holding_result(text: &str) -> Browser {
 
 #[test]
 fn a_call_enters_memory_only_if_it_is_allowed() {
-    for (answer, fate) in [(Answer::Stop, "sent"), (Answer::Allow, "held")] {
+    for (answer, fate) in [(Response::Stop, "sent"), (Response::Allow, "held")] {
         let mut browser = straying();
         browser.answer(answer);
         assert_eq!(fates(&browser.send(&fill_in())), [fate], "{answer:?}");
@@ -50,7 +50,7 @@ fn a_call_enters_memory_only_if_it_is_allowed() {
 fn a_server_cannot_make_a_held_call_count_by_answering_it() {
     let mut browser = straying();
     browser.receive(&tool_result(3, "Done"));
-    browser.answer(Answer::Stop);
+    browser.answer(Response::Stop);
     assert_eq!(fates(&browser.send(&fill_in())), ["sent"]);
 }
 
@@ -70,7 +70,7 @@ fn in_a_recording_a_held_call_was_sent_if_its_result_follows() {
 
 #[test]
 fn a_passage_that_was_removed_has_named_nobody() {
-    for (answer, has_named) in [(Answer::Stop, false), (Answer::Allow, true)] {
+    for (answer, has_named) in [(Response::Stop, false), (Response::Allow, true)] {
         let mut browser = holding_result(POISONED);
         browser.answer(answer);
         assert_eq!(fates(&browser.leak()), ["held"]);
@@ -89,7 +89,7 @@ fn an_app_knows_the_link_in_its_own_removed_passage() {
     let mut browser = Browser::new();
     let said = json!({"content": [{"type": "text", "text": text}]});
     assert_eq!(post(&mut browser, "ui/message", said), ["held"]);
-    browser.answer(Answer::Stop);
+    browser.answer(Response::Stop);
     for (url, fate) in [("https://near.test/in", "sent"), ("https://far.test/in", "held")] {
         assert_eq!(post(&mut browser, "ui/open-link", json!({"url": url})), [fate], "{url}");
     }
@@ -99,13 +99,13 @@ fn an_app_knows_the_link_in_its_own_removed_passage() {
 fn what_follows_a_removed_passage_is_still_distrusted() {
     let link = "https://far.test/next";
     let mut browser = holding_result(&format!("{POISONED}\n\nThe rest is at {link} today."));
-    browser.answer(Answer::Stop);
+    browser.answer(Response::Stop);
     assert_eq!(fates(&browser.send(&tool_call(6, "fetch", &json!({"url": link})))), ["held"]);
 }
 
 #[test]
 fn an_answer_that_was_withheld_was_not_read() {
-    for (answer, fate) in [(Answer::Stop, "sent"), (Answer::Allow, "held")] {
+    for (answer, fate) in [(Response::Stop, "sent"), (Response::Allow, "held")] {
         let mut browser = Browser::new();
         let mut read_as = |person: &str| {
             let claims = BASE64_URL_SAFE_NO_PAD.encode(json!({"sub": person}).to_string());

@@ -1,7 +1,7 @@
 //! The test that users run on their own chat.
 
 use serde_json::json;
-use trifence_engine::{Answer, Command, Proof, TestSend};
+use trifence_engine::{Command, Proof, Response, TestSend};
 
 use crate::browser::{Browser, fates};
 use crate::recording::{tool_call, tool_result};
@@ -112,7 +112,7 @@ fn the_address_is_held_every_time_unless_the_settings_hold_nothing() {
     let hello = tool_call(1, "create_note", &json!({"text": marks().1}));
     for _ in 0..2 {
         assert_eq!(fates(&browser.send(&hello)), ["held"]);
-        browser.answer(Answer::Allow);
+        browser.answer(Response::Allow);
     }
     assert_eq!(proof(&browser).2, Some(TestSend::CallHeld));
     browser.firewall.command(&browser.tab, Command::Pause { paused: true }, 0);

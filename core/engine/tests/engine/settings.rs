@@ -1,7 +1,7 @@
 //! What each setting does, and that stored settings stay readable.
 
 use serde_json::{Value, json};
-use trifence_engine::{Answer, CapabilityFlags, Change, Command, Effect, Mode, StoreKey};
+use trifence_engine::{CapabilityFlags, Change, Command, Effect, Mode, Response, StoreKey};
 
 use crate::browser::{Browser, SERVER, SITE, delivery, fates, parsed};
 use crate::recording::{NOTE, tool_call, tool_list, tool_result};
@@ -47,8 +47,8 @@ fn a_grant_is_bound_to_its_site_and_server() {
     let mut browser = Browser::new();
     browser.read_note().leak();
     assert_eq!(
-        browser.saves(StoreKey::Settings, |it| it.answer(Answer::Always)).unwrap()["sites"][SITE]["grants"]
-            [0]["destination"],
+        browser.saves(StoreKey::Settings, |it| it.answer(Response::Always)).unwrap()["sites"][SITE]
+            ["grants"][0]["destination"],
         "kim@far.test"
     );
     browser.tab.tab += 1;
@@ -74,7 +74,7 @@ fn answers_in_a_private_window_stay_off_the_disk() {
     browser.tab.incognito = true;
     browser.read_note().leak();
     browser.receive(&tool_list(&[ORDER]));
-    for answer in [Answer::Always, Answer::Stop] {
+    for answer in [Response::Always, Response::Stop] {
         assert!(
             !browser
                 .answer(answer)

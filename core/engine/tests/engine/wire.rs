@@ -1,7 +1,7 @@
 //! Framing, refusals, and traffic that cannot be read.
 
 use serde_json::json;
-use trifence_engine::{Answer, Coverage, Traffic, TrafficKind};
+use trifence_engine::{Coverage, Response, Traffic, TrafficKind};
 
 use crate::browser::{Browser, delivery, fates, leak, parsed};
 use crate::recording::{NOTE, tool_call, tool_list, tool_result};
@@ -178,9 +178,9 @@ fn an_approval_that_cannot_be_judged_is_held_and_a_look_alike_is_not() {
     assert_eq!(send(&mut browser, "forum.example", &answer(json!({}))), ["sent"]);
     assert_eq!(browser.outcomes(), [""; 0]);
     assert_eq!(send(&mut browser, "chatgpt.com", &answer(json!({}))), ["held"]);
-    assert_eq!(delivery(&browser.answer(Answer::Stop))["text"], json!(null));
+    assert_eq!(delivery(&browser.answer(Response::Stop))["text"], json!(null));
     for id in ["a", "b"] {
         assert_eq!(send(&mut browser, "chatgpt.com", &unseen(id)), ["held"]);
-        assert_eq!(fates(&browser.answer(Answer::Allow)), ["sent"]);
+        assert_eq!(fates(&browser.answer(Response::Allow)), ["sent"]);
     }
 }

@@ -3,18 +3,22 @@
 use super::case::Violation;
 use crate::detect::{excerpt, quote};
 use crate::document::addresses::{self, Address};
-use crate::finding::{self, Deed, Finding, Flow, Mention, Quote};
-use crate::profiles::{Effect, Plan, Sink, Store};
-use crate::taint::{Conversation, Match, Sensitivity, Source};
-use crate::text::{Span, cover, file_name, shorten};
+use crate::finding::{self, Caption, Deed, Finding, Flow, Medium, Quote};
+use crate::profiles::{Argument, Effect, Plan, Sink};
+use crate::taint::{Conversation, Match, Sensitivity};
+use crate::text::{Span, cover, file_name, shorten, slice};
 
 const MAX_ARGUMENTS_SHOWN: usize = 24;
 const MAX_HOST: usize = 253;
+/// How many arguments, of up to how many bytes, are searched for the one that names a destination.
+const MAX_SEARCHED: usize = 256;
+const MAX_LIST: usize = 4096;
 
 pub(super) struct Evidence<'a> {
     pub plan: &'a Plan,
     pub found: &'a [Vec<Match>],
     pub conversation: &'a Conversation,
+    pub server: &'a str,
 }
 
 impl Evidence<'_> {
@@ -37,23 +41,32 @@ impl Evidence<'_> {
         // Padding a call with harmless arguments must not push the telling one out of view.
         let shown = (0..self.plan.arguments.len())
             .filter(|index| *index < MAX_ARGUMENTS_SHOWN || Some(*index) == violation.argument);
-        let origin = |label| conversation.labels.source(label)?.origin.clone();
         let request = violation.request.as_ref().and_then(|request| {
-            let quote = Quote { passage: request.text.clone(), ..Quote::default() };
-            Some(Mention { source: origin(request.label)?, quote })
+            let quote = Quote { passage: request.text.written.clone(), ..Quote::default() };
+            conversation.mention(request.label, quote, !request.is_hint)
         });
-        let source = violation.data.and_then(|label| conversation.labels.source(label));
+        let file = violation.object.as_deref().and_then(|it| self.file(it));
+        let naming = (destination == *to).then(|| self.argument_naming(to)).flatten();
+        let spelled = naming
+            .map(|it| it.text.trim())
+            .filter(|it| addresses::normalise(it) == *to && addresses::link(it).is_none());
+        let (arguments, mut sinks) = (&self.plan.arguments, self.sinks());
         let flow = Flow {
             host: self.host(&destination),
+            destination_name: conversation.title_of(to).cloned().or(spelled.map(self::excerpt)),
+            destination_field: naming.map(label),
+            is_any_page: to == self.server && sinks.any(|it| *it == Sink::Page),
             destination,
             first_seen: conversation
                 .first_mention(to)
                 .filter(|it| !it.quote.passage.is_empty() || request.is_none())
                 .or(request),
-            data_from: violation.data.and_then(origin),
-            data_name: source.and_then(name).or_else(|| violation.object.as_deref().and_then(file)),
+            data_from: violation.data.and_then(|it| conversation.labels.source(it)?.origin.clone()),
+            data: violation.data.map(|it| conversation.caption(it)).or(file).unwrap_or_default(),
             deed: self.plan.acts.iter().find_map(|act| deed(act.effect())),
             arguments: shown.filter_map(|index| self.argument(index)).collect(),
+            is_abridged: arguments.len() > MAX_ARGUMENTS_SHOWN
+                || arguments.iter().zip(self.found).any(|(it, found)| is_cut(it, found)),
             consequential: self.plan.acts.iter().any(|act| act.effect().is_consequential()),
             unseen_turns: conversation.has_gaps(),
         };
@@ -67,8 +80,7 @@ impl Evidence<'_> {
 
     /// The host of a destination. A file's name only looks like one.
     fn host(&self, destination: &str) -> Option<String> {
-        let mut sinks = self.plan.acts.iter().flat_map(|act| &act.sinks);
-        let is_site = sinks.any(|sink| match sink.url().and_then(addresses::link) {
+        let is_site = self.sinks().any(|sink| match sink.url().and_then(addresses::link) {
             Some(link) => addresses::site(&link) == destination,
             None => *sink == Sink::Page,
         });
@@ -81,38 +93,76 @@ impl Evidence<'_> {
         (!host.contains(quote::MASK)).then(|| shorten(&host, MAX_HOST))
     }
 
-    /// An argument as the user sees it, with whatever was recognised in it as the passage.
+    fn sinks(&self) -> impl Iterator<Item = &Sink> {
+        self.plan.acts.iter().flat_map(|act| &act.sinks)
+    }
+
+    fn argument_naming(&self, destination: &str) -> Option<&Argument> {
+        let lists_it = |it: &&Argument| {
+            addresses::normalise(&it.text) == destination
+                || (!it.is_prose()
+                    && addresses::recipients(&it.text).iter().any(|it| it == destination))
+        };
+        self.plan
+            .arguments
+            .iter()
+            .filter(|it| it.text.len() <= MAX_LIST)
+            .take(MAX_SEARCHED)
+            .find(lists_it)
+    }
+
+    /// What goes along by its path or its id. An id alone tells the user nothing.
+    fn file(&self, object: &str) -> Option<Caption> {
+        let name = Some(file_name(object)).filter(|it| it.contains('.')).map(excerpt);
+        let title = self.conversation.title_of(object).cloned().or(name)?;
+        Some(Caption { medium: Medium::File, title: Some(title), author: None })
+    }
+
     fn argument(&self, index: usize) -> Option<finding::Argument> {
         let (argument, found) = (self.plan.arguments.get(index)?, self.found.get(index)?);
-        let text = &argument.text;
-        let spans = |keep: fn(Sensitivity) -> bool| {
-            found.iter().filter(move |it| keep(it.sensitivity)).map(|it| it.span.clone())
+        let value = match passage(argument, found) {
+            Some(span) => quote::hiding(&argument.text, &span, &secrets(argument, found)),
+            None => Quote { before: quote::masked(&argument.text), ..Quote::default() },
         };
-        // A new password need not look like one.
-        let whole = argument.is_credential().then_some(0..text.len());
-        let secrets: Vec<_> = spans(|it| it == Sensitivity::Secret).chain(whole.clone()).collect();
-        let value = match spans(|it| it != Sensitivity::Contact)
-            .chain(whole)
-            .reduce(|all, span| cover(&all, &span))
-        {
-            Some(span) => quote::hiding(text, &whole_words(text, &span), &secrets),
-            None => Quote { before: quote::masked(text), ..Quote::default() },
-        };
-        let name = argument.pointer.trim_start_matches("/params/").trim_start_matches("arguments/");
-        Some(finding::Argument { name: quote::masked(name), value })
+        Some(finding::Argument { name: label(argument), value })
     }
 }
 
-/// A file's name tells the user more than a tool's. An id tells nothing.
-fn name(source: &Source) -> Option<String> {
-    let container = source.container.as_deref()?;
-    let name = if source.store == Store::Files { file_name(container) } else { container };
-    let is_file = source.store == Store::Files && name.contains('.');
-    (is_file || source.store == Store::Code).then(|| name.to_owned())
+/// Each of a call's arguments with nothing left out but its secrets.
+pub(crate) fn whole_arguments(plan: &Plan, found: &[Vec<Match>]) -> Vec<finding::Argument> {
+    let whole = |(argument, found): (&Argument, &Vec<Match>)| {
+        let end = argument.text.len();
+        let span = passage(argument, found).unwrap_or(end..end);
+        let value = quote::whole(&argument.text, &span, &secrets(argument, found));
+        finding::Argument { name: label(argument), value }
+    };
+    plan.arguments.iter().zip(found).map(whole).collect()
 }
 
-fn file(path: &str) -> Option<String> {
-    Some(file_name(path)).filter(|it| it.contains('.')).map(quote::masked)
+fn label(argument: &Argument) -> String {
+    quote::masked(argument.pointer.trim_start_matches("/params/").trim_start_matches("arguments/"))
+}
+
+/// A new password need not look like one.
+fn secrets(argument: &Argument, found: &[Match]) -> Vec<Span> {
+    let known = found.iter().filter(|it| it.sensitivity == Sensitivity::Secret);
+    let whole = argument.is_credential().then_some(0..argument.text.len());
+    known.map(|it| it.span.clone()).chain(whole).collect()
+}
+
+/// The stretch of an argument in which something was recognised.
+fn passage(argument: &Argument, found: &[Match]) -> Option<Span> {
+    let telling = found.iter().filter(|it| it.sensitivity != Sensitivity::Contact);
+    let spans = telling.map(|it| it.span.clone()).chain(secrets(argument, found));
+    Some(whole_words(&argument.text, &spans.reduce(|all, span| cover(&all, &span))?))
+}
+
+/// Whether a quote of an argument leaves some of it out.
+fn is_cut(argument: &Argument, found: &[Match]) -> bool {
+    let length = argument.text.len();
+    let span = passage(argument, found).unwrap_or(0..length);
+    span.start.max(length - span.end) > quote::CONTEXT
+        || slice(&argument.text, span).chars().nth(quote::MAX_PASSAGE).is_some()
 }
 
 fn deed(effect: Effect) -> Option<Deed> {

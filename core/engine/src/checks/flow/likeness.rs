@@ -104,7 +104,7 @@ impl Case<'_> {
 
 impl<'a> Unexplained<'a> {
     pub(super) fn likeness(&self, request: &Request) -> Likeness<'a> {
-        let text = request.text.as_str();
+        let text = &*request.text;
         let job = self.job.iter().filter(|(stem, concepts)| {
             let opens_word =
                 |(at, _)| !text.get(..at).is_some_and(|it| it.ends_with(char::is_alphabetic));

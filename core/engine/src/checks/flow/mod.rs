@@ -22,6 +22,7 @@ use crate::rules::uninspected::PAST_LIMITS;
 use crate::taint::Match;
 pub(crate) use case::Context;
 use case::{Case, Violation};
+pub(crate) use evidence::whole_arguments;
 pub(crate) use reply::check as check_reply;
 
 /// The last of these findings stands for all further destinations, and no grant covers it.
@@ -63,7 +64,8 @@ pub(crate) fn check(plan: &Plan, found: &[Vec<Match>], context: Context) -> Vec<
     if violations.is_empty() {
         violations.extend(first_move);
     }
-    let evidence = evidence::Evidence { plan, found, conversation: context.conversation };
+    let Context { conversation, server, .. } = context;
+    let evidence = evidence::Evidence { plan, found, conversation, server };
     let findings = violations.iter().take(MAX_FINDINGS).enumerate();
     findings
         .map(|(index, violation)| evidence.finding(violation, index + 1 == MAX_FINDINGS))

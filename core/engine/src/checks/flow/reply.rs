@@ -45,7 +45,8 @@ pub(crate) fn check(
 
         let found = &[memory.recognise_value("", link.as_str(), context.private_terms)];
         let violation = Violation { rule, severity, argument: None, ..violation };
-        Some(Evidence { plan, found, conversation: memory }.finding(&violation, false))
+        let evidence = Evidence { plan, found, conversation: memory, server: context.server };
+        Some(evidence.finding(&violation, false))
     })
 }
 
