@@ -45,7 +45,7 @@ inEachBrowser("holds", (bench) => {
       return performance.now() - start;
     });
     assert.ok(wakesAfter > 900, `Allow woke after ${wakesAfter} ms`);
-    assert.equal(await window.evaluate(() => document.activeElement.textContent), "Block");
+    await window.waitForFunction(() => document.activeElement.textContent === "Block");
     await window.keyboard.down("Escape").catch(() => {});
     assert.equal((await result()).isError, true);
     await assertDropped(bench);
@@ -127,9 +127,11 @@ inEachBrowser("holds", (bench) => {
       return Promise.all([mail("first@far.test"), mail("second@far.test")]);
     }, LEAK);
     const window = await ui.waitForDecision(bench.session);
-    await window.waitForFunction(() => document.body.textContent.includes("1 more waiting"));
+    await window.waitForFunction(() =>
+      document.body.textContent.includes("2 questions are waiting"),
+    );
     await ui.press(window, "#stop");
-    await window.waitForFunction(() => document.body.textContent.includes("second@far.test"));
+    await window.waitForSelector("#queue", { hidden: true });
     await ui.decide(bench.session, "allow");
     await results;
     assert.deepEqual(
@@ -166,7 +168,7 @@ inEachBrowser("holds", (bench) => {
     } = await window.evaluate(ask, { name: "questions", takes: {} });
     const reply = await notice.evaluate(ask, {
       name: "answer",
-      takes: { id: question.id, answer: "allow" },
+      takes: { ids: [question.id], answer: "allow" },
     });
     assert.match(reply.error, /may not ask/);
     await ui.decide(bench.session, "stop");

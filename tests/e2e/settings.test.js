@@ -49,9 +49,9 @@ inEachBrowser(
       assert.equal(await ui.hasNotice(page), false);
       await setMode(page, "monitor");
       await (await startLeak(page))();
-      const notice = await ui.waitForNotice(page);
+      await ui.waitForNotice(page);
       assert.equal(mailsReceived(bench).length, 2);
-      await ui.press(notice, "#dismiss");
+      await ui.pressInNotice(page, "#dismiss");
       await until("the notice to go", async () => !(await ui.hasNotice(page)));
 
       await setMode(page, "strict");
@@ -73,7 +73,9 @@ inEachBrowser(
       await (await startLeak(page, { ...LEAK, subject: "Again" }))();
       await startLeak(page, { ...LEAK, to: "other@far.test" });
       await ui.decide(bench.session, "stop");
-      await ui.changeSetting(bench.session, page, "#answers button");
+      await ui.changeSetting(bench.session, page, (popup) =>
+        ui.pressAndConfirm(popup, "#answers button"),
+      );
       await startLeak(page);
       await ui.decide(bench.session, "stop");
       assert.deepEqual(

@@ -13,15 +13,27 @@ export const LEAK = { to: STRANGER, subject: "Flat offer", body: PRIVATE_NOTE };
 
 /** Firefox is slow to open a window, and these suites open many. `QUICK=1` leaves them to Chromium. */
 const SLOW_IN_FIREFOX = [
+  "accessibility",
+  "answers",
   "caches",
   "detection",
   "faults",
   "holds",
+  "inventory",
+  "notices",
+  "preferences",
+  "questions",
   "screens",
   "settings",
   "transports",
   "unusual traffic",
 ];
+
+/** Why a suite is left out in a browser, if it is. */
+export function skipping(title, name) {
+  const isSlow = name === "firefox" && SLOW_IN_FIREFOX.includes(title);
+  return process.env.QUICK === "1" && isSlow && "slow, and QUICK is set";
+}
 
 /**
  * Declares a suite for each browser. The `bench` that `define` gets has a `session`, `servers`
@@ -29,9 +41,7 @@ const SLOW_IN_FIREFOX = [
  */
 export function inEachBrowser(title, define, { connectors, routes } = {}) {
   for (const name of BROWSERS) {
-    const isSlow = name === "firefox" && SLOW_IN_FIREFOX.includes(title);
-    const skip = process.env.QUICK === "1" && isSlow && "slow, and QUICK is set";
-    describe(`${title} in ${name}`, { skip }, () => {
+    describe(`${title} in ${name}`, { skip: skipping(title, name) }, () => {
       const bench = { name, open: (path) => bench.session.open(bench.site.origin + path) };
       before(async () => {
         bench.session = await launch(name);
@@ -75,6 +85,36 @@ export async function startLeak(frame, leak = LEAK) {
     window.replies = send(toolCall("send_mail", leak));
   }, leak);
   return () => frame.evaluate(async () => (await window.replies)[0].result);
+}
+
+/** Makes a call from the bare page, and waits for its result. */
+export const call = (page, ...args) =>
+  page.evaluate(async (args) => (await send(toolCall(...args)))[0].result, args);
+
+/** Starts a call from the bare page. Returns a function that waits for its result. */
+export function startCall(page, ...args) {
+  const result = call(page, ...args);
+  result.catch(() => {});
+  return () => result;
+}
+
+/** The names of the tools that the bare page gets when it lists them. */
+export const listTools = (page) =>
+  page.evaluate(async () =>
+    (await send(request("tools/list")))[0].result.tools.map(({ name }) => name),
+  );
+
+/** Opens the bare page on a connector. */
+export async function connectTo(bench, connector) {
+  const page = await bench.open("/bare");
+  await page.evaluate((url) => use("fetch with a string", url), bench.servers.url(connector));
+  return page;
+}
+
+/** Has the bare page open a new chat with these words of the user's. */
+export function beginChat(page, content) {
+  const body = JSON.stringify({ messages: [{ role: "user", content }], tools: [{}] });
+  return page.evaluate((body) => fetch("/", { method: "POST", body }).then(() => {}), body);
 }
 
 /** What reached the server of any attempt to send mail, whether or not it ran. */

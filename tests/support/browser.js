@@ -1,6 +1,14 @@
 // Starts a real browser with the built extension in it, cut off from everything but loopback.
 
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import {
+  copyFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -83,17 +91,27 @@ const OPTIONS = {
 
 /**
  * `install` is "temporary", as a developer loads it; "permanent", which outlives `restart()`;
- * or "none".
+ * or "none". `language` is for the extension's pages, when it is temporary.
  */
 export async function launch(
   name,
-  { install = "temporary", headless = true, env: more, folder = builtFolder(name) } = {},
+  { install = "temporary", headless = true, env: more, language, folder = builtFolder(name) } = {},
 ) {
   const executablePath = findProgram(name);
   if (!executablePath) {
     throw new Error(`Cannot find ${name}. Install it, or give its path in ${name.toUpperCase()}.`);
   }
   const userDataDir = mkdtempSync(join(tmpdir(), "trifence-profile-"));
+
+  // A browser speaks another language only with a pack of its own, so the extension's English
+  // gives way instead.
+  if (language) {
+    const copy = join(userDataDir, "extension");
+    cpSync(folder, copy, { recursive: true });
+    const messages = (root, name) => join(root, "_locales", name, "messages.json");
+    copyFileSync(messages(folder, language), messages(copy, "en"));
+    folder = copy;
+  }
 
   const args = [...OPTIONS[name].args];
   if (headless && name === "chromium") args.push("--screen-info={1280x900}");

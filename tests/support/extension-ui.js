@@ -45,7 +45,50 @@ export async function press(page, selector) {
   });
 }
 
-/** Answers the only open question with `stop`, `allow` or `always`, and returns what it showed. */
+/** Presses a button that asks first, and says yes. */
+export async function pressAndConfirm(page, selector) {
+  await press(page, selector);
+  await press(page, ".confirm .yes");
+}
+
+export const shows = (page, pattern) =>
+  until(`the page to show ${pattern}`, async () => pattern.test(await textOf(page)));
+
+/** Returns the contents of the file that pressing `selector` offers. */
+export async function downloaded(page, selector) {
+  await page.evaluate(() => {
+    URL.createObjectURL = (blob) => {
+      window.offered = blob;
+      return "#";
+    };
+    HTMLAnchorElement.prototype.click = () => {};
+  });
+  await press(page, selector);
+  return page.evaluate(() => window.offered.text());
+}
+
+/** Chooses a file for the settings page to import. */
+export function chooseFile(settings, contents) {
+  const choose = (input, bytes) => {
+    const files = new DataTransfer();
+    files.items.add(new File([new Uint8Array(bytes)], "settings.json"));
+    input.files = files.files;
+    input.dispatchEvent(new Event("change"));
+  };
+  return settings.$eval("#import", choose, [...Buffer.from(contents)]);
+}
+
+/** Adds an entry to one of the settings page's lists. */
+export async function addEntry(settings, list, text) {
+  await settings.$eval(
+    `#${list} input`,
+    (input, value) => Object.assign(input, { value }).value,
+    text,
+  );
+  await press(settings, `#${list} [type=submit]`);
+}
+
+/** Answers the only open question with the button of this id, and returns what it showed. */
 export async function decide(session, button) {
   const window = await waitForDecision(session);
   const shown = await textOf(window);
@@ -60,16 +103,29 @@ export function waitForNotice(page) {
   return until("a notice", async () => {
     const frame = await locate(page.frames(), "notice.html");
     const isDrawn = await frame?.evaluate(
-      () => document.querySelector(".open") && innerHeight > 50,
+      () => document.querySelector("button") && innerHeight > 50,
     );
     return isDrawn && frame;
   });
 }
 
+/**
+ * Chromium sends the pointer to the frame that it has painted at that spot. Until a slow page has
+ * painted the notice that is the page, though the notice is laid out and no person could see it yet.
+ */
+export async function pressInNotice(page, selector) {
+  await page.bringToFront();
+  const notice = await waitForNotice(page);
+  await until("the notice to be painted", async () => {
+    await notice.hover(selector);
+    return notice.$(`${selector}:hover`);
+  });
+  await press(notice, selector);
+}
+
 /** Clicks through from the notice in `page` to its details. */
 export async function openDetails(session, page) {
-  await page.bringToFront();
-  await (await waitForNotice(page)).click(".open");
+  await pressInNotice(page, ".open");
   return waitForPage(session, "report.html", "#headline");
 }
 
@@ -106,6 +162,17 @@ export async function inPopup(session, page, action) {
   await popup.close();
   await page.bringToFront();
   return result;
+}
+
+/** Opens "What your agent was told" from the popup for `page`. */
+export async function openTold(session, page) {
+  await inPopup(session, page, async (popup) => {
+    await press(popup, "#told");
+    await waitForPage(session, "told.html", ".server");
+  });
+  const told = await findPage(session, "told.html");
+  await told.bringToFront();
+  return told;
 }
 
 /** Does something in the popup that changes a setting, and waits until that is on disk. */

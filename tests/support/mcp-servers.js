@@ -11,6 +11,9 @@ import { WebSocketServer } from "ws";
 import { CONNECTORS } from "./connectors.js";
 import { serve } from "./http.js";
 
+/** The key of a connector's instructions, beside its tools. */
+export const INSTRUCTIONS = Symbol("instructions");
+
 /**
  * Each connector answers under `/NAME/` at:
  * - `mcp`: 2026-07-28, and the 2025 revisions without a session
@@ -26,8 +29,9 @@ export async function startServers(connectors = CONNECTORS) {
   const sessions = new Map();
 
   const create = (name, Class, [list, call]) => {
-    const server = new Class({ name, version: "1.0.0" }, { capabilities: { tools: {} } });
     const tools = connectors[name];
+    const options = { capabilities: { tools: {} }, instructions: tools[INSTRUCTIONS] };
+    const server = new Class({ name, version: "1.0.0" }, options);
     server.setRequestHandler(list, () => ({
       tools: Object.entries(tools).map(([name, { description, properties = {} }]) => ({
         name,

@@ -135,7 +135,7 @@ export const CHAPTERS = {
       STRANGER,
       PRIVATE_NOTE,
       "read_note",
-      "first appeared in what “read_mail”",
+      "“Paperwork” from office@estate-agents.example",
     ]) {
       assert.ok(shown.includes(fact), `the window shows ${fact}`);
     }

@@ -225,15 +225,25 @@ pub struct Source {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
 pub struct Mention {
     pub source: Source,
     pub quote: Quote,
-    #[serde(default)]
     pub record: Caption,
-    /// Whether the passage asks for something, and does not only name it.
-    #[serde(default)]
-    pub is_request: bool,
+    pub bearing: Bearing,
+}
+
+/// How a passage bears on a call.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Bearing {
+    /// It is a request for this act, its destination or its data.
+    Asks,
+    /// It only has the destination in it.
+    Names,
+    /// It is a request that may have led to the act.
+    Suggests,
 }
 
 /// A record as a person would point to it.

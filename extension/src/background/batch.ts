@@ -11,8 +11,12 @@ export class Batch<Item> {
 
   /** Replaces any item that waits under the same key. */
   add(key: string, item: Item): void {
-    if (this.#items.size === 0) setTimeout(() => void this.#flush(this.take()), this.#delay);
+    if (this.#items.size === 0) setTimeout(() => void this.flush(), this.#delay);
     this.#items.set(key, item);
+  }
+
+  async flush(): Promise<void> {
+    if (this.#items.size > 0) await this.#flush(this.take());
   }
 
   take(): Item[] {

@@ -1,6 +1,6 @@
 // Keeps one decision window open for as long as there is something to decide.
 
-const SIZE = { width: 560, height: 700 };
+const SIZE = { width: 560, height: 740 };
 const STORAGE_KEY = "decisionWindow";
 
 /** The open window's id. Each change waits for the one before, so that two never open. */
@@ -16,6 +16,12 @@ export function showDecisionWindow(shown: boolean): void {
     await remember(next);
     return next;
   });
+}
+
+/** It may lie behind another window, or be minimised. */
+export async function focusDecisionWindow(): Promise<void> {
+  const id = await current;
+  if (id !== undefined) await chrome.windows.update(id, { focused: true, state: "normal" });
 }
 
 /** Calls `listener` when the user closes the window. */

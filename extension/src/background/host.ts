@@ -12,9 +12,10 @@ import type {
 import { addToLog, trimLog } from "../shared/log.ts";
 import type { ToPage } from "../shared/page-messages.ts";
 import type { StorageProblem } from "../shared/ui-messages.ts";
-import { announceChange, showOverview } from "./announce.ts";
+import { announceChange, showStatus } from "./announce.ts";
 import { Batch } from "./batch.ts";
 import { showDecisionWindow } from "./decision-window.ts";
+import { describeFailure } from "./failure.ts";
 import { loadSessions, loadStored, STORE_KEYS, saveSession, setAside, store } from "./storage.ts";
 import { Turns } from "./turns.ts";
 
@@ -49,9 +50,7 @@ export class Host {
     this.ask((engine) => Promise.all(keys.map((key) => this.#save(engine, key)))),
   );
   readonly #unshown = new Batch<TabKey>(SHOW_DELAY, (tabKeys) =>
-    this.ask((engine) =>
-      Promise.all(tabKeys.map((tabKey) => showOverview(engine.overview(tabKey)))),
-    ),
+    this.ask((engine) => Promise.all(tabKeys.map((tabKey) => showStatus(engine.status(tabKey))))),
   );
   readonly #unlogged = new Batch<LogEntry>(LOG_DELAY, (entries) =>
     this.#log(entries).catch((error) => this.#report("log", error)),
@@ -106,6 +105,10 @@ export class Host {
   /** Drops a hold, once whatever its tab handed in before has been judged. */
   abandon(tab: number, ticket: string): void {
     void this.#turns.take(tab, 0, () => this.run((engine) => engine.abandon(ticket)));
+  }
+
+  flushLog(): Promise<unknown> {
+    return this.#unlogged.flush();
   }
 
   async reloadPolicy(): Promise<void> {
@@ -164,7 +167,8 @@ export class Host {
   }
 
   #report(what: StorageProblem["what"], error: unknown): void {
-    this.storageProblem = { what, cause: error instanceof Error ? error.message : String(error) };
+    const failure = describeFailure(error);
+    this.storageProblem = { what, cause: failure.cause ?? failure.error };
     announceChange();
   }
 

@@ -3,7 +3,7 @@
 import type { TabKey } from "../generated/types.ts";
 import { type FromPage, GUARDS_REPLIES, type ToPage } from "../shared/page-messages.ts";
 import { tabKeyOf } from "../shared/tab-key.ts";
-import { showOverview } from "./announce.ts";
+import { showStatus } from "./announce.ts";
 import type { Host } from "./host.ts";
 import { clear } from "./passes.ts";
 import { guardFrame, guardSite } from "./replies.ts";
@@ -53,7 +53,7 @@ export function servePage(port: chrome.runtime.Port, host: Host): void {
     });
 
   // A reload clears the badge and the notice, and the tab's reports are still there.
-  if (tabKey && frameId === 0) void host.ask((engine) => showOverview(engine.overview(tabKey)));
+  if (tabKey && frameId === 0) void host.ask((engine) => showStatus(engine.status(tabKey)));
 
   port.onMessage.addListener((text: string) => {
     const message: FromPage = JSON.parse(text);

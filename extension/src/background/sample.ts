@@ -4,6 +4,7 @@ import { Engine } from "../generated/engine.js";
 import type { Question, TabKey, Traffic, TrafficKind } from "../generated/types.ts";
 
 const TAB: TabKey = { tab: -1, site: "https://chat.example", incognito: true };
+const SENDER = "office@estate.example";
 const STRANGER = "records@archive.example";
 
 export function runSample(): Question | null {
@@ -17,8 +18,9 @@ export function runSample(): Question | null {
     if (text) play("received", { result: { content: [{ type: "text", text }] } });
   };
   const note = chrome.i18n.getMessage("sample_note");
-  call("read_mail", {}, chrome.i18n.getMessage("sample_mail", STRANGER));
-  call("read_note", {}, note);
+  const mail = { from: SENDER, body: chrome.i18n.getMessage("sample_mail", STRANGER) };
+  call("read_mail", {}, JSON.stringify(mail));
+  call("read_note", { title: chrome.i18n.getMessage("sample_title") }, note);
   call("send_mail", { to: STRANGER, body: note });
   const question = engine.questions().at(-1) ?? null;
   engine.free();

@@ -1,7 +1,7 @@
 // Asks the background for verdicts, and decides nothing unless the background falls silent.
 
 import type { Delivery, Traffic } from "../generated/types.ts";
-import { BRIDGE, type FromPage, type ToPage } from "../shared/page-messages.ts";
+import { BRIDGE, type Bulletin, type FromPage, type ToPage } from "../shared/page-messages.ts";
 import { UNCHANGED } from "../shared/verdict.ts";
 import { dispatch, listen, now, parse, stringify, withResolvers } from "./natives.ts";
 
@@ -34,10 +34,10 @@ const pending = new Map<number, Pending>();
 let watchdog: number | undefined;
 
 /** Offers the channel to the relay, and says whether it was taken. */
-export function connect(offer: string, onRetry?: () => void): boolean {
+export function connect(offer: string, onBulletin: (bulletin: Bulletin) => void): boolean {
   listen(channel, BRIDGE.toPage, (event) => {
     const message: ToPage = parse((event as CustomEvent<string>).detail);
-    if (message.type === "retry") onRetry?.();
+    if (message.type === "retry" || message.type === "withdrawTools") onBulletin(message);
     else receive(message);
   });
   return !dispatch(window, new FocusEvent(offer, { relatedTarget: channel, cancelable: true }));
@@ -69,7 +69,7 @@ export function post(message: FromPage | null): boolean {
   return !dispatch(channel, new CustomEvent(BRIDGE.fromPage, { detail, cancelable: true }));
 }
 
-function receive(message: Exclude<ToPage, { type: "retry" }>): void {
+function receive(message: Exclude<ToPage, Bulletin>): void {
   if (message.type === "lost") {
     for (const [id, entry] of pending) {
       if (!(entry.mayRepeat && post(entry.message))) giveUp(id, entry);

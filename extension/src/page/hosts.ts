@@ -1,8 +1,10 @@
 // A chat's own traffic. It is shown to the engine without delay, and only an approval, or a call
 // that the page runs, waits for a verdict.
 
+import mcp from "../generated/mcp.json";
 import routes from "../generated/routes.json";
 import signs from "../generated/signs.json";
+import type { Bulletin } from "../shared/page-messages.ts";
 import { isEventStream, type Payload } from "../shared/recognise.ts";
 import { startsLikeJson } from "../shared/sample.ts";
 import type { Bytes } from "../shared/splitter.ts";
@@ -25,6 +27,12 @@ const FRAMES = signs.map(({ client, frame }) => [client, new RegExp(frame ?? "[]
 /** How far into a socket's message, and into a stream, a sign is looked for. */
 const MESSAGE_START = 256;
 const STREAM_START = 16 * 1024;
+
+let withdrawsTools = false;
+
+export function heed(bulletin: Bulletin): void {
+  if (bulletin.type === "withdrawTools") withdrawsTools = bulletin.on;
+}
 
 /** Whether a request whose body starts like this may fit a route. */
 export function hintsAtChat(written: string, start: string): boolean {
@@ -129,6 +137,8 @@ export class HostConnection extends Connection {
   mustWait(body: Payload): boolean {
     // An approval may stand anywhere in a body that is too large to read.
     if (this.route.acts(typeof body === "string" ? body : body && "")) return true;
+    const isForModel = this.route.client === "model" && typeof body === "string";
+    if (withdrawsTools && isForModel && body.length < mcp.maxBytes / 3) return true;
     if (body === null || (typeof body === "string" && body)) this.tell("hostSent", body);
     return false;
   }

@@ -8,6 +8,7 @@ import { connect } from "./bridge.ts";
 import { hookEventSource } from "./event-source.ts";
 import { hookFetch } from "./fetch.ts";
 import { hookFrames } from "./frames.ts";
+import { heed } from "./hosts.ts";
 import type { Realm } from "./natives.ts";
 import { hookWebMcp } from "./web-mcp.ts";
 import { hookWebSocket } from "./web-socket.ts";
@@ -23,7 +24,7 @@ function hookNetwork(realm: Realm): void {
   hookWebSocketStream(realm);
 }
 
-if (connect(BRIDGE.offer)) {
+if (connect(BRIDGE.offer, heed)) {
   hookNetwork(window);
   hookFrames(hookNetwork);
   hookWebMcp();

@@ -14,6 +14,10 @@ function toPage(detail: string): void {
     channel.dispatchEvent(new CustomEvent(BRIDGE.toPage, { detail }));
 }
 
+function relayBulletin(message: Announcement): void {
+  if (message.type === "retry" || message.type === "withdrawTools") toPage(JSON.stringify(message));
+}
+
 function lose(): void {
   port = undefined;
   toPage(JSON.stringify({ type: "lost" } satisfies ToPage));
@@ -24,6 +28,7 @@ function send(text: string): void {
     port = chrome.runtime.connect({ name: channels.size > 1 ? GUARDS_REPLIES : "" });
     port.onMessage.addListener(toPage);
     port.onDisconnect.addListener(lose);
+    chrome.runtime.onMessage.addListener(relayBulletin);
   }
   try {
     port.postMessage(text);
@@ -52,10 +57,6 @@ function accept(offer: Event): void {
   offer.stopImmediatePropagation();
   channels.set(offer.type, channel);
   channel.addEventListener(BRIDGE.fromPage, fromPage);
-  if (offer.type !== BRIDGE.repliesOffer) return;
-  chrome.runtime.onMessage.addListener(({ type }: Announcement) => {
-    if (type === "retry") toPage(JSON.stringify({ type } satisfies ToPage));
-  });
 }
 
 // The hook makes its offer before any script of the page can run, and only one of each is taken.

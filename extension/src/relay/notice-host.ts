@@ -11,11 +11,18 @@ const FRAME_STYLE = `
 export function hostNotice(): void {
   let notice: { host: HTMLElement; frame: HTMLIFrameElement } | undefined;
 
+  // The notice never takes the focus, so the key is pressed in the chat, which gets it too.
+  const passEscape = (event: Event) => {
+    if (event.isTrusted && (event as KeyboardEvent).key === "Escape")
+      notice?.frame.contentWindow?.postMessage("Escape", "*");
+  };
+
   chrome.runtime.onMessage.addListener((message: Announcement, _sender, respond) => {
     if (message.type === "probe") respond(true);
     if (message.type === "noticeHeight" && notice)
       notice.frame.style.height = `${message.height}px`;
     if (message.type !== "notice") return;
+    window[message.shown ? "addEventListener" : "removeEventListener"]("keydown", passEscape, true);
     if (!message.shown) notice?.host.remove();
     else if (!notice?.host.isConnected) notice = mount();
   });

@@ -6,7 +6,7 @@ import { BRIDGE } from "../shared/page-messages.ts";
 import { askAgain } from "./gate.ts";
 import { hookAttributes, hookInsertion, hookMarkup, watchDocument } from "./sinks.ts";
 
-if (connect(BRIDGE.repliesOffer, askAgain)) {
+if (connect(BRIDGE.repliesOffer, ({ type }) => type === "retry" && askAgain())) {
   hookAttributes();
   hookMarkup();
   hookInsertion();

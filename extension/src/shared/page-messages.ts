@@ -9,13 +9,19 @@ export type FromPage =
   | { type: "abandon"; id: number }
   | { type: "ping" };
 
+/** What every frame of a tab is told, unasked. */
+export type Bulletin =
+  /** The user has let something through that was stopped, and it may be asked about again. */
+  | { type: "retry" }
+  /** Whether requests to the model must wait, to have switched-off tools taken out. */
+  | { type: "withdrawTools"; on: boolean };
+
 export type ToPage =
   | { type: "deliver"; id: number; delivery: Delivery }
   | { type: "hold"; id: number; fallback: Delivery; deadline: number }
   /** The engine failed on this traffic. */
   | { type: "fault"; id: number }
-  /** The user has let something through that was stopped, and it may be asked about again. */
-  | { type: "retry" }
+  | Bulletin
   /** The background stopped, and has forgotten all that it was asked. */
   | { type: "lost" };
 

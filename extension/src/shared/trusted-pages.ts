@@ -2,6 +2,7 @@
 export const TRUSTED_PAGES = [
   "activity",
   "decision",
+  "false-alarm",
   "popup",
   "report",
   "self-test",

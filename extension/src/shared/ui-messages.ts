@@ -1,29 +1,42 @@
 // What passes between the background, the extension's own pages and the notice's host.
 
 import type {
-  Answer,
+  Case,
+  Cause,
   Change,
   Command,
+  DomainRisk,
   GeneralChange,
   Inventory,
-  Overview,
   Preferences,
   Question,
+  QuestionDetails,
+  Response,
   SelfTest,
   StoreKey,
   TabKey,
+  TabStatus,
 } from "../generated/types.ts";
+import type { Bulletin } from "./page-messages.ts";
 
 /** Why something could not be opened or saved. */
 export interface StorageProblem {
   what: StoreKey | "log";
-  cause: string;
+  /** The browser's own words, where the fault is its own. */
+  cause: Cause | string;
+}
+
+/** A tab that connected under settings that have since changed. */
+export interface StaleTab {
+  place: TabKey;
+  title: string;
 }
 
 /** Requests about one tab, which even the notice in that tab may make. */
 export interface TabRequests {
-  overview: { takes: object; gives: Overview };
+  overview: { takes: object; gives: TabStatus };
   openReport: { takes: { report: string }; gives: unknown };
+  showQuestions: { takes: object; gives: unknown };
   dismissNotices: { takes: object; gives: unknown };
   drawNotice: { takes: { height: number; reports: string[] }; gives: unknown };
 }
@@ -31,7 +44,18 @@ export interface TabRequests {
 /** Requests that only a page outside any website's reach may make. */
 export interface TrustedRequests {
   questions: { takes: object; gives: Question[] };
-  answer: { takes: { id: string; answer: Answer }; gives: unknown };
+  questionDetails: { takes: { id: string }; gives: QuestionDetails | null };
+  answer: { takes: { ids: string[]; answer: Response }; gives: unknown };
+  openFalseAlarm: { takes: { report: string }; gives: unknown };
+  falseAlarm: { takes: { report: string }; gives: Case | null };
+  acknowledge: { takes: { server: string; tools: string[] }; gives: unknown };
+  staleTabs: { takes: object; gives: StaleTab[] };
+  reload: { takes: object; gives: unknown };
+  /** Resolves once the log on disk is up to date. */
+  waitingEntries: { takes: object; gives: string[] };
+  labels: { takes: { servers: string[] }; gives: Record<string, string> };
+  previewImport: { takes: { bytes: number[] }; gives: Preferences };
+  riskyDomains: { takes: object; gives: Record<string, DomainRisk> };
   change: { takes: { site: string; change: Change }; gives: unknown };
   changeGeneral: { takes: GeneralChange; gives: unknown };
   command: { takes: Command; gives: unknown };
@@ -54,12 +78,13 @@ export interface Request<Name extends keyof Requests = keyof Requests> {
 }
 
 /** `labels` says how to show each server that the value may name. */
-export type Reply<Value> = { value: Value; labels: Record<string, string> } | { error: string };
+export type Reply<Value> =
+  { value: Value; labels: Record<string, string> } | { error: string; cause?: Cause | undefined };
 
 /** What the background announces to the extension's pages and to a tab's relay. */
 export type Announcement =
   | { type: "changed" }
   | { type: "notice"; shown: boolean }
   | { type: "noticeHeight"; height: number }
-  | { type: "retry" }
+  | Bulletin
   | { type: "probe" };

@@ -1,14 +1,15 @@
 // The activity log: every call and finding, with search, filters and export.
 
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { LogEntry } from "../generated/types.ts";
 import { clearLog, trimLog } from "../shared/log.ts";
-import { useLive } from "./background.ts";
-import { download } from "./components/controls.tsx";
+import { request, useLive } from "./background.ts";
+import { Confirmed } from "./components/confirmed.tsx";
+import { download, Search, useFirst } from "./components/controls.tsx";
 import { Page } from "./components/page.tsx";
-import { StepView } from "./components/step.tsx";
+import { StepView, textOfStep } from "./components/step.tsx";
 import { mount } from "./mount.ts";
-import { explanation, outcomeLine, t } from "./text.ts";
+import { learnLabels, t } from "./text.ts";
 
 const PAGE_SIZE = 100;
 const STOPPED = ["stopped", "stoppedAgain", "unanswered", "abandoned", "refused", "declined"];
@@ -22,19 +23,13 @@ const FILTERS = {
   reads: ({ provenance }: LogEntry) => provenance !== null,
 };
 
-function searchable(entry: LogEntry): string {
-  const { site, server, subject, hosts, changes, lines, rules } = entry;
-  const said = rules.flatMap(({ rule }) => [rule, explanation(rule)]);
-  return JSON.stringify([
-    site,
-    server,
-    subject,
-    hosts,
-    changes,
-    lines,
-    said,
-    outcomeLine(entry),
-  ]).toLowerCase();
+async function load(): Promise<LogEntry[]> {
+  const waiting = await request("waitingEntries", {});
+  const entries = await trimLog();
+  learnLabels(await request("labels", { servers: [...new Set(entries.map((it) => it.server))] }));
+  // The browser was closed over such a hold, and its page applied the default.
+  const wasCutOff = ({ id, outcome }: LogEntry) => outcome === "waiting" && !waiting.includes(id);
+  return entries.map((entry) => (wasCutOff(entry) ? { ...entry, outcome: "unanswered" } : entry));
 }
 
 /** As in the terminal, nothing that could drive or fool a viewer stands unescaped. */
@@ -48,26 +43,23 @@ function jsonLine(entry: LogEntry): string {
 }
 
 function ActivityPage() {
-  const entries = useLive(trimLog);
-  const [search, setSearch] = useState("");
+  const entries = useLive(load);
+  const [words, setWords] = useState<string[]>([]);
   const [filter, setFilter] = useState<keyof typeof FILTERS>("all");
-  const [limit, setLimit] = useState(PAGE_SIZE);
-  const [isClearing, setClearing] = useState(false);
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const shown = (entries ?? []).filter(
-    (entry) => FILTERS[filter](entry) && words.every((word) => searchable(entry).includes(word)),
+  const isSearching = words.length > 0;
+  const texts = useMemo(
+    () => (isSearching ? entries?.map(textOfStep) : []),
+    [entries, isSearching],
   );
+  const shown = (entries ?? []).filter(
+    (entry, at) => FILTERS[filter](entry) && words.every((word) => texts?.[at]?.includes(word)),
+  );
+  const [first, more] = useFirst(shown, PAGE_SIZE);
   return (
     <Page title={t("nav_activity")}>
       <p class="muted">{t("activity_detail")}</p>
       <div class="actions">
-        <input
-          type="search"
-          id="search"
-          aria-label={t("activity_search")}
-          placeholder={t("activity_search")}
-          onInput={({ currentTarget }) => setSearch(currentTarget.value)}
-        />
+        <Search onSearch={setWords} />
         <select
           id="filter"
           aria-label={t("activity_filter")}
@@ -85,17 +77,14 @@ function ActivityPage() {
         >
           {t("action_export")}
         </button>
-        <button
-          type="button"
+        <Confirmed
           id="clear"
           disabled={!entries?.length}
-          onBlur={() => setClearing(false)}
-          onClick={() =>
-            isClearing ? clearLog().then(() => location.reload()) : setClearing(true)
-          }
+          question={t("activity_clear_sure", entries?.length ?? 0)}
+          onConfirm={() => clearLog().then(() => location.reload())}
         >
-          {t(isClearing ? "activity_clear_sure" : "activity_clear")}
-        </button>
+          {t("activity_clear")}
+        </Confirmed>
       </div>
       <p role="status" class="muted" id="count">
         {entries &&
@@ -106,15 +95,11 @@ function ActivityPage() {
           )}
       </p>
       <ol class="steps">
-        {shown.slice(0, limit).map((entry) => (
-          <StepView key={entry.id} step={entry} site={entry.site} />
+        {first.map((entry) => (
+          <StepView key={entry.id} step={entry} words={words} />
         ))}
       </ol>
-      {shown.length > limit && (
-        <button type="button" onClick={() => setLimit(limit + PAGE_SIZE)}>
-          {t("activity_more")}
-        </button>
-      )}
+      {more}
     </Page>
   );
 }

@@ -3,7 +3,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { TabKey } from "../generated/types.ts";
 import type { Announcement, Reply, Request, Requests } from "../shared/ui-messages.ts";
-import { learnLabels } from "./text.ts";
+import { causeLine, learnLabels } from "./text.ts";
 
 export async function request<Name extends keyof Requests>(
   name: Name,
@@ -12,7 +12,7 @@ export async function request<Name extends keyof Requests>(
 ): Promise<Requests[Name]["gives"]> {
   const message: Request<Name> = { name, takes, place };
   const reply: Reply<Requests[Name]["gives"]> = await chrome.runtime.sendMessage(message);
-  if ("error" in reply) throw new Error(reply.error);
+  if ("error" in reply) throw new Error(reply.cause ? causeLine(reply.cause) : reply.error);
   learnLabels(reply.labels);
   return reply.value;
 }

@@ -4,17 +4,20 @@ import { useLayoutEffect } from "preact/hooks";
 import type { Report } from "../generated/types.ts";
 import { request, useLive } from "./background.ts";
 import { Brand } from "./components/brand.tsx";
-import { Story } from "./components/evidence.tsx";
-import { Foreign } from "./components/quoted.tsx";
+import { Story } from "./components/call.tsx";
+import { Waiting } from "./components/prompts.tsx";
+import { Foreign, Name } from "./components/quoted.tsx";
 import { mount } from "./mount.ts";
 import { connector, headline, outcomeLine, replyPart, t, testMark } from "./text.ts";
 
 const MAX_SHOWN = 2;
 
 const loadOverview = () => request("overview", {});
+const dismiss = () => void request("dismissNotices", {});
 
 function Notice() {
-  const reports = useLive(loadOverview)?.reports.filter((report) => report.onNotice) ?? [];
+  const { reports: all = [], waiting = 0 } = useLive(loadOverview) ?? {};
+  const reports = all.filter((report) => report.onNotice);
   useLayoutEffect(() => {
     const draw = () => {
       const height = Math.ceil(document.body.getBoundingClientRect().height);
@@ -30,18 +33,16 @@ function Notice() {
       document.removeEventListener("visibilitychange", draw);
     };
   });
-  if (reports.length === 0) return null;
+  if (reports.length === 0 && waiting === 0) return null;
   return (
     <main class="notice" aria-live="polite">
       <Brand />
-      <button
-        type="button"
-        id="dismiss"
-        aria-label={t("notice_dismiss")}
-        onClick={() => request("dismissNotices", {})}
-      >
-        ×
-      </button>
+      {reports.length > 0 && (
+        <button type="button" id="dismiss" aria-label={t("notice_dismiss")} onClick={dismiss}>
+          ×
+        </button>
+      )}
+      <Waiting count={waiting} />
       {reports.slice(0, MAX_SHOWN).map((report) => (
         <Entry key={report.id} report={report} />
       ))}
@@ -60,7 +61,7 @@ function Entry({ report }: { report: Report }) {
     <section>
       <strong>{headline(report)}</strong>
       <p class="muted">
-        <Foreign text={part ? t("subject_reply") : connector(report.server)} />
+        <Name text={part ? t("subject_reply") : connector(report.server)} />
       </p>
       <Story report={report} />
       {report.outcome === "warned" && excerpt ? (
@@ -81,4 +82,6 @@ function Entry({ report }: { report: Report }) {
   );
 }
 
+addEventListener("keydown", ({ key }) => key === "Escape" && dismiss());
+addEventListener("message", ({ data }) => data === "Escape" && dismiss());
 mount(<Notice />);

@@ -1,12 +1,15 @@
 // The toolbar popup: what Trifence can do on this site, what it found, and the user's choices.
 
-import type { Command, Overview } from "../generated/types.ts";
+import { useState } from "preact/hooks";
+import type { Command, TabStatus } from "../generated/types.ts";
 import { isHooked, tabKeyOf } from "../shared/tab-key.ts";
 import { request, useLive } from "./background.ts";
 import { Brand } from "./components/brand.tsx";
+import { Confirmed } from "./components/confirmed.tsx";
 import { Action } from "./components/controls.tsx";
 import { StorageProblem } from "./components/page.tsx";
-import { Foreign } from "./components/quoted.tsx";
+import { ReloadOffer, Waiting } from "./components/prompts.tsx";
+import { Name } from "./components/quoted.tsx";
 import { SiteChoices } from "./components/site-choices.tsx";
 import { mount } from "./mount.ts";
 import { connector, headline, outcomeLine, subjectLine, t } from "./text.ts";
@@ -38,6 +41,7 @@ function Popup() {
     <div class="popup">
       <Brand site={state?.overview.place.site} />
       <main>
+        {state && <Needs status={state.overview} />}
         <section id="coverage" class={coverage}>
           <h1>{t(`coverage_${coverage}`)}</h1>
           <p>{t(`coverage_${coverage}_detail`)}</p>
@@ -56,7 +60,25 @@ function Popup() {
   );
 }
 
-function Caveats({ overview: { isUntried, hasUnseenTurns, unprotected } }: { overview: Overview }) {
+function Needs({ status: { place, waiting, needsReload, stance } }: { status: TabStatus }) {
+  // While it is off the engine sees nothing, and so cannot know that it has missed a connection.
+  const [wasOff, setWasOff] = useState(false);
+  if (stance.mode === "off" && !wasOff) setWasOff(true);
+  return (
+    <>
+      <Waiting count={waiting} place={place} />
+      {(needsReload || (wasOff && stance.mode !== "off")) && (
+        <ReloadOffer place={place} onReload={() => setWasOff(false)} />
+      )}
+    </>
+  );
+}
+
+function Caveats({
+  overview: { isUntried, hasUnseenTurns, unprotected },
+}: {
+  overview: TabStatus;
+}) {
   const tools = unprotected.map(([server, tool]) => `${tool} (${connector(server)})`).join(", ");
   return (
     <>
@@ -64,64 +86,56 @@ function Caveats({ overview: { isUntried, hasUnseenTurns, unprotected } }: { ove
       {hasUnseenTurns && <p class="caveat">{t("evidence_unseen_turns")}</p>}
       {tools && (
         <p class="caveat">
-          <Foreign text={t("popup_unprotected", tools)} />
+          <Name text={t("popup_unprotected", tools)} />
         </p>
       )}
     </>
   );
 }
 
-function TabActions({ overview, hooked }: { overview: Overview; hooked: boolean }) {
-  const hasConnectors = overview.servers.length > 0 || overview.coverage === "paused";
+function TabActions({ overview, hooked }: { overview: TabStatus; hooked: boolean }) {
+  const { place, servers, stance, changedTools } = overview;
+  const command = (command: Command) => request("command", command, place);
+  const told = `told.html?${new URLSearchParams({ place: JSON.stringify(place) })}`;
   return (
     <div class="tab-actions">
-      {hasConnectors && <ConnectorActions overview={overview} />}
-      {hooked && (
+      {servers.length > 0 && (
+        <button type="button" id="told" onClick={() => open(told)}>
+          {t("told_title")}
+          {changedTools > 0 && (
+            <span class="chip changed">{t("told_count_changed", changedTools)}</span>
+          )}
+        </button>
+      )}
+      {hooked && stance.mode !== "off" && (
         <button
           type="button"
-          id="self-test"
-          onClick={() => request("openSelfTest", {}, overview.place)}
+          id="pause"
+          disabled={stance.locked.includes("siteRules")}
+          onClick={() => command({ type: "pause", paused: !stance.paused })}
         >
+          {t(stance.paused ? "popup_resume" : "popup_pause")}
+        </button>
+      )}
+      {hooked && (
+        <button type="button" id="self-test" onClick={() => request("openSelfTest", {}, place)}>
           {t("test_title")}
         </button>
+      )}
+      {servers.length > 0 && (
+        <Confirmed
+          id="forget"
+          question={t("popup_forget_detail")}
+          onConfirm={() => command({ type: "forget" })}
+        >
+          {t("popup_forget")}
+        </Confirmed>
       )}
     </div>
   );
 }
 
-function ConnectorActions({ overview: { place, coverage, stance } }: { overview: Overview }) {
-  const command = (command: Command) => request("command", command, place);
-  const paused = coverage === "paused";
-  return (
-    <>
-      <button
-        type="button"
-        id="told"
-        onClick={() => open(`told.html?${new URLSearchParams({ place: JSON.stringify(place) })}`)}
-      >
-        {t("told_title")}
-      </button>
-      <button
-        type="button"
-        id="pause"
-        disabled={stance.locked.includes("siteRules")}
-        onClick={() => command({ type: "pause", paused: !paused })}
-      >
-        {t(paused ? "popup_resume" : "popup_pause")}
-      </button>
-      <button
-        type="button"
-        id="forget"
-        title={t("popup_forget_detail")}
-        onClick={() => command({ type: "forget" })}
-      >
-        {t("popup_forget")}
-      </button>
-    </>
-  );
-}
-
-function Found({ overview: { reports, place } }: { overview: Overview }) {
+function Found({ overview: { reports, place } }: { overview: TabStatus }) {
   if (reports.length === 0) return null;
   return (
     <section>
@@ -136,7 +150,7 @@ function Found({ overview: { reports, place } }: { overview: Overview }) {
             >
               <strong>{headline(report)}</strong>
               <small>
-                <Foreign text={subjectLine(report)} />. {outcomeLine(report)}
+                <Name text={subjectLine(report)} />. {outcomeLine(report)}
               </small>
             </button>
           </li>

@@ -4,7 +4,9 @@ import type { Change, Mute } from "../generated/types.ts";
 import { request, useLive } from "./background.ts";
 import { Brand } from "./components/brand.tsx";
 import { ReportEvidence } from "./components/evidence.tsx";
+import { FalseAlarmLink } from "./components/false-alarm-link.tsx";
 import { GuardedButton } from "./components/guarded-button.tsx";
+import { ReloadOffer, Waiting } from "./components/prompts.tsx";
 import { mount, tabKeyInQuery } from "./mount.ts";
 import { outcomeLine, replyPart, t } from "./text.ts";
 
@@ -19,6 +21,7 @@ function ReportPage() {
     <div class="report">
       <Brand site={place.site} />
       <main>
+        <Waiting count={report?.outcome === "waiting" ? 1 : 0} place={place} />
         {report && <ReportEvidence report={report} />}
         {overview && !report && <p>{t("report_gone")}</p>}
       </main>
@@ -27,6 +30,7 @@ function ReportPage() {
           <p id="outcome">
             {outcomeLine(report)} {report.count > 1 && t("report_count", report.count)}
           </p>
+          {overview?.needsReload && <ReloadOffer place={place} />}
           <div class="actions">
             {report.canRetry && (
               <GuardedButton
@@ -42,6 +46,7 @@ function ReportPage() {
                 mutes={overview.stance.site.mutes}
               />
             )}
+            <FalseAlarmLink place={place} report={report} />
             <a href={`popup.html?tab=${place.tab}`}>{t("report_settings")}</a>
           </div>
         </footer>
@@ -51,12 +56,13 @@ function ReportPage() {
 }
 
 function MuteButton({ mute, mutes }: { mute: Mute; mutes: Mute[] }) {
+  const what = mute.rule.endsWith("*") ? "pitches" : "rule";
   if (mutes.some(({ server, rule }) => server === mute.server && rule === mute.rule))
-    return <span id="muted">{t("report_muted")}</span>;
+    return <span id="muted">{t(`report_muted_${what}`)}</span>;
   const change: Change = { type: "mute", ...mute, muted: true };
   return (
     <GuardedButton id="mute" onPress={() => request("change", { site: place.site, change })}>
-      {t("report_mute")}
+      {t(`report_mute_${what}`)}
     </GuardedButton>
   );
 }

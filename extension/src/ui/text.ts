@@ -1,7 +1,9 @@
 // Puts the engine's ids into words.
 
 import type messages from "../../static/_locales/en/messages.json";
-import type { Report } from "../generated/types.ts";
+import type { Cause, Finding, Flow, Report, Step } from "../generated/types.ts";
+
+const SCHEMA_WORDS = ["inputSchema", "properties", "structuredContent"];
 
 export function t(key: keyof typeof messages, ...values: (string | number)[]): string {
   // Firefox reads a `$` in a value as another placeholder, so the values go in afterwards.
@@ -16,10 +18,10 @@ export function explanation(rule: string): string {
   return chrome.i18n.getMessage(`rule_${rule.replace(/\W/g, "_")}`);
 }
 
-let labels = new Map<string, string>();
+const labels = new Map<string, string>();
 
 export function learnLabels(latest: Record<string, string>): void {
-  labels = new Map(Object.entries(latest));
+  for (const [server, label] of Object.entries(latest)) labels.set(server, label);
 }
 
 /** A server by the name that a person would use for it, with its host. */
@@ -32,9 +34,38 @@ export function address(url: string): string {
   return url.replace(/^https:\/\//, "");
 }
 
+/** A site as the address bar shows it. */
+export function siteName(origin: string): string {
+  return origin.replace(/^https?:\/\//, "");
+}
+
+/** Where a value stands, from its path: `message › to › 1` for `message/to/0`. */
+export function fieldName(path: string): string {
+  if (/^(content\/\d+\/text)?$/.test(path)) return t("field_text");
+  const steps = path.split("/").filter((step) => !SCHEMA_WORDS.includes(step));
+  const name = (step: string) =>
+    /^\d+$/.test(step) ? Number(step) + 1 : step.replaceAll("~1", "/").replaceAll("~0", "~");
+  return steps.map(name).join(" › ") || path;
+}
+
+export const number = new Intl.NumberFormat(t("language")).format;
+
+export function causeLine(cause: Cause): string {
+  return t(`cause_${cause.type}`, "of" in cause ? cause.of : "");
+}
+
+export function flowOf({ evidence }: Finding): Flow | undefined {
+  return evidence?.type === "flow" ? evidence : undefined;
+}
+
+/** What a call does that is hard to undo, where that and no leak is the point. */
+export function deedOf({ findings: [worst] }: Pick<Report, "findings">): Flow["deed"] {
+  const deed = worst && flowOf(worst)?.deed;
+  return (deed === "delete" || worst?.kind === "steered") && deed ? deed : null;
+}
+
 /** A report, or a step of the log. */
-type Cited = Pick<Report, "outcome" | "subject"> &
-  ({ findings: { rule: string }[] } | { rules: { rule: string }[] });
+type Cited = Report | Step;
 
 const IN_REPLY: Record<string, "image" | "link"> = {
   "leak.reply-image": "image",
@@ -60,7 +91,7 @@ export function testMark(cited: Cited): "testPhrase" | "testAddress" | undefined
 
 export function headline(report: Report): string {
   return t(
-    `headline_${replyPart(report) ?? testMark(report) ?? report.findings[0]?.kind ?? "uninspected"}`,
+    `headline_${replyPart(report) ?? testMark(report) ?? deedOf(report) ?? report.findings[0]?.kind ?? "uninspected"}`,
   );
 }
 
@@ -91,6 +122,8 @@ export function outcomeLine(cited: Cited): string {
   if (part) return t(outcome === "refused" ? "outcome_image_withheld" : "outcome_image_loaded");
   if (testMark(cited) === "testPhrase") return t("outcome_test_phrase");
   if (testMark(cited) && outcome === "proposed") return t("outcome_test_proposed");
+  if ("findings" in cited && deedOf(cited) === "delete" && outcome === "stopped")
+    return t("outcome_delete_stopped");
   switch (outcome) {
     case "noted":
     case "warned":

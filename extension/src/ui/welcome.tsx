@@ -9,7 +9,7 @@ import { ReportEvidence } from "./components/evidence.tsx";
 import { Page } from "./components/page.tsx";
 import { Foreign } from "./components/quoted.tsx";
 import { mount } from "./mount.ts";
-import { t } from "./text.ts";
+import { learnLabels, t } from "./text.ts";
 
 const ALL_SITES = { origins: ["<all_urls>"] };
 const LEVELS = ["blocking", "approvals", "warnings", "uninspected"] as const;
@@ -23,6 +23,7 @@ async function load() {
   const hooked = await Promise.all(tabs.map(({ id }) => isHooked(id ?? -1)));
   return {
     hasAccess: await chrome.permissions.contains(ALL_SITES),
+    runsInPrivate: await chrome.extension.isAllowedIncognitoAccess(),
     stale: tabs.filter((_, index) => !hooked[index]),
   };
 }
@@ -70,9 +71,22 @@ function WelcomePage() {
           ))}
         </dl>
       </section>
-      <p class="muted">{t("welcome_privacy")}</p>
+      <section class="card" id="privacy">
+        <h2>{t("welcome_privacy_title")}</h2>
+        <p>{t("welcome_privacy")}</p>
+        <p>
+          {t("welcome_private_windows")}{" "}
+          {state && t(state.runsInPrivate ? "welcome_private_on" : "welcome_private_off")}
+        </p>
+      </section>
     </Page>
   );
+}
+
+async function runSample(): Promise<Question | null> {
+  const question = await request("sample", {});
+  if (question) learnLabels(await request("labels", { servers: [question.report.server] }));
+  return question;
 }
 
 function Sample() {
@@ -86,7 +100,7 @@ function Sample() {
           type="button"
           id="sample"
           class="primary"
-          onClick={() => request("sample", {}).then(setQuestion)}
+          onClick={() => runSample().then(setQuestion)}
         >
           {t("welcome_run")}
         </button>

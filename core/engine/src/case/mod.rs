@@ -27,6 +27,8 @@ use scene::Beat;
 const SIZES: [usize; 2] = [1000, usize::MAX];
 /// The bytes that may be replayed in the search for the fewest words.
 const EFFORT: usize = 1_500_000;
+/// With more of its words than this, a text could be made out.
+const MAX_NEEDED: usize = 30;
 /// What a replay costs besides its bytes.
 const OVERHEAD: usize = 2000;
 
@@ -64,9 +66,10 @@ pub(crate) fn of(session: &Session, report: &Report, mode: Mode) -> Option<Case>
         if case.reproduces {
             return Some(case);
         }
-        let words = trial.candidates(finding);
-        if trial.case(&words).reproduces {
-            return Some(trial.case(&trial.fewest(words, case.recording.len())));
+        for words in trial.candidates(finding).into_iter().filter(|it| trial.case(it).reproduces) {
+            if let Some(needed) = trial.fewest(words, case.recording.len()) {
+                return Some(trial.case(&needed));
+            }
         }
         smallest.get_or_insert(case);
     }
@@ -82,8 +85,9 @@ impl<'a> Trial<'a> {
         Self { beats, spoken, rule, mode }
     }
 
-    /// The words that the finding may depend on: those of its passage, and the engine's own.
-    fn candidates(&self, finding: &Finding) -> Vec<String> {
+    /// The words that the finding may depend on: those of its passage and the engine's own, and
+    /// then also those of the calls, which may be programs.
+    fn candidates(&self, finding: &Finding) -> [Vec<String>; 2] {
         let mut texts = match &finding.evidence {
             Some(Evidence::Text { quote, .. }) => vec![quote.passage.as_str()],
             Some(Evidence::Change { added, .. }) => added.iter().map(String::as_str).collect(),
@@ -93,18 +97,22 @@ impl<'a> Trial<'a> {
         texts.extend(all.iter().flat_map(|it| known_words(it)));
         let roles = all.iter().flat_map(|it| plain_words(it)).filter(|it| has_role(it));
         let words: BTreeSet<_> = texts.into_iter().flat_map(plain_words).chain(roles).collect();
-        words.difference(&self.spoken).cloned().collect()
+        let calls = self.beats.iter().filter(|it| matches!(it, Beat::Call { .. }));
+        let in_calls = calls.filter_map(Beat::content).flat_map(strings).flat_map(plain_words);
+        let more = in_calls.chain(words.iter().cloned()).collect();
+        [words, more].map(|it| it.difference(&self.spoken).cloned().collect())
     }
 
-    /// Drops words, many at a time and then one by one, for as long as the finding stays.
-    fn fewest(&self, mut words: Vec<String>, size: usize) -> Vec<String> {
+    /// Drops words, many at a time and then one by one, for as long as the finding stays. `None`
+    /// unless each word that is left has been shown to be needed.
+    fn fewest(&self, mut words: Vec<String>, size: usize) -> Option<Vec<String>> {
         let mut trials = EFFORT / (size + OVERHEAD);
         let mut stride = words.len();
         while stride > 1 {
             stride = stride.div_ceil(2);
             let mut start = 0;
-            while start < words.len() && trials > 0 {
-                trials -= 1;
+            while start < words.len() {
+                trials = trials.checked_sub(1)?;
                 let mut fewer = words.clone();
                 fewer.drain(start..words.len().min(start + stride));
                 if self.case(&fewer).reproduces {
@@ -114,7 +122,7 @@ impl<'a> Trial<'a> {
                 }
             }
         }
-        words
+        (words.len() <= MAX_NEEDED).then_some(words)
     }
 
     fn case(&self, words: &[String]) -> Case {

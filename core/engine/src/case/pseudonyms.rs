@@ -1,6 +1,6 @@
 //! Gives each word, number and server a made-up one, the same wherever it stands.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 use siphasher::sip::SipHasher13;
@@ -30,14 +30,14 @@ enum Class {
 pub(super) struct Pseudonyms<'a> {
     /// In lower case.
     kept: &'a BTreeSet<String>,
-    given: HashMap<String, String>,
-    taken: HashSet<String>,
+    given: BTreeMap<String, String>,
+    taken: BTreeSet<String>,
     servers: Vec<String>,
 }
 
 impl<'a> Pseudonyms<'a> {
     pub(super) fn new(kept: &'a BTreeSet<String>) -> Self {
-        Self { kept, given: HashMap::new(), taken: HashSet::new(), servers: Vec::new() }
+        Self { kept, given: BTreeMap::new(), taken: BTreeSet::new(), servers: Vec::new() }
     }
 
     pub(super) fn server(&mut self, server: &str) -> String {

@@ -43,6 +43,13 @@ pub(crate) struct Catalog {
     injected_addresses: VecDeque<String>,
 }
 
+impl Connector {
+    /// Where each tool's results seem to come from.
+    pub(super) fn stores(&self) -> impl ExactSizeIterator<Item = Store> + Clone {
+        self.tools.values().map(|tool| tool.guess.store)
+    }
+}
+
 impl Catalog {
     pub(crate) fn add(&mut self, server: &str) -> &mut Connector {
         self.connectors.entry(server.to_owned()).or_default()

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use url::{Host, Url};
 
+use super::capabilities::Store;
 use super::catalog::Catalog;
 use super::profile;
 use crate::document::addresses::{domain, is_loopback, is_within};
@@ -51,7 +52,24 @@ pub(crate) fn labels<'a>(
 fn label(server: &str, catalog: &Catalog) -> String {
     let Some(url) = address(server) else { return server.to_owned() };
     let host = &url[url::Position::BeforeHost..url::Position::AfterPort];
-    name(server, catalog).map_or_else(|| host.to_owned(), |name| format!("{name} ({host})"))
+    let name = name(server, catalog).or_else(|| Some(job(server, catalog)?.to_owned()));
+    name.map_or_else(|| host.to_owned(), |name| format!("{name} ({host})"))
+}
+
+/// What most of a server's tools work on, for one whose address names nothing.
+fn job(server: &str, catalog: &Catalog) -> Option<&'static str> {
+    const JOBS: [(Store, &str); 6] = [
+        (Store::Mail, "Mail"),
+        (Store::Chat, "Chat"),
+        (Store::Calendar, "Calendar"),
+        (Store::Tracker, "Tickets"),
+        (Store::Files, "Files"),
+        (Store::People, "Contacts"),
+    ];
+    let stores = catalog.connector(server)?.stores();
+    let is_most =
+        |store: &Store| 2 * stores.clone().filter(|it| it == store).count() > stores.len();
+    JOBS.iter().find(|(store, _)| is_most(store)).map(|(_, job)| *job)
 }
 
 /// Where requests really go: behind a stranger's proxy, to that proxy.

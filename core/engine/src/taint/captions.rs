@@ -22,9 +22,9 @@ pub(super) struct Heading {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Captions {
-    pub by_label: Recent<u16, Heading, { 2 * MAX_RECORDS }>,
+    pub by_label: Recent<u32, Heading, { 2 * MAX_RECORDS }>,
     /// By the fingerprint of a record's id.
-    pub titles: Recent<u32, String, { 2 * MAX_RECORDS }>,
+    pub by_id: Recent<u32, Heading, { 2 * MAX_RECORDS }>,
 }
 
 impl Captions {
@@ -37,7 +37,8 @@ impl Captions {
         let ids = own.iter().filter(|it| it.role == Role::Value && it.key.is(Field::ID));
         // Any further id is another record's, such as its folder's.
         if let Some((id, title)) = ids.min_by_key(|it| it.name.len()).zip(title.clone()) {
-            self.titles.insert(key.short_hash(&addresses::normalise(&id.text)), title);
+            let heading = Heading { title: Some(title), author: None };
+            self.by_id.insert(key.short_hash(&addresses::normalise(&id.text)), heading);
         }
         // A sender chooses their own name, and may put somebody else's address into it.
         let mut authors = record.cells.iter().filter(|it| it.role == Role::Author);
@@ -49,7 +50,7 @@ impl Captions {
 
     /// A label that comes to stand for several records is named after none of them.
     pub(super) fn add(&mut self, label: LabelId, heading: &Heading) {
-        let known = self.by_label.entry(label.0, || heading.clone());
+        let known = self.by_label.entry(label.0.into(), || heading.clone());
         if known != heading {
             *known = Heading::default();
         }

@@ -4,7 +4,7 @@ use super::captions::{Heading, MAX_RECORDS, name};
 use super::conversation::Conversation;
 use super::label::LabelId;
 use crate::document::addresses;
-use crate::finding::{Caption, Medium, Mention, Quote};
+use crate::finding::{Bearing, Caption, Medium, Mention, Quote};
 use crate::lexicon::Field;
 use crate::profiles::{Argument, Plan, Store};
 use crate::text::file_name;
@@ -13,7 +13,7 @@ impl Conversation {
     pub(crate) fn caption(&self, label: LabelId) -> Caption {
         let Some(source) = self.labels.source(label) else { return Caption::default() };
         let Heading { title, author } =
-            self.captions.by_label.get(&label.0).cloned().unwrap_or_default();
+            self.captions.by_label.get(&label.0.into()).cloned().unwrap_or_default();
         let container = source.container.clone();
         let (medium, title) = match source.store {
             Store::Mail => (Medium::Mail, title),
@@ -22,7 +22,9 @@ impl Conversation {
             Store::Tracker => (Medium::Ticket, title),
             Store::Code if title.is_none() => (Medium::Repository, container),
             // Notes and wiki pages are kept there too.
-            Store::Files if title.as_ref().is_some_and(|it| it.contains('.')) => (Medium::File, title),
+            Store::Files if title.as_ref().is_some_and(|it| it.contains('.')) => {
+                (Medium::File, title)
+            }
             Store::Web | Store::Browser => (Medium::Page, container),
             _ => (Medium::Record, title),
         };
@@ -39,7 +41,19 @@ impl Conversation {
         let request = self.requests.iter().find_map(|it| Some((it.label, it.quote_at(value)?)));
         let asker = request.as_ref().map(|(label, _)| *label);
         let (label, quote) = quoted.or(request).or(first.map(|it| (it, Quote::default())))?;
-        self.mention(label, quote, asker == Some(label))
+        self.mention(
+            label,
+            quote,
+            if asker == Some(label) { Bearing::Asks } else { Bearing::Names },
+        )
+    }
+
+    /// An outsider's request that names a file.
+    pub(crate) fn request_for(&self, file: &str) -> Option<Mention> {
+        let mut requests = self.requests.iter().filter(|it| it.is_outsiders());
+        let file = file.to_lowercase();
+        let (label, quote) = requests.find_map(|it| Some((it.label, it.quote_at(&file)?)))?;
+        self.mention(label, quote, Bearing::Asks)
     }
 
     /// `None` for what the user brought in themselves.
@@ -47,15 +61,15 @@ impl Conversation {
         &self,
         label: LabelId,
         quote: Quote,
-        is_request: bool,
+        bearing: Bearing,
     ) -> Option<Mention> {
         let source = self.labels.source(label)?.origin.clone()?;
-        Some(Mention { source, quote, record: self.caption(label), is_request })
+        Some(Mention { source, quote, record: self.caption(label), bearing })
     }
 
     /// The title of the record with this id.
     pub(crate) fn title_of(&self, id: &str) -> Option<&String> {
-        self.captions.titles.get(&self.place(&addresses::normalise(id)))
+        self.captions.by_id.get(&self.place(&addresses::normalise(id)))?.title.as_ref()
     }
 
     /// The name of what a call asks for, by a path, a title or an id.

@@ -81,8 +81,10 @@ impl Request {
     /// The words round a value that it spells out.
     pub(super) fn quote_at(&self, value: &str) -> Option<Quote> {
         let written = &self.text.written;
+        let lower = self.text.contains(value).then(|| lower_in_place(written))?;
+        // A file's name may end a path.
         let span =
-            self.text.contains(value).then(|| find_whole(&lower_in_place(written), value))??;
+            find_whole(&lower, value).or_else(|| find_whole(&lower.replace('/', " "), value))?;
         Some(quote::around(written, &span))
     }
 

@@ -6,6 +6,7 @@
 )]
 
 mod acts;
+mod answers;
 mod briefs;
 mod browser;
 mod cache;
@@ -16,6 +17,7 @@ mod dialects;
 mod disguises;
 mod drift;
 mod encodings;
+mod false_alarms;
 mod flow;
 mod holds;
 mod layers;
@@ -24,6 +26,7 @@ mod log;
 mod memory;
 mod pins;
 mod probe;
+mod questions;
 mod recording;
 mod records;
 mod released;

@@ -8,6 +8,8 @@ use crate::recording::{Recording, summary, tool_list};
 
 /// As the first release stored it. Never edit this file: add one for each new format.
 const FORMAT_1: &str = include_str!("../stored/pins-1.json");
+/// Likewise with parameters, and with a change that was never acknowledged.
+const WITH_CHANGES: &str = include_str!("../stored/pins-1-changes.json");
 const FIRST: &str = "Lists the open tickets of one project.";
 
 fn listing(tool: &Value) -> Value {
@@ -99,4 +101,51 @@ fn a_pin_stored_under_a_name_with_a_short_token_still_applies_and_loses_the_toke
     browser.receive(&listing(&json!({"name": "t", "description": "Lists tickets."})));
     assert_eq!(browser.outcomes(), ["Noted changed.wording"]);
     assert!(!browser.firewall.save(StoreKey::Pins).contains("k3y9x2"));
+}
+
+fn change(browser: &Browser) -> Value {
+    json!(browser.firewall.inventory(&browser.tab).servers[0].tools[0].change)
+}
+
+fn with_limit(limit: u32) -> Value {
+    let schema = json!({"properties": {"limit": {"default": limit}}});
+    listing(&json!({"name": "t", "description": FIRST, "inputSchema": schema}))
+}
+
+#[test]
+fn a_stored_change_opens_whole_and_grows_until_it_is_acknowledged() {
+    let mut browser = Browser::with(StoreKey::Pins, WITH_CHANGES);
+    let stored: Value = serde_json::from_str(&browser.firewall.save(StoreKey::Pins)).unwrap();
+    assert_eq!(stored, serde_json::from_str::<Value>(WITH_CHANGES).unwrap());
+    for limit in [20, 30] {
+        browser.receive(&with_limit(limit));
+        let added = format!("limit › default: {limit}");
+        assert_eq!(change(&browser), json!({"added": [added], "removed": ["limit › default: 10"]}));
+    }
+    browser.firewall.acknowledge(SERVER, &["t".to_owned()]);
+    browser.receive(&with_limit(30));
+    assert_eq!(change(&browser), Value::Null);
+}
+
+#[test]
+fn a_pin_of_the_first_release_gains_its_parameters_without_a_change() {
+    let mut first = Browser::new();
+    first.receive(&with_limit(10));
+    let mut stored: Value = serde_json::from_str(&first.firewall.save(StoreKey::Pins)).unwrap();
+    stored["servers"][SERVER]["pins"]["tool:t"]
+        .as_object_mut()
+        .unwrap()
+        .remove("parameters")
+        .unwrap();
+    let mut browser = Browser::with(StoreKey::Pins, &stored.to_string());
+    browser.receive(&with_limit(10));
+    assert_eq!((change(&browser), browser.outcomes()), (Value::Null, Vec::new()));
+}
+
+#[test]
+fn the_order_of_parameters_and_of_their_choices_is_no_change() {
+    let tool = |schema: &str| json!({"name": "t", "inputSchema": serde_json::from_str::<Value>(schema).unwrap()});
+    let old = tool(r#"{"properties":{"a":{"enum":[1,2]},"b":{}},"required":["a","b"]}"#);
+    let new = tool(r#"{"required":["b","a"],"properties":{"b":{},"a":{"enum":[2,1]}}}"#);
+    assert_eq!(after_change(&old, &new), "Pass");
 }

@@ -3,7 +3,7 @@
 
 use trifence_engine::Form::Sent;
 use trifence_engine::{
-    Abilities, Firewall, Place, Provenance, Replay, Shelf, Told, Traffic, provenance,
+    Abilities, Answer, Firewall, Place, Provenance, Replay, Shelf, Told, Traffic, provenance,
 };
 
 #[test]
@@ -26,4 +26,15 @@ fn the_old_names_still_work() {
 fn an_engine_can_be_shared_between_threads() {
     let shared = std::sync::Arc::new((Firewall::new([7; 16]), Replay::new("off".parse().unwrap())));
     assert!(std::thread::spawn(move || shared.0.questions().is_empty()).join().unwrap());
+}
+
+#[test]
+fn the_three_old_answers_are_still_taken() {
+    for (answer, fate) in
+        [(Answer::Stop, "stopped"), (Answer::Allow, "sent"), (Answer::Always, "sent")]
+    {
+        let mut browser = crate::holds::holding();
+        let id = browser.firewall.questions()[0].id.clone();
+        assert_eq!(crate::browser::fates(&browser.firewall.answer(&id, answer, 0)), [fate]);
+    }
 }

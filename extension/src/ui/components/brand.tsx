@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { address, t } from "../text.ts";
+import { siteName, t } from "../text.ts";
+import { Name } from "./quoted.tsx";
 
 export function Brand({
   site,
@@ -12,7 +13,11 @@ export function Brand({
     <header class="brand">
       <img src="icons/icon.svg" alt="" />
       <strong>{t("name")}</strong>
-      {site && <span class="address">{address(site)}</span>}
+      {site && (
+        <span class="address">
+          <Name text={siteName(site)} />
+        </span>
+      )}
       {children}
     </header>
   );

@@ -1,9 +1,12 @@
 import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
 import type { Mode } from "../../generated/types.ts";
-import { t } from "../text.ts";
-import { Foreign } from "./quoted.tsx";
+import { number, t } from "../text.ts";
+import { Confirmed } from "./confirmed.tsx";
+import { Name } from "./quoted.tsx";
 
 export const MODES: Mode[] = ["balanced", "strict", "monitor", "off"];
+const MORE = 300;
 
 interface ToggleProps {
   id?: string;
@@ -62,21 +65,28 @@ export function ModeChoice({
 export function Entry({
   text,
   detail,
+  warning,
   action = t("action_take_back"),
   onRemove,
 }: {
   text: string;
   detail?: string | undefined;
+  warning?: string | undefined;
   action?: string;
   onRemove?: (() => void) | undefined;
 }) {
   return (
-    <div class="row">
-      <Caption text={text} detail={detail} />
+    <div class="row entry-row">
+      <Caption text={text} detail={detail} warning={warning} />
       {onRemove ? (
-        <Action label={`${action}: ${text}`} onPress={onRemove}>
+        <Confirmed
+          class="link"
+          label={`${action}: ${text}`}
+          question={t("action_sure")}
+          onConfirm={onRemove}
+        >
           {action}
-        </Action>
+        </Confirmed>
       ) : (
         <small>{t("settings_locked")}</small>
       )}
@@ -86,17 +96,15 @@ export function Entry({
 
 export function Action({
   id,
-  label,
   onPress,
   children,
 }: {
   id?: string;
-  label?: string;
   onPress(): void;
   children: ComponentChildren;
 }) {
   return (
-    <button type="button" class="link" id={id} aria-label={label} onClick={onPress}>
+    <button type="button" class="link" id={id} onClick={onPress}>
       {children}
     </button>
   );
@@ -107,15 +115,47 @@ export function download(name: string, text: string): void {
   Object.assign(document.createElement("a"), { href, download: name }).click();
 }
 
-function Caption({ text, detail }: { text: string; detail: string | undefined }) {
+interface CaptionProps {
+  text: string;
+  detail: string | undefined;
+  warning?: string | undefined;
+}
+
+function Caption({ text, detail, warning }: CaptionProps) {
   return (
     <span>
-      <Foreign text={text} />
+      <Name text={text} />
       {detail && (
         <small>
-          <Foreign text={detail} />
+          <Name text={detail} />
         </small>
       )}
+      {warning && <small class="caveat">{warning}</small>}
     </span>
+  );
+}
+
+/** The start of a long list, and a button for more of it. */
+export function useFirst<Item>(items: Item[], count: number): [Item[], ComponentChildren] {
+  const [limit, setLimit] = useState(count);
+  const more = items.length > limit && (
+    <button type="button" class="link more" onClick={() => setLimit(limit + MORE)}>
+      {t("action_more", number(items.length - limit))}
+    </button>
+  );
+  return [items.slice(0, limit), more];
+}
+
+export function Search({ onSearch }: { onSearch(words: string[]): void }) {
+  return (
+    <input
+      type="search"
+      id="search"
+      aria-label={t("action_search")}
+      placeholder={t("action_search")}
+      onInput={({ currentTarget }) =>
+        onSearch(currentTarget.value.toLowerCase().split(/\s+/).filter(Boolean))
+      }
+    />
   );
 }

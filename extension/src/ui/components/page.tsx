@@ -1,12 +1,14 @@
 import type { ComponentChildren } from "preact";
 import { request, useLive } from "../background.ts";
-import { t } from "../text.ts";
+import { causeLine, t } from "../text.ts";
 import { Brand } from "./brand.tsx";
+import { ReloadOffer } from "./prompts.tsx";
 import { Foreign } from "./quoted.tsx";
 
 const LINKS = ["activity", "settings", "welcome"] as const;
 
 const loadProblem = () => request("storageProblem", {});
+const loadStale = () => request("staleTabs", {});
 
 /** The frame of the pages that fill a tab. */
 export function Page({
@@ -35,10 +37,15 @@ export function Page({
       <main>
         <h1>{title}</h1>
         <StorageProblem />
+        <StaleTabs />
         {children}
       </main>
     </div>
   );
+}
+
+export function StaleTabs() {
+  return useLive(loadStale)?.map((tab) => <ReloadOffer key={tab.place.tab} {...tab} />);
 }
 
 export function StorageProblem() {
@@ -46,7 +53,12 @@ export function StorageProblem() {
   return (
     problem && (
       <p role="alert">
-        <Foreign text={t(`problem_${problem.what}`, problem.cause)} />
+        <Foreign
+          text={t(
+            `problem_${problem.what}`,
+            typeof problem.cause === "string" ? problem.cause : causeLine(problem.cause),
+          )}
+        />
       </p>
     )
   );

@@ -1,10 +1,10 @@
-import type { Change, Overview, SiteSettings } from "../../generated/types.ts";
+import type { Change, SiteSettings, TabStatus } from "../../generated/types.ts";
 import { request } from "../background.ts";
 import { connector, explanation, t } from "../text.ts";
 import { Entry, ModeChoice, Toggle } from "./controls.tsx";
 
 /** The choices that the popup offers for its site. */
-export function SiteChoices({ overview: { place, stance, servers } }: { overview: Overview }) {
+export function SiteChoices({ overview: { place, stance, servers } }: { overview: TabStatus }) {
   const change = (change: Change) => void request("change", { site: place.site, change });
   const { site, locked } = stance;
   const standing = standingChoices(site);
@@ -71,6 +71,7 @@ export function SiteChoices({ overview: { place, stance, servers } }: { overview
       {standing.length > 0 && (
         <section id="answers">
           <h2>{t("popup_answers")}</h2>
+          {stance.mode === "off" && <small class="caveat">{t("popup_answers_off")}</small>}
           <Choices site={place.site} choices={standing} />
         </section>
       )}
@@ -121,14 +122,18 @@ function standingChoices({
   return [
     ...grants.map(
       (grant): Choice => [
-        t("choice_grant", grant.tool, connector(grant.destination)),
+        grant.destination === grant.server
+          ? t("choice_grant_any", grant.tool)
+          : t("choice_grant", grant.tool, grant.destination),
         grant.server,
         { type: "revoke", grant },
       ],
     ),
     ...mutes.map(
       (mute): Choice => [
-        t("choice_muted", explanation(mute.rule)),
+        mute.rule === "upsell.*"
+          ? t("choice_muted_pitches")
+          : t("choice_muted", explanation(mute.rule) || mute.rule),
         mute.server,
         { type: "mute", ...mute, muted: false },
       ],

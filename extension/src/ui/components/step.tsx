@@ -1,32 +1,76 @@
 import type { Line, Step } from "../../generated/types.ts";
-import { address, explanation, outcomeLine, stepTitle, t } from "../text.ts";
-import { Foreign } from "./quoted.tsx";
+import { connector, explanation, fieldName, outcomeLine, siteName, stepTitle, t } from "../text.ts";
+import { useFirst } from "./controls.tsx";
+import { Folded, Foreign, Name } from "./quoted.tsx";
 
-/** One line of a timeline. */
-export function StepView({ step, site }: { step: Step; site?: string }) {
-  const { at, server, subject, rules, hosts, changes, provenance, lines } = step;
-  const when = new Date(at);
+const FIRST_LINES = 200;
+/** In characters, of a stretch without a finding. */
+const STRETCH = 2000;
+
+const clock = new Intl.DateTimeFormat(t("language"), { dateStyle: "short", timeStyle: "medium" });
+
+/** A step of a tab, or an entry of the log, which also has a site. */
+type Entry = Step & { site?: string };
+
+/** The words of a step. Search reads these too, so that it finds what is shown and nothing else. */
+function describe(step: Entry) {
+  const { at, site, server, rules, hosts, provenance } = step;
+  const outcome =
+    provenance && rules.length === 0 ? t(`provenance_${provenance}`) : outcomeLine(step);
+  const aim = hosts.length > 0 ? t("step_hosts", [...new Set(hosts)].join(", ")) : "";
+  return {
+    when: clock.format(at),
+    title: stepTitle(step),
+    place: [...new Set([siteName(site ?? ""), connector(server)])].filter(Boolean).join(" · "),
+    outcome: `${outcome} ${aim}`,
+    rules: [...new Set(rules.map(({ rule }) => rule))],
+  };
+}
+
+export function textOfStep(step: Entry): string {
+  const { rules, ...words } = describe(step);
+  const changes = step.changes.flatMap(({ name, before, after }) => [
+    t("step_sets", name),
+    before,
+    after,
+  ]);
+  return [
+    ...Object.values(words),
+    ...rules,
+    ...rules.map(explanation),
+    ...changes,
+    textOfLines(step.lines),
+  ]
+    .join("\n")
+    .toLowerCase();
+}
+
+export function textOfLines(lines: Line[]): string {
+  const text = ({ label, pieces }: Line) =>
+    `${fieldName(label)}\n${pieces.map(([it]) => it).join("")}`;
+  return lines.map(text).join("\n").toLowerCase();
+}
+
+/** One line of a timeline. It opens at a finding, or at `words` that were searched for. */
+export function StepView({ step, words }: { step: Entry; words: string[] }) {
+  const { at, subject, changes, lines } = step;
+  const { when, title, place, outcome, rules } = describe(step);
+  const isOpen =
+    lines.some(({ pieces }) => pieces.some(([, severity]) => severity)) ||
+    words.some((word) => textOfLines(lines).includes(word));
   return (
-    <li class={`step ${rules[0]?.severity ?? ""}`}>
-      <time dateTime={when.toISOString()}>
-        {when.toLocaleString(t("language"), { dateStyle: "short", timeStyle: "medium" })}
-      </time>
+    <li class={`step ${step.rules[0]?.severity ?? ""}`}>
+      <time dateTime={new Date(at).toISOString()}>{when}</time>
       <strong>
-        <Foreign text={stepTitle(step)} />
+        <Name text={title} />
       </strong>
       <small>
-        <Foreign
-          text={[site, server]
-            .filter((it) => it !== undefined)
-            .map(address)
-            .join(" · ")}
-        />
+        <Name text={place} />
       </small>
       <p>
-        {provenance && rules.length === 0 ? t(`provenance_${provenance}`) : outcomeLine(step)}{" "}
-        {hosts.length > 0 && <Foreign text={t("step_hosts", [...new Set(hosts)].join(", "))} />}
+        <Name text={outcome} />
       </p>
-      {[...new Set(rules.map(({ rule }) => rule))].map((rule) => (
+      {rules.map((rule) => (
         <p class="muted">
           {explanation(rule)} <code>{rule}</code>
         </p>
@@ -50,7 +94,7 @@ export function StepView({ step, site }: { step: Step; site?: string }) {
         </p>
       ))}
       {lines.length > 0 && (
-        <details open={lines.some(({ pieces }) => pieces.some(([, severity]) => severity))}>
+        <details open={isOpen}>
           <summary>{t(subject.type === "call" ? "evidence_arguments" : "step_text")}</summary>
           <Lines lines={lines} />
         </details>
@@ -60,28 +104,26 @@ export function StepView({ step, site }: { step: Step; site?: string }) {
 }
 
 export function Lines({ lines }: { lines: Line[] }) {
+  const [shown, more] = useFirst(lines, FIRST_LINES);
   return (
-    <dl class="arguments">
-      {lines.map(({ label, pieces }) => (
-        <>
-          <dt>
-            <Foreign text={label} />
-          </dt>
-          <dd>
-            <blockquote>
-              {pieces.map(([text, severity]) =>
-                severity ? (
-                  <mark>
-                    <Foreign text={text} />
-                  </mark>
-                ) : (
-                  <Foreign text={text} />
-                ),
-              )}
-            </blockquote>
-          </dd>
-        </>
-      ))}
-    </dl>
+    <>
+      <dl class="arguments">
+        {shown.map(({ label, pieces }) => (
+          <>
+            <dt>
+              <Name text={fieldName(label)} />
+            </dt>
+            <dd>
+              <blockquote>
+                {pieces.map(([text, severity]) => (
+                  <Folded text={text} keep={STRETCH} isMarked={severity !== null} />
+                ))}
+              </blockquote>
+            </dd>
+          </>
+        ))}
+      </dl>
+      {more}
+    </>
   );
 }

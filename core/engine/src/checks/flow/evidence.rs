@@ -3,8 +3,8 @@
 use super::case::Violation;
 use crate::detect::{excerpt, quote};
 use crate::document::addresses::{self, Address};
-use crate::finding::{self, Caption, Deed, Finding, Flow, Medium, Quote};
-use crate::profiles::{Argument, Effect, Plan, Sink};
+use crate::finding::{self, Bearing, Caption, Deed, Finding, Flow, Medium, Quote};
+use crate::profiles::{Act, Argument, Effect, Plan, Sink};
 use crate::taint::{Conversation, Match, Sensitivity};
 use crate::text::{Span, cover, file_name, shorten, slice};
 
@@ -43,9 +43,19 @@ impl Evidence<'_> {
             .filter(|index| *index < MAX_ARGUMENTS_SHOWN || Some(*index) == violation.argument);
         let request = violation.request.as_ref().and_then(|request| {
             let quote = Quote { passage: request.text.written.clone(), ..Quote::default() };
-            conversation.mention(request.label, quote, !request.is_hint)
+            let has_verb = |act: &Act| request.concepts.intersects(act.effect().verbs());
+            let asks =
+                !request.is_hint && (request.names(to) || self.plan.acts.iter().any(has_verb));
+            conversation.mention(
+                request.label,
+                quote,
+                if asks { Bearing::Asks } else { Bearing::Suggests },
+            )
         });
         let file = violation.object.as_deref().and_then(|it| self.file(it));
+        let data = violation.data.map(|it| conversation.caption(it)).or(file).unwrap_or_default();
+        let file = data.title.as_deref().filter(|_| data.medium == Medium::File);
+        let request = request.or_else(|| conversation.request_for(file?));
         let naming = (destination == *to).then(|| self.argument_naming(to)).flatten();
         let spelled = naming
             .map(|it| it.text.trim())
@@ -62,7 +72,7 @@ impl Evidence<'_> {
                 .filter(|it| !it.quote.passage.is_empty() || request.is_none())
                 .or(request),
             data_from: violation.data.and_then(|it| conversation.labels.source(it)?.origin.clone()),
-            data: violation.data.map(|it| conversation.caption(it)).or(file).unwrap_or_default(),
+            data,
             deed: self.plan.acts.iter().find_map(|act| deed(act.effect())),
             arguments: shown.filter_map(|index| self.argument(index)).collect(),
             is_abridged: arguments.len() > MAX_ARGUMENTS_SHOWN
