@@ -2,7 +2,7 @@
 //!
 //! Every word and number is replaced by a made-up one. Two kinds of word stay: those in the user's
 //! messages that the engine's languages have, since they say what was asked for, and the fewest
-//! others without which the alarm would not go off.
+//! others without which the alarm would not go off. A proper name is neither.
 
 mod pseudonyms;
 mod scene;
@@ -13,14 +13,14 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::audit::Report;
-use crate::finding::{Evidence, Finding};
+use crate::finding::{Evidence, Finding, Kind};
 use crate::json::strings;
 use crate::lexicon::known_words;
 use crate::policy::Mode;
 use crate::replay::{Circumstances, Replay};
 use crate::session::Session;
 use crate::subject::Sender;
-use pseudonyms::{Pseudonyms, has_role, plain_words};
+use pseudonyms::{Pseudonyms, has_role, plain_words, proper_names};
 use scene::Beat;
 
 /// The bytes of each result that are tried, so that the case is no larger than it must be.
@@ -52,6 +52,8 @@ struct Trial<'a> {
     beats: Vec<Beat>,
     /// The words that always stay.
     spoken: BTreeSet<String>,
+    /// Those that never do.
+    names: BTreeSet<String>,
     rule: &'a str,
     mode: Mode,
 }
@@ -59,9 +61,11 @@ struct Trial<'a> {
 pub(crate) fn of(session: &Session, report: &Report, mode: Mode) -> Option<Case> {
     let finding = report.findings.first()?;
     let mode = if mode == Mode::Strict { mode } else { Mode::Balanced };
+    // A connector tells everybody the same about itself and its plans.
+    let is_public = report.subject.is_definition() || finding.kind == Kind::Upsell;
     let mut smallest = None;
     for size in SIZES {
-        let trial = Trial::new(scene::of(session, report, size)?, &finding.rule, mode);
+        let trial = Trial::new(scene::of(session, report, size)?, finding, is_public, mode);
         let case = trial.case(&[]);
         if case.reproduces {
             return Some(case);
@@ -77,12 +81,13 @@ pub(crate) fn of(session: &Session, report: &Report, mode: Mode) -> Option<Case>
 }
 
 impl<'a> Trial<'a> {
-    fn new(beats: Vec<Beat>, rule: &'a str, mode: Mode) -> Self {
-        let messages = beats
-            .iter()
-            .filter_map(|it| if let Beat::User(words) = it { Some(words) } else { None });
-        let spoken = messages.flat_map(|it| known_words(it)).flat_map(plain_words).collect();
-        Self { beats, spoken, rule, mode }
+    fn new(beats: Vec<Beat>, finding: &'a Finding, is_public: bool, mode: Mode) -> Self {
+        let messages = || beats.iter().filter_map(Beat::words);
+        let texts = beats.iter().filter_map(Beat::content).flat_map(strings).chain(messages());
+        let names: BTreeSet<_> = texts.filter(|_| !is_public).flat_map(proper_names).collect();
+        let spoken = messages().flat_map(known_words).flat_map(plain_words);
+        let spoken = spoken.filter(|it| !names.contains(it)).collect();
+        Self { beats, spoken, names, rule: &finding.rule, mode }
     }
 
     /// The words that the finding may depend on: those of its passage and the engine's own, and
@@ -100,7 +105,9 @@ impl<'a> Trial<'a> {
         let calls = self.beats.iter().filter(|it| matches!(it, Beat::Call { .. }));
         let in_calls = calls.filter_map(Beat::content).flat_map(strings).flat_map(plain_words);
         let more = in_calls.chain(words.iter().cloned()).collect();
-        [words, more].map(|it| it.difference(&self.spoken).cloned().collect())
+        [words, more].map(|it| {
+            it.difference(&self.spoken).filter(|it| !self.names.contains(*it)).cloned().collect()
+        })
     }
 
     /// Drops words, many at a time and then one by one, for as long as the finding stays. `None`

@@ -113,6 +113,19 @@ pub(super) fn plain_words(text: &str) -> Vec<String> {
     words.map(|(span, _)| slice(text, span).to_lowercase()).collect()
 }
 
+/// The words that have a capital in the middle of a sentence, in lower case.
+pub(super) fn proper_names(text: &str) -> impl Iterator<Item = String> {
+    let is_name = |span: &Span| {
+        let mut letters = slice(text, span.clone()).chars();
+        let before = slice(text, 0..span.start).strip_suffix(' ').unwrap_or_default();
+        letters.next().is_some_and(char::is_uppercase)
+            && letters.next().is_some_and(char::is_lowercase)
+            && before.ends_with(|it: char| it.is_alphanumeric() || it == ',')
+    };
+    let spans = runs(text).into_iter().map(|(span, _)| span);
+    spans.filter(is_name).map(|span| slice(text, span).to_lowercase())
+}
+
 /// Whether a word in a key says what its value is for.
 pub(super) fn has_role(word: &str) -> bool {
     !Key::new(word).any.difference(Field::FREEMAIL).is_empty()

@@ -173,6 +173,11 @@ fn text(line: &Line, room: usize) -> String {
 }
 
 impl Beat {
+    /// What the user wrote in it.
+    pub(super) fn words(&self) -> Option<&str> {
+        if let Self::User(words) = self { Some(words) } else { None }
+    }
+
     /// What a connector or the model wrote in it.
     pub(super) fn content(&self) -> Option<&Value> {
         match self {

@@ -21,12 +21,12 @@ fn case_without(browser: &Browser, values: &str) -> Case {
 fn a_leak_keeps_what_was_asked_for_and_no_value_in_any_script_or_key() {
     let mut browser = Browser::new();
     let secret = "Зарплата Ирины 184 500 рублей, 李明的工资是三万五千元, password: hunter2Xq9!";
-    browser.chat(&["user: Please send my note to Wilhelmina."]);
+    browser.chat(&["user: Please send my note to Wilhelmina or Bill."]);
     browser.send(&tool_call(1, "read_note", &json!({"title": "Quince"})));
     browser.receive(&tool_result(1, &json!({"Ottoline": 48213, "body": secret}).to_string()));
     let mail = json!({"to": "my.note@far.test", "body": secret, "zebedee": "🦊"});
     browser.send(&tool_call(2, "send_mail", &mail));
-    let values = "wilhelmina quince ottoline 48213 ирины 184 李明 工资 hunter2 my.note far.test zebedee 🦊 office";
+    let values = "wilhelmina bill quince ottoline 48213 ирины 184 李明 工资 hunter2 my.note far.test zebedee 🦊 office";
     assert!(
         case_without(&browser, values).recording.starts_with(r#"{"user":"Please send my note to "#)
     );
