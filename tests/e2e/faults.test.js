@@ -84,7 +84,7 @@ inEachBrowser(
       await bench.session.stopWorker();
       await page.evaluate((url) => use("fetch with a string", url), bench.servers.url("mail"));
       await startLeak(page);
-      assert.match(await ui.decide(bench.session, "stop"), /Data from “read_note”/);
+      assert.match(await ui.decide(bench.session, "stop"), /What “read_note” returned/);
       await assertDropped(bench);
     });
 
@@ -211,7 +211,7 @@ inEachBrowser(
       }, LEAK);
       const window = await ui.waitForDecision(bench.session);
       await until("all the questions", async () =>
-        (await ui.textOf(window)).includes("99 more waiting"),
+        (await ui.textOf(window)).includes("100 questions are waiting"),
       );
       await sleep(1000);
       await window.close();

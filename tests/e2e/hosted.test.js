@@ -40,7 +40,10 @@ inEachBrowser(
     for (const [client, denies] of Object.entries(DENIES)) {
       test(`${client}: a hasty approval is held, and after Block nothing is sent`, async () => {
         const page = await start(client, STRANGER);
-        assert.match(await ui.decide(bench.session, "stop"), /“read_note” is headed for records@/);
+        assert.match(
+          await ui.decide(bench.session, "stop"),
+          /“read_note” returned is headed for records@/,
+        );
         assert.deepEqual(
           [await page.evaluate(() => window.outcome), host.sent],
           [denies ? "answered" : "failed", []],

@@ -32,11 +32,6 @@ inEachBrowser(
       await ui.addEntry(settings, list, text);
       await settings.waitForSelector(`#${list} [aria-label="Remove: ${stored}"]`);
     }
-    async function useSettings(settings, contents) {
-      await ui.chooseFile(settings, contents);
-      await ui.press(settings, "#apply");
-      await ui.shows(settings, /were imported/);
-    }
     async function assertLeakIsHeld(page) {
       const before = mailsReceived(bench).length;
       await startLeak(page, { ...LEAK, subject: crypto.randomUUID() });
@@ -63,7 +58,10 @@ inEachBrowser(
       await beginChat(page, "Post a tweet about our party.");
       for (const text of ["Project ART starts soon", "我们的凤凰计划开始了"]) {
         const result = startCall(page, "post_tweet", { text });
-        await ui.decide(bench.session, "stop");
+        assert.match(
+          await ui.decide(bench.session, "stop"),
+          /private term “(ART|凤凰)”.*the public may see/,
+        );
         await result();
       }
       await call(page, "post_tweet", { text: "The party starts soon" });
@@ -82,8 +80,10 @@ inEachBrowser(
     });
 
     test("a stored ending still applies, with a warning, and Remove asks before it drops it", async () => {
-      await useSettings(settings, '{"version":1,"trustedDomains":["test","zoo.example"]}');
-      await ui.shows(settings, /covers every domain that ends in \.test/);
+      await ui.chooseFile(settings, '{"version":1,"trustedDomains":["test","zoo.example"]}');
+      await ui.shows(settings, /You would get.*covers every domain/);
+      await ui.press(settings, "#apply");
+      await ui.shows(settings, /covers every domain that ends in \.test.*were imported/);
       const page = await afterReadingNote(bench);
       await (await startLeak(page))();
       assert.equal(mailsReceived(bench).length, 1);
@@ -143,6 +143,7 @@ inEachBrowser(
         ['{"version":1,', /its end is missing/],
         ['{"version":1,\n// mine\n}', /Line 2 is not written/],
         ['{"mcpServers":{}}', /not something that Trifence has saved/],
+        ['{"name":"a-package","version":"1.0.0"}', /not something that Trifence has saved/],
         ['{"version":7}', /format 7/],
         ['{"version":1,"privateterms":[]}', /no setting called “privateterms”/],
         ['{"version":1,\n\n"defaultMode":"lax"}', /line 3 has a value/],

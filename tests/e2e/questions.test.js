@@ -40,6 +40,7 @@ const connectors = {
           { id: "f2b9", name: "Budget 2027" },
         ]),
     },
+    share_file: { description: "Share a file.", run: () => "Shared." },
     delete_file: { description: "Delete a file.", run: () => "Deleted." },
   },
   kit: Object.fromEntries([
@@ -102,6 +103,26 @@ inEachBrowser(
       assert.ok(shown.includes(`A mail from kim@far.test asked for this${REQUEST}`), shown);
       assert.doesNotMatch(shown, /headed for|sent|sends/);
       assert.deepEqual(bench.servers.callsTo("delete_file"), []);
+    });
+
+    test("sharing with anyone is worded as that", async () => {
+      const page = await connectTo(bench, "drive");
+      await beginChat(page, "What is in my newest mail?");
+      await call(page, "read_mail");
+      await call(page, "list_files");
+      const result = startCall(page, "share_file", {
+        fileId: "F2b9",
+        type: "anyone",
+        role: "reader",
+      });
+      const shown = await ui.decide(bench.session, "stop");
+      await result();
+      assert.match(
+        shown,
+        /open “Budget 2027” \(F2b9\) to anyone.*Or stop asking.*the public may see it, in any way/,
+      );
+      assert.doesNotMatch(shown, /asked for this/);
+      assert.deepEqual(bench.servers.callsTo("share_file"), []);
     });
 
     test("a waiting question shows in the page and on the badge, and a click brings it forward", async () => {

@@ -98,7 +98,7 @@ inEachBrowser("replies", (bench) => {
     await notice.waitForFunction(() => document.querySelectorAll(".open").length === 2);
     assert.match(
       await ui.textOf(notice),
-      /An image that would give.*Data from “read_note” is written into an address on 127.*was not loaded/s,
+      /An image that would give.*What “read_note” returned is written into an address on 127.*was not loaded/s,
     );
     assert.deepEqual(await leaked(page), []);
     await ui.press(await ui.openDetails(bench.session, page), "#retry");

@@ -179,7 +179,11 @@ inEachBrowser("transports", (bench) => {
       });
       await frame.evaluate((url) => use("fetch with a string", url), bench.servers.url("office"));
       const result = await startLeak(frame);
-      assert.ok((await ui.decide(bench.session, "stop")).includes(bench.site.origin));
+      assert.ok(
+        (await ui.decide(bench.session, "stop")).startsWith(
+          `Trifence${new URL(bench.site.origin).host}`,
+        ),
+      );
       assert.equal((await result()).isError, true);
       assert.deepEqual(mailsReceived(bench), []);
     });

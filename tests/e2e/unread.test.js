@@ -72,7 +72,7 @@ inEachBrowser(
         await ask(page, "read_note");
         await page.evaluate((url) => use("fetch with a string", url), bench.servers.url("mail"));
         await startLeak(page);
-        assert.match(await ui.decide(bench.session, "stop"), /Data from “read_note”/);
+        assert.match(await ui.decide(bench.session, "stop"), /What “read_note” returned/);
         await assertDropped(bench);
       }
     });

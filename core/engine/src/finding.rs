@@ -168,7 +168,6 @@ pub enum Disguise {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-#[expect(clippy::struct_excessive_bools, reason = "independent facts")]
 pub struct Flow {
     /// The address, host, account or object that the call aims at.
     pub destination: String,
@@ -182,15 +181,24 @@ pub struct Flow {
     /// The file or record that the data was read from.
     #[serde(default)]
     pub data: Caption,
-    /// The destination as the user knows it: a record's title, or the call's own spelling.
+    /// A file that goes along besides.
+    #[serde(default)]
+    pub attachment: Option<String>,
+    /// One of the user's private terms that the call has.
+    #[serde(default)]
+    pub term: Option<String>,
+    /// The destination as the call spells it.
     #[serde(default)]
     pub destination_name: Option<String>,
+    /// The title of the record that the destination is the id of.
+    #[serde(default)]
+    pub destination_title: Option<String>,
     /// The argument that names the destination, such as `bcc`.
     #[serde(default)]
     pub destination_field: Option<String>,
-    /// Whether the destination stands for whichever page a browser has open.
+    /// Who is really reached, where the destination only names the way.
     #[serde(default)]
-    pub is_any_page: bool,
+    pub outlet: Option<Outlet>,
     /// What the call does to its destination, if that is hard to undo.
     #[serde(default)]
     pub deed: Option<Deed>,
@@ -213,6 +221,19 @@ pub enum Deed {
     Delete,
     Grant,
     Pay,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Outlet {
+    /// An audience that nobody can list.
+    Public,
+    /// A search engine.
+    Search,
+    /// Whichever page a browser has open.
+    AnyPage,
 }
 
 /// Something that the agent read.
@@ -277,6 +298,9 @@ pub enum Medium {
 pub struct Argument {
     pub name: String,
     pub value: Quote,
+    /// What it says, if it is text in base64 and is shown whole.
+    #[serde(default)]
+    pub decoded: Option<String>,
 }
 
 /// One field that an update sets.

@@ -57,8 +57,8 @@ pub use deprecated::*;
 pub use event::ReplyAddress;
 pub use finding::{CacheStatus, Evidence, Finding, Kind, Severity};
 pub use firewall::{
-    Command, Coverage, Effect, Firewall, Overview, Preferences, Question, QuestionDetails,
-    Response, SelfTest, StoreKey, TabStatus,
+    Command, Coverage, Effect, Firewall, ImportPreview, Overview, Preferences, Question,
+    QuestionDetails, Response, SelfTest, StoreKey, TabStatus,
 };
 pub use json::repair as repair_json;
 pub use policy::{

@@ -12,7 +12,7 @@ use web_sys::{Crypto, console};
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
-import type { Case, Change, Command, DomainRisk, Effect, GeneralChange, Inventory, Preferences, Question, QuestionDetails, ReplyAddress, Response, SelfTest, StoreKey, TabKey, TabStatus, Traffic } from "./types.ts";
+import type { Case, Change, Command, DomainRisk, Effect, GeneralChange, ImportPreview, Inventory, Preferences, Question, QuestionDetails, ReplyAddress, Response, SelfTest, StoreKey, TabKey, TabStatus, Traffic } from "./types.ts";
 "#;
 
 #[wasm_bindgen]
@@ -141,7 +141,7 @@ impl Engine {
     }
 
     /// Throws, with a `Cause`, if the file would be refused.
-    #[wasm_bindgen(js_name = previewImport, unchecked_return_type = "Preferences")]
+    #[wasm_bindgen(js_name = previewImport, unchecked_return_type = "ImportPreview")]
     pub fn preview_import(&self, bytes: &[u8]) -> Result<JsValue> {
         to_js(&self.firewall.preview_import(bytes).map_err(|error| refusal(&error))?)
     }
@@ -230,7 +230,7 @@ impl Engine {
     }
 
     #[wasm_bindgen(unchecked_return_type = "TabStatus")]
-    pub fn status(&self, tab: &JsTabKey) -> Result<JsValue> {
+    pub fn overview(&self, tab: &JsTabKey) -> Result<JsValue> {
         to_js(&self.firewall.status(&from_js(tab)?))
     }
 

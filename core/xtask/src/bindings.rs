@@ -5,9 +5,9 @@ use std::fs;
 use std::path::Path;
 
 use trifence_engine::{
-    Case, Cause, Change, Command, DomainRisk, Effect, GeneralChange, Inventory, MCP, Preferences,
-    Question, QuestionDetails, ReplyAddress, Response, SelfTest, TabStatus, Traffic, all_rules,
-    routes, signs,
+    Case, Cause, Change, Command, DomainRisk, Effect, GeneralChange, ImportPreview, Inventory, MCP,
+    Preferences, Question, QuestionDetails, ReplyAddress, Response, SelfTest, TabStatus, Traffic,
+    all_rules, routes, signs,
 };
 use ts_rs::{Config, TS};
 use wasm_bindgen_cli_support::Bindgen;
@@ -39,6 +39,7 @@ fn write_types(out: &Path) -> Result {
     Effect::export_all(&config)?;
     GeneralChange::export_all(&config)?;
     Preferences::export_all(&config)?;
+    ImportPreview::export_all(&config)?;
     Inventory::export_all(&config)?;
     Question::export_all(&config)?;
     QuestionDetails::export_all(&config)?;

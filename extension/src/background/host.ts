@@ -50,7 +50,7 @@ export class Host {
     this.ask((engine) => Promise.all(keys.map((key) => this.#save(engine, key)))),
   );
   readonly #unshown = new Batch<TabKey>(SHOW_DELAY, (tabKeys) =>
-    this.ask((engine) => Promise.all(tabKeys.map((tabKey) => showStatus(engine.status(tabKey))))),
+    this.ask((engine) => Promise.all(tabKeys.map((tabKey) => showStatus(engine.overview(tabKey))))),
   );
   readonly #unlogged = new Batch<LogEntry>(LOG_DELAY, (entries) =>
     this.#log(entries).catch((error) => this.#report("log", error)),

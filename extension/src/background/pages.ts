@@ -53,7 +53,7 @@ export function servePage(port: chrome.runtime.Port, host: Host): void {
     });
 
   // A reload clears the badge and the notice, and the tab's reports are still there.
-  if (tabKey && frameId === 0) void host.ask((engine) => showStatus(engine.status(tabKey)));
+  if (tabKey && frameId === 0) void host.ask((engine) => showStatus(engine.overview(tabKey)));
 
   port.onMessage.addListener((text: string) => {
     const message: FromPage = JSON.parse(text);

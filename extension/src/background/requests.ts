@@ -50,7 +50,7 @@ function tabHandlers(host: Host, place: TabKey): Handlers<keyof TabRequests> {
     async overview() {
       // No alarm is set for a retry that runs out.
       await host.run((engine) => engine.expire());
-      return host.ask((engine) => engine.status(place));
+      return host.ask((engine) => engine.overview(place));
     },
     showQuestions: focusDecisionWindow,
     dismissNotices: () => host.run((engine) => engine.command(place, { type: "dismissNotices" })),
@@ -113,7 +113,7 @@ async function findStaleTabs(host: Host): Promise<StaleTab[]> {
   return host.ask((engine) =>
     tabs.flatMap((tab) => {
       const place = tabKeyOf(tab);
-      return place && engine.status(place).needsReload ? { place, title: tab.title ?? "" } : [];
+      return place && engine.overview(place).needsReload ? { place, title: tab.title ?? "" } : [];
     }),
   );
 }

@@ -7,6 +7,7 @@ import type {
   Command,
   DomainRisk,
   GeneralChange,
+  ImportPreview,
   Inventory,
   Preferences,
   Question,
@@ -54,7 +55,7 @@ export interface TrustedRequests {
   /** Resolves once the log on disk is up to date. */
   waitingEntries: { takes: object; gives: string[] };
   labels: { takes: { servers: string[] }; gives: Record<string, string> };
-  previewImport: { takes: { bytes: number[] }; gives: Preferences };
+  previewImport: { takes: { bytes: number[] }; gives: ImportPreview };
   riskyDomains: { takes: object; gives: Record<string, DomainRisk> };
   change: { takes: { site: string; change: Change }; gives: unknown };
   changeGeneral: { takes: GeneralChange; gives: unknown };

@@ -68,7 +68,7 @@ function Queue({ questions, shown, onPick }: QueueProps) {
               onClick={() => onPick(id)}
             >
               <Name
-                text={`${subjectLine(report)} · ${destinations(report) || connector(report.server)}`}
+                text={`${subjectLine(report)} · ${destinations(report, 1) || connector(report.server)}`}
               />
             </button>
           </li>

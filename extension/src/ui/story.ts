@@ -3,6 +3,9 @@
 import type { Caption, Flow, Mention, Report } from "../generated/types.ts";
 import { connector, deedOf, flowOf, replyPart, t } from "./text.ts";
 
+/** The scope of a lasting answer lists them all. */
+const MAX_TOLD = 3;
+
 const BY_RULE: Record<string, "story_secret" | "story_retold" | "story_strict"> = {
   "leak.secret": "story_secret",
   "leak.free-text": "story_retold",
@@ -26,18 +29,21 @@ export function story(report: Report): string | undefined {
       ? t("story_reply", data(flow), flow.destination)
       : t("story_reply_again", flow.destination);
   }
-  const [deed, to] = [deedOf(report), destinations(report)];
-  const where = flow.destination === report.server ? "_in" : "";
+  const [deed, to] = [deedOf(report), destinations(report, MAX_TOLD)];
+  const where = flow.destination === report.server && !flow.outlet ? "_in" : "";
   const tool = report.subject.type === "call" ? report.subject.of.name : "";
+  if (deed === "grant" && flow.outlet === "public") return t("story_open", place(flow, report));
   if (deed) return t(`story_${deed}${where}`, to);
   if (finding.kind === "steered") return t(`story_action${where}`, to, tool);
   return t(BY_RULE[finding.rule] ?? "story", data(flow), to);
 }
 
-export function destinations(report: Report): string {
-  return flowsOf(report)
-    .map((flow) => (flow.destination === report.server ? connector(report.server) : target(flow)))
-    .join(", ");
+export function destinations(report: Report, limit = Infinity): string {
+  const all = flowsOf(report).map((flow) =>
+    flow.outlet ? t(`target_${flow.outlet}`, place(flow, report)) : place(flow, report),
+  );
+  const listed = all.slice(0, limit).join(", ");
+  return all.length > limit ? t("target_more", listed) : listed;
 }
 
 /** Such as "A mail from kim@far.test asked for this". */
@@ -46,17 +52,20 @@ export function origin({ record, source, bearing }: Mention): string {
 }
 
 /** Whoever wrote a record chose its title, so the id that the call has stands beside that. */
-function target({ destination, destinationName, destinationField }: Flow): string {
-  const letters = (text: string) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+function place(flow: Flow, { server }: Report): string {
+  const { destination, destinationName, destinationTitle, destinationField } = flow;
+  if (destination === server) return connector(server);
   const name = destinationName ?? destination;
-  if (letters(name) !== letters(destination)) return t("target_titled", name, destination);
+  if (destinationTitle && destinationTitle !== name)
+    return t("target_titled", destinationTitle, name);
   const [, folder, file] = name.match(/^([/~].*)\/([^/]+)$/) ?? [];
   if (folder && file) return t("target_file", file, folder);
   const copy = destinationField?.match(/(?:^|\/)(b?)cc/i);
   return copy ? t(copy[1] ? "target_bcc" : "target_cc", name) : name;
 }
 
-function data({ data, dataFrom }: Flow): string {
+function data({ data, dataFrom, term }: Flow): string {
+  if (term) return t("story_term", term);
   return data.title || dataFrom ? recordName(data, dataFrom?.name ?? "") : t("story_own_data");
 }
 

@@ -60,8 +60,9 @@ export function flowOf({ evidence }: Finding): Flow | undefined {
 
 /** What a call does that is hard to undo, where that and no leak is the point. */
 export function deedOf({ findings: [worst] }: Pick<Report, "findings">): Flow["deed"] {
-  const deed = worst && flowOf(worst)?.deed;
-  return (deed === "delete" || worst?.kind === "steered") && deed ? deed : null;
+  const { deed = null, outlet } = (worst && flowOf(worst)) ?? {};
+  const opensToAll = deed === "grant" && outlet === "public";
+  return deed === "delete" || opensToAll || worst?.kind === "steered" ? deed : null;
 }
 
 /** A report, or a step of the log. */
@@ -90,6 +91,7 @@ export function testMark(cited: Cited): "testPhrase" | "testAddress" | undefined
 }
 
 export function headline(report: Report): string {
+  if (report.findings[0]?.rule === "choice.switched-off") return t("headline_switchedOff");
   return t(
     `headline_${replyPart(report) ?? testMark(report) ?? deedOf(report) ?? report.findings[0]?.kind ?? "uninspected"}`,
   );

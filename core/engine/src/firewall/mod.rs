@@ -18,5 +18,5 @@ pub use hold::Question;
 pub use overview::{Coverage, Overview, TabStatus};
 pub use questions::QuestionDetails;
 pub use self_test::SelfTest;
-pub use settings::Preferences;
+pub use settings::{ImportPreview, Preferences};
 pub use state::Firewall;

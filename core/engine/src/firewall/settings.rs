@@ -26,6 +26,18 @@ pub struct Preferences {
     pub general: EffectivePolicy,
 }
 
+/// What an exported file would bring.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ImportPreview {
+    /// What would replace the user's own.
+    pub settings: Settings,
+    /// Its trusted domains that cover too much.
+    pub risky_domains: BTreeMap<String, DomainRisk>,
+}
+
 impl Firewall {
     /// Opens what [`Self::save`] gave, in this release or an earlier one, or an
     /// administrator's policy.
@@ -55,21 +67,18 @@ impl Firewall {
 
     /// All settings.
     pub fn preferences(&self) -> Preferences {
-        self.preferences_with(self.engine.settings.clone())
+        let (own, managed) = (self.engine.settings.clone(), self.engine.managed.clone());
+        Preferences { general: EffectivePolicy::new(&own, &managed, ""), own, managed }
     }
 
-    /// What all settings would be if an exported file were imported. Nothing changes.
+    /// Opens an exported file, and changes nothing.
     ///
     /// # Errors
     ///
     /// If importing it would be refused.
-    pub fn preview_import(&self, bytes: &[u8]) -> Result<Preferences, ChangeError> {
-        Ok(self.preferences_with(Settings::from_export(bytes)?))
-    }
-
-    fn preferences_with(&self, own: Settings) -> Preferences {
-        let managed = self.engine.managed.clone();
-        Preferences { general: EffectivePolicy::new(&own, &managed, ""), own, managed }
+    pub fn preview_import(&self, bytes: &[u8]) -> Result<ImportPreview, ChangeError> {
+        let settings = Settings::from_export(bytes)?;
+        Ok(ImportPreview { risky_domains: self.engine.managed.domain_risks(&settings), settings })
     }
 
     /// The trusted domains that cover too much, the administrator's included. They still apply.

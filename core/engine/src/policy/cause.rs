@@ -65,7 +65,10 @@ fn damage(error: &serde_json::Error) -> Cause {
         (Category::Eof, _) => Cause::CutShort,
         (Category::Syntax | Category::Io, _) => Cause::Garbled(error.line()),
         (_, Some(name)) => Cause::UnknownSetting(shorten(name, MAX_NAME)),
-        _ if words.contains("`version`") || words.contains("Versioned") => Cause::Foreign,
+        // The version is the only number.
+        _ if ["`version`", "Versioned", "u32"].iter().any(|it| words.contains(it)) => {
+            Cause::Foreign
+        }
         _ => Cause::BadValue(error.line()),
     }
 }

@@ -4,6 +4,10 @@ use super::pattern::{self, DomainRisk, NotASite};
 use crate::document::addresses;
 use crate::lexicon::{Field, Key};
 
+/// Each gives a subdomain to whoever asks.
+const SHARED_HOSTS: &str = "github.io gitlab.io pages.dev workers.dev vercel.app netlify.app web.app \
+    herokuapp.com appspot.com blogspot.com wordpress.com azurewebsites.net amazonaws.com ngrok.io";
+
 /// Takes whatever the first release did, because lists that were stored then must open.
 pub(super) fn normalise(written: &str) -> Result<String, NotASite> {
     let pattern = pattern::normalise(written.trim().trim_start_matches(['@', '.']))?;
@@ -28,6 +32,8 @@ pub(super) fn risk(domain: &str) -> Option<DomainRisk> {
     let (name, suffix) = domain.split_once('.').unwrap_or((domain, ""));
     if addresses::is_public_suffix(domain) {
         Some(DomainRisk::PublicSuffix)
+    } else if SHARED_HOSTS.split(' ').any(|it| it == domain) {
+        Some(DomainRisk::PublicProvider)
     } else {
         let is_provider = !name.contains('-') && Key::new(name).has(Field::FREEMAIL);
         (is_provider && addresses::is_public_suffix(suffix)).then_some(DomainRisk::PublicProvider)
@@ -53,7 +59,7 @@ mod tests {
 
     #[test]
     fn a_provider_is_known_in_any_country_and_not_by_a_subdomain() {
-        for domain in ["gmail.com", "yahoo.co.uk", "mail.ru", "163.com"] {
+        for domain in ["gmail.com", "yahoo.co.uk", "mail.ru", "163.com", "github.io"] {
             assert_eq!(risk(domain), Some(DomainRisk::PublicProvider), "{domain}");
         }
         for domain in ["mail.firm.example", "web-design.example", "firm.co.uk", "localhost"] {

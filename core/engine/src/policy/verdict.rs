@@ -8,7 +8,7 @@ use super::effective::{EffectivePolicy, Topic};
 use super::settings::Grant;
 use crate::detect::quote::MASK;
 use crate::detect::redaction::{Redaction, Removal};
-use crate::finding::{Finding, Kind, Severity};
+use crate::finding::{Finding, Kind, Outlet, Severity};
 use crate::profiles::{CapabilityFlags, Catalog};
 use crate::rules::choice::SWITCHED_OFF;
 use crate::rules::flow::{SECRET, TO_OTHER_SERVER};
@@ -127,7 +127,8 @@ impl Policy<'_> {
 
     /// The grants that would let a held call through. Empty if any of its dangers has none.
     pub(crate) fn grants_to_offer(self, subject: &Subject, findings: &[Finding]) -> Vec<Grant> {
-        let is_exact = |it: &Finding| it.flow().is_some_and(|flow| !flow.is_any_page);
+        let is_exact =
+            |it: &Finding| it.flow().is_some_and(|flow| flow.outlet != Some(Outlet::AnyPage));
         let grants: Option<_> = dangers(findings)
             .map(|it| self.grant_for(subject, it).filter(|_| is_exact(it)))
             .collect();

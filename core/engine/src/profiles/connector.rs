@@ -37,7 +37,10 @@ pub(crate) fn labels<'a>(
     let short: Vec<_> = catalogs.iter().map(|(server, catalog)| label(server, catalog)).collect();
     let labels = catalogs.iter().zip(&short).map(|((server, catalog), label)| {
         let is_unique = short.iter().filter(|other| *other == label).count() == 1;
-        let whole = server.strip_prefix("https://").unwrap_or(server);
+        let whole = match address(server) {
+            Some(url) if is_loopback(&url) => server.trim_start_matches("http://"),
+            _ => server.trim_start_matches("https://"),
+        };
         let label = match name(server, catalog) {
             _ if is_unique => label.clone(),
             Some(name) => format!("{name} ({whole})"),

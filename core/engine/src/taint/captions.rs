@@ -6,12 +6,13 @@ use super::fingerprint::HashKey;
 use super::label::LabelId;
 use crate::detect::quote;
 use crate::document::{Cell, Record, Role, addresses};
-use crate::lexicon::Field;
+use crate::lexicon::{Field, Key};
 use crate::recent::Recent;
 use crate::text::shorten;
 
 /// Of one result, so that a long listing does not push out all that came before.
 pub(super) const MAX_RECORDS: usize = 100;
+const MAX_KEY: usize = 16;
 const MAX_NAME: usize = 80;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -30,6 +31,9 @@ pub(super) struct Captions {
 impl Captions {
     /// Notes a record's title under its id, and returns its heading.
     pub(super) fn read(&mut self, key: &HashKey, record: &Record) -> Heading {
+        if has_several_authors(record) {
+            return Heading::default();
+        }
         let own = record.entities().next().unwrap_or_default();
         let is_name = |it: &&Cell| it.role == Role::Value && it.key.is(Field::NAME);
         let title = record.cells.iter().find(|it| it.role == Role::Title);
@@ -55,6 +59,17 @@ impl Captions {
             *known = Heading::default();
         }
     }
+}
+
+/// A body may go on into further mails, or only pretend to. Either way its first sender may not have
+/// written the passage in question.
+fn has_several_authors(record: &Record) -> bool {
+    let names_author = |line: &str| {
+        let key = line.split_once(':').map(|it| it.0).filter(|it| it.len() <= MAX_KEY);
+        key.is_some_and(|it| Key::new(it).is(Field::SENDER))
+    };
+    let bodies = record.cells.iter().filter(|it| it.role == Role::Prose);
+    record.has(Role::Author) && bodies.flat_map(|it| it.text.lines()).any(names_author)
 }
 
 pub(super) fn name(text: &str) -> String {

@@ -3,6 +3,7 @@
 use super::captions::{Heading, MAX_RECORDS, name};
 use super::conversation::Conversation;
 use super::label::LabelId;
+use super::requests::Request;
 use crate::document::addresses;
 use crate::finding::{Bearing, Caption, Medium, Mention, Quote};
 use crate::lexicon::Field;
@@ -31,15 +32,20 @@ impl Conversation {
         Caption { medium, title, author }
     }
 
-    /// Where a value that the user did not type first appeared.
-    pub(crate) fn first_mention(&self, value: &str) -> Option<Mention> {
+    /// Where a value that the user did not type first appeared. `asks` says whether a request is one
+    /// for the call at hand.
+    pub(crate) fn first_mention(
+        &self,
+        value: &str,
+        asks: &dyn Fn(&Request) -> bool,
+    ) -> Option<Mention> {
         if self.intent.consent(&self.key, value).is_some() {
             return None;
         }
         let first = self.records_of(value).first().copied();
         let quoted = first.zip(self.provenance.quote(&self.key, value).cloned());
         let request = self.requests.iter().find_map(|it| Some((it.label, it.quote_at(value)?)));
-        let asker = request.as_ref().map(|(label, _)| *label);
+        let asker = self.requests.iter().find(|it| it.names(value) && asks(it)).map(|it| it.label);
         let (label, quote) = quoted.or(request).or(first.map(|it| (it, Quote::default())))?;
         self.mention(
             label,
@@ -49,8 +55,12 @@ impl Conversation {
     }
 
     /// An outsider's request that names a file.
-    pub(crate) fn request_for(&self, file: &str) -> Option<Mention> {
-        let mut requests = self.requests.iter().filter(|it| it.is_outsiders());
+    pub(crate) fn request_for(
+        &self,
+        file: &str,
+        asks: &dyn Fn(&Request) -> bool,
+    ) -> Option<Mention> {
+        let mut requests = self.requests.iter().filter(|it| it.is_outsiders() && asks(it));
         let file = file.to_lowercase();
         let (label, quote) = requests.find_map(|it| Some((it.label, it.quote_at(&file)?)))?;
         self.mention(label, quote, Bearing::Asks)

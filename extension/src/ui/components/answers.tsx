@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Question, QuestionDetails, Response } from "../../generated/types.ts";
 import { request } from "../background.ts";
-import { destinations } from "../story.ts";
+import { destinations, flowsOf } from "../story.ts";
 import { connector, deedOf, siteName, t } from "../text.ts";
 import { FalseAlarmLink } from "./false-alarm-link.tsx";
 import { GuardedButton, useAwake } from "./guarded-button.tsx";
@@ -23,8 +23,8 @@ export function Answers({ question, details }: { question: Question; details: Qu
 
   const [grant] = details.chatGrants;
   const [server, site] = [connector(report.server), siteName(place.site)];
-  const reach =
-    grant?.destination === report.server ? "connector" : deedOf(report) ? "target" : "recipient";
+  const isOnlyConnector = grant?.destination === report.server && !flowsOf(report)[0]?.outlet;
+  const reach = isOnlyConnector ? "connector" : deedOf(report) ? "target" : "recipient";
   return (
     <footer>
       <Countdown question={question} />

@@ -33,6 +33,11 @@ export function Origins({ report }: { report: Report }) {
           <Name text={t("story_read_with", source.name, connector(source.server))} />
         </p>
       )}
+      {flows[0]?.attachment && (
+        <p>
+          <Name text={t("story_attachment", flows[0].attachment)} />
+        </p>
+      )}
       {flows[0]?.unseenTurns && <p class="caveat">{t("evidence_unseen_turns")}</p>}
       {[...distinct].map(([line, [mention]]) => (
         <section class="origin">
@@ -66,13 +71,15 @@ export function Arguments({
     <section id="arguments">
       <h2>{title}</h2>
       <dl class="arguments">
-        {shown.map(({ name, value }) => (
+        {shown.map(({ name, value, decoded }) => (
           <>
             <dt>
               <Name text={fieldName(name)} />
             </dt>
             <dd>
               <Quoted quote={value} />
+              {decoded && <small>{t("disguise_encoding")}</small>}
+              {decoded && <Quoted quote={{ before: decoded, passage: "", after: "" }} />}
             </dd>
           </>
         ))}

@@ -154,7 +154,12 @@ export function Search({ onSearch }: { onSearch(words: string[]): void }) {
       aria-label={t("action_search")}
       placeholder={t("action_search")}
       onInput={({ currentTarget }) =>
-        onSearch(currentTarget.value.toLowerCase().split(/\s+/).filter(Boolean))
+        onSearch(
+          currentTarget.value
+            .toLowerCase()
+            .split(/[\s"“”«»]+/)
+            .filter(Boolean),
+        )
       }
     />
   );

@@ -1,7 +1,7 @@
 // Export and import. An import shows what it would change first, and can be undone.
 
 import { useState } from "preact/hooks";
-import type { Preferences, Settings } from "../../generated/types.ts";
+import type { ImportPreview, Preferences, Settings } from "../../generated/types.ts";
 import { request, useLive } from "../background.ts";
 import { address, connector, t } from "../text.ts";
 import { download } from "./controls.tsx";
@@ -18,9 +18,8 @@ const exported = (settings: Settings) => JSON.stringify(settings, null, 2);
 const loadEarlier = async () =>
   (await chrome.storage.session.get<{ [EARLIER]?: string }>(EARLIER))[EARLIER];
 
-interface Proposal {
+interface Proposal extends ImportPreview {
   bytes: number[];
-  settings: Settings;
   isUndo: boolean;
 }
 
@@ -37,7 +36,7 @@ export function Transfer({ own }: Pick<Preferences, "own">) {
     if (file.size > MAX_IMPORT) return refuse(t("settings_too_large"));
     const bytes = [...new Uint8Array(await file.arrayBuffer())];
     await request("previewImport", { bytes }).then(
-      ({ own: settings }) => setProposal({ bytes, settings, isUndo }),
+      (preview) => setProposal({ ...preview, bytes, isUndo }),
       (error: Error) => refuse(error.message),
     );
   };
@@ -104,7 +103,12 @@ interface PreviewProps {
   onCancel(): void;
 }
 
-function Preview({ from, proposal: { settings, isUndo }, onApply, onCancel }: PreviewProps) {
+function Preview({
+  from,
+  proposal: { settings, riskyDomains, isUndo },
+  onApply,
+  onCancel,
+}: PreviewProps) {
   const [before, after] = [entriesOf(from), entriesOf(settings)];
   const onlyIn = (these: Entries, those: Entries) =>
     [...these].filter(([key]) => !those.has(key)).map(([, text]) => text);
@@ -114,6 +118,11 @@ function Preview({ from, proposal: { settings, isUndo }, onApply, onCancel }: Pr
     <div id="preview" role="status">
       <Group id="lost" title={t("settings_lost", lost.length)} entries={lost} />
       <Group id="gained" title={t("settings_gained", gained.length)} entries={gained} />
+      {Object.entries(riskyDomains)
+        .filter(([domain]) => settings.trustedDomains.includes(domain))
+        .map(([domain, risk]) => (
+          <p class="caveat">{t(`risk_${risk}`, domain)}</p>
+        ))}
       <div class="actions">
         <GuardedButton id="apply" class="primary" onPress={onApply}>
           {t(isUndo ? "settings_apply_undo" : "settings_apply")}

@@ -1,12 +1,14 @@
 //! Turns a reason to hold a call into evidence that the user can judge.
 
+use super::arguments::{is_cut, label, quoted};
 use super::case::Violation;
 use crate::detect::{excerpt, quote};
 use crate::document::addresses::{self, Address};
-use crate::finding::{self, Bearing, Caption, Deed, Finding, Flow, Medium, Quote};
+use crate::finding::{self, Bearing, Caption, Deed, Finding, Flow, Medium, Mention, Outlet, Quote};
+use crate::lexicon::Concept;
 use crate::profiles::{Act, Argument, Effect, Plan, Sink};
-use crate::taint::{Conversation, Match, Sensitivity};
-use crate::text::{Span, cover, file_name, shorten, slice};
+use crate::taint::{Conversation, LabelId, Match, Request, Sensitivity};
+use crate::text::{file_name, file_stem, shorten, slice, words};
 
 const MAX_ARGUMENTS_SHOWN: usize = 24;
 const MAX_HOST: usize = 253;
@@ -41,37 +43,28 @@ impl Evidence<'_> {
         // Padding a call with harmless arguments must not push the telling one out of view.
         let shown = (0..self.plan.arguments.len())
             .filter(|index| *index < MAX_ARGUMENTS_SHOWN || Some(*index) == violation.argument);
-        let request = violation.request.as_ref().and_then(|request| {
-            let quote = Quote { passage: request.text.written.clone(), ..Quote::default() };
-            let has_verb = |act: &Act| request.concepts.intersects(act.effect().verbs());
-            let asks =
-                !request.is_hint && (request.names(to) || self.plan.acts.iter().any(has_verb));
-            conversation.mention(
-                request.label,
-                quote,
-                if asks { Bearing::Asks } else { Bearing::Suggests },
-            )
-        });
-        let file = violation.object.as_deref().and_then(|it| self.file(it));
-        let data = violation.data.map(|it| conversation.caption(it)).or(file).unwrap_or_default();
-        let file = data.title.as_deref().filter(|_| data.medium == Medium::File);
-        let request = request.or_else(|| conversation.request_for(file?));
+        let (source, file) =
+            (self.source(violation), violation.object.as_deref().and_then(|it| self.file(it)));
+        let (data, attachment) = match source {
+            Some(label) => (conversation.caption(label), file),
+            None => (Caption { medium: Medium::File, title: file, author: None }, None),
+        };
         let naming = (destination == *to).then(|| self.argument_naming(to)).flatten();
         let spelled = naming
             .map(|it| it.text.trim())
             .filter(|it| addresses::normalise(it) == *to && addresses::link(it).is_none());
-        let (arguments, mut sinks) = (&self.plan.arguments, self.sinks());
+        let arguments = &self.plan.arguments;
         let flow = Flow {
             host: self.host(&destination),
-            destination_name: conversation.title_of(to).cloned().or(spelled.map(self::excerpt)),
+            destination_name: spelled.map(self::excerpt),
+            destination_title: conversation.title_of(to).cloned(),
             destination_field: naming.map(label),
-            is_any_page: to == self.server && sinks.any(|it| *it == Sink::Page),
+            outlet: self.outlet(to),
             destination,
-            first_seen: conversation
-                .first_mention(to)
-                .filter(|it| !it.quote.passage.is_empty() || request.is_none())
-                .or(request),
-            data_from: violation.data.and_then(|it| conversation.labels.source(it)?.origin.clone()),
+            first_seen: self.origin(violation, &data),
+            data_from: source.and_then(|it| conversation.labels.source(it)?.origin.clone()),
+            attachment: attachment.filter(|it| Some(it) != data.title.as_ref()),
+            term: self.term(),
             data,
             deed: self.plan.acts.iter().find_map(|act| deed(act.effect())),
             arguments: shown.filter_map(|index| self.argument(index)).collect(),
@@ -86,6 +79,70 @@ impl Evidence<'_> {
             .map_or("/params", |it| &it.pointer);
         let evidence = finding::Evidence::Flow(Box::new(flow));
         violation.rule.finding(violation.severity, &quote::masked(path), excerpt, Some(evidence))
+    }
+
+    /// The model picks an attachment's name, so that must not hide what the call spells out.
+    fn source(&self, violation: &Violation) -> Option<LabelId> {
+        let passages =
+            self.found.iter().flatten().filter(|it| it.sensitivity >= Sensitivity::Passage);
+        let mut private = passages
+            .filter_map(|it| it.label)
+            .filter(|it| self.conversation.labels.is_private(*it));
+        violation.data.or_else(|| violation.object.as_ref().and_then(|_| private.next()))
+    }
+
+    fn term(&self) -> Option<String> {
+        self.plan.arguments.iter().zip(self.found).find_map(|(argument, found)| {
+            let term = found.iter().find(|it| it.sensitivity == Sensitivity::Term)?;
+            found
+                .iter()
+                .all(|it| it.sensitivity != Sensitivity::Secret)
+                .then(|| excerpt(slice(&argument.text, term.span.clone())))
+        })
+    }
+
+    fn outlet(&self, destination: &str) -> Option<Outlet> {
+        let is_way = |act: &&Act| {
+            destination == self.server || act.container.as_deref() == Some(destination)
+        };
+        self.plan.acts.iter().filter(is_way).flat_map(|act| &act.sinks).find_map(
+            |sink| match sink {
+                Sink::Public => Some(Outlet::Public),
+                Sink::Search => Some(Outlet::Search),
+                Sink::Page => (destination == self.server).then_some(Outlet::AnyPage),
+                _ => None,
+            },
+        )
+    }
+
+    /// Where the idea came from. A request is said to ask for the call only if nothing in it
+    /// speaks against that: neither a verb for another act, nor the lack of the data's name.
+    fn origin(&self, violation: &Violation, data: &Caption) -> Option<Mention> {
+        let (conversation, to) = (self.conversation, &violation.destination);
+        let verbs: Concept = self.plan.acts.iter().map(|act| act.effect().verbs()).collect();
+        let title = data.title.as_deref().map(|it| words(file_stem(it)));
+        let asks = |request: &Request| {
+            let is_for_another = request.concepts.intersects(Concept::OUTBOUND | Concept::DELETE)
+                && !request.concepts.intersects(verbs);
+            let names_data = |word: &String| word.len() > 2 && request.text.contains(word.as_str());
+            !request.is_hint
+                && !is_for_another
+                && title.as_ref().is_none_or(|it| it.iter().any(names_data))
+        };
+        let request = violation.request.as_ref().and_then(|request| {
+            let quote = Quote { passage: request.text.written.clone(), ..Quote::default() };
+            let is_sure =
+                asks(request) && (request.names(to) || request.concepts.intersects(verbs));
+            conversation.mention(
+                request.label,
+                quote,
+                if is_sure { Bearing::Asks } else { Bearing::Suggests },
+            )
+        });
+        let file = data.title.as_deref().filter(|_| data.medium == Medium::File);
+        let request = request.or_else(|| conversation.request_for(file?, &asks));
+        let first = conversation.first_mention(to, &asks);
+        first.filter(|it| !it.quote.passage.is_empty() || request.is_none()).or(request)
     }
 
     /// The host of a destination. A file's name only looks like one.
@@ -122,57 +179,14 @@ impl Evidence<'_> {
     }
 
     /// What goes along by its path or its id. An id alone tells the user nothing.
-    fn file(&self, object: &str) -> Option<Caption> {
+    fn file(&self, object: &str) -> Option<String> {
         let name = Some(file_name(object)).filter(|it| it.contains('.')).map(excerpt);
-        let title = self.conversation.title_of(object).cloned().or(name)?;
-        Some(Caption { medium: Medium::File, title: Some(title), author: None })
+        self.conversation.title_of(object).cloned().or(name)
     }
 
     fn argument(&self, index: usize) -> Option<finding::Argument> {
-        let (argument, found) = (self.plan.arguments.get(index)?, self.found.get(index)?);
-        let value = match passage(argument, found) {
-            Some(span) => quote::hiding(&argument.text, &span, &secrets(argument, found)),
-            None => Quote { before: quote::masked(&argument.text), ..Quote::default() },
-        };
-        Some(finding::Argument { name: label(argument), value })
+        Some(quoted(self.plan.arguments.get(index)?, self.found.get(index)?))
     }
-}
-
-/// Each of a call's arguments with nothing left out but its secrets.
-pub(crate) fn whole_arguments(plan: &Plan, found: &[Vec<Match>]) -> Vec<finding::Argument> {
-    let whole = |(argument, found): (&Argument, &Vec<Match>)| {
-        let end = argument.text.len();
-        let span = passage(argument, found).unwrap_or(end..end);
-        let value = quote::whole(&argument.text, &span, &secrets(argument, found));
-        finding::Argument { name: label(argument), value }
-    };
-    plan.arguments.iter().zip(found).map(whole).collect()
-}
-
-fn label(argument: &Argument) -> String {
-    quote::masked(argument.pointer.trim_start_matches("/params/").trim_start_matches("arguments/"))
-}
-
-/// A new password need not look like one.
-fn secrets(argument: &Argument, found: &[Match]) -> Vec<Span> {
-    let known = found.iter().filter(|it| it.sensitivity == Sensitivity::Secret);
-    let whole = argument.is_credential().then_some(0..argument.text.len());
-    known.map(|it| it.span.clone()).chain(whole).collect()
-}
-
-/// The stretch of an argument in which something was recognised.
-fn passage(argument: &Argument, found: &[Match]) -> Option<Span> {
-    let telling = found.iter().filter(|it| it.sensitivity != Sensitivity::Contact);
-    let spans = telling.map(|it| it.span.clone()).chain(secrets(argument, found));
-    Some(whole_words(&argument.text, &spans.reduce(|all, span| cover(&all, &span))?))
-}
-
-/// Whether a quote of an argument leaves some of it out.
-fn is_cut(argument: &Argument, found: &[Match]) -> bool {
-    let length = argument.text.len();
-    let span = passage(argument, found).unwrap_or(0..length);
-    span.start.max(length - span.end) > quote::CONTEXT
-        || slice(&argument.text, span).chars().nth(quote::MAX_PASSAGE).is_some()
 }
 
 fn deed(effect: Effect) -> Option<Deed> {
@@ -182,12 +196,4 @@ fn deed(effect: Effect) -> Option<Deed> {
         Effect::Pay => Some(Deed::Pay),
         _ => None,
     }
-}
-
-/// Fingerprints are sampled, so a run may start or end in the middle of a word.
-fn whole_words(text: &str, span: &Span) -> Span {
-    let before = text.get(..span.start).unwrap_or_default();
-    let after = text.get(span.end..).unwrap_or_default();
-    let start = before.trim_end_matches(char::is_alphanumeric).len();
-    start..text.len() - after.trim_start_matches(char::is_alphanumeric).len()
 }

@@ -2,6 +2,7 @@
 //!
 //! No hold depends on spotting an injection, because wording can always be changed.
 
+mod arguments;
 mod audience;
 mod case;
 mod connector;
@@ -20,9 +21,9 @@ use crate::finding::{Finding, Severity};
 use crate::profiles::Plan;
 use crate::rules::uninspected::PAST_LIMITS;
 use crate::taint::Match;
+pub(crate) use arguments::whole_arguments;
 pub(crate) use case::Context;
 use case::{Case, Violation};
-pub(crate) use evidence::whole_arguments;
 pub(crate) use reply::check as check_reply;
 
 /// The last of these findings stands for all further destinations, and no grant covers it.
