@@ -80,5 +80,5 @@ fn a_query_does_not_follow_a_read_that_a_page_prompted() {
 fn the_evidence_names_an_attached_file() {
     let mail = json!({"to": "x@far.test", "body": NOTE, "attachments": ["/w/wages.csv"]});
     let verdict = after_mail("Any news?", "Hello").call("mail.send_mail", &mail);
-    assert!(json!(verdict.findings).to_string().contains(r#""title":"wages.csv""#));
+    assert!(json!(verdict.findings).to_string().contains(r#""attachment":"wages.csv""#));
 }
