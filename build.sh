@@ -94,7 +94,7 @@ check() {
   [[ ! ${MCP_SCHEMA_DIR:-} ]] || cargo test --locked --workspace --test engine -- --ignored specification
   [[ ! ${CAPTURES_DIR:-} ]] || cargo test --locked --workspace --test engine -- --ignored captures
   check_last_release
-  run_suites 'tests/{unit,e2e}/*.test.js'
+  run_suites 'tests/{unit,e2e}/*.test.js' 3
 }
 
 # Programs written against the last release must keep compiling. Its own are the test of that.
@@ -113,9 +113,9 @@ check_last_release() {
     { cat build/release.log >&2; return 1; }
 }
 
-# Each file starts browsers of its own. With two at once, one works while the other waits.
+# Each file starts browsers of its own, which mostly wait: for a button to wake, or a hold to run out.
 run_suites() {
-  node --experimental-strip-types --no-warnings --test --test-concurrency=2 --test-reporter=spec \
+  node --experimental-strip-types --no-warnings --test --test-concurrency="$2" --test-reporter=spec \
     --test-timeout=480000 --test-force-exit "$1"
 }
 
@@ -129,7 +129,7 @@ case ${1:-} in
   "") build ;;
   demo) install_browsers; build; node tests/demo/index.js "${@:2}" ;;
   test) install_browsers; build; check ;;
-  clients) install_browsers; build; install_clients; run_suites 'tests/clients/*.test.js' ;;
+  clients) install_browsers; build; install_clients; run_suites 'tests/clients/*.test.js' 2 ;;
   bench) install_browsers; build; bench "${@:2}" ;;
   fuzz) prepare; fuzz "${@:2}" ;;
   -h | --help) usage ;;

@@ -19,6 +19,7 @@ const SLOW_IN_FIREFOX = [
   "detection",
   "faults",
   "holds",
+  "hosted chats",
   "inventory",
   "notices",
   "preferences",
