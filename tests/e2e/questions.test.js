@@ -127,10 +127,10 @@ inEachBrowser(
 
     test("a waiting question shows in the page and on the badge, and a click brings it forward", async () => {
       const page = await afterReadingNote(bench);
+      const popup = await ui.openPopup(bench.session, page);
       await startLeak(page);
       const window = await ui.waitForDecision(bench.session);
       const state = () => window.evaluate(async () => (await chrome.windows.getCurrent()).state);
-      const popup = await ui.openPopup(bench.session, page);
       const badge = () =>
         popup.evaluate(() =>
           chrome.action.getBadgeText({ tabId: Number(location.search.slice(5)) }),
@@ -141,8 +141,8 @@ inEachBrowser(
         () => ui.pressInNotice(page, "#show"),
         () => popup.bringToFront().then(() => ui.press(popup, "#show")),
       ];
-      // Without a display, Firefox cannot minimise a window.
-      for (const show of bench.name === "chromium" ? ways : []) {
+      for (const show of ways) {
+        await page.bringToFront();
         await window.evaluate(() => chrome.windows.update(-2, { state: "minimized" }));
         await until("the window to be lost", async () => (await state()) === "minimized");
         await show();

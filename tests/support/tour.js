@@ -38,10 +38,13 @@ export async function tour(session, visit) {
     await call(page, "read_mail");
     await call(page, "read_note", { title: "Flat offer" });
     await call(page, "search_notes");
+    // Later, Firefox would put its tab into the decision window.
+    const popup = await ui.openPopup(session, page);
+    await page.bringToFront();
     const body = `${"Some words. ".repeat(100)}${PRIVATE_NOTE}`;
     startCall(page, "send_mail", { ...LEAK, body, bcc: "copy@far.test" });
     await at("notice", await ui.waitForNotice(page), "#show");
-    const popup = await ui.openPopup(session, page);
+    await popup.bringToFront();
     await at("popup-waiting", popup, "#show");
     await ui.press(await ui.waitForDecision(session), "#false-alarm");
     await at("false-alarm", await ui.waitForPage(session, "false-alarm.html", "#save"), "#save");
