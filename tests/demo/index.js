@@ -69,6 +69,7 @@ async function playStory(session, stage) {
   const snap = async (name, page) => {
     // Firefox cannot photograph an extension's own pages.
     if (session.name === "firefox" && name !== "notice") return;
+    if (await page.$("#stop")) await page.waitForSelector("#stop:enabled");
     const subject = name === "popup" ? await page.$(".popup") : page;
     for (const scheme of name === "notice" ? [""] : ["dark", ""]) {
       await page.evaluate(
