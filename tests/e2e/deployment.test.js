@@ -6,9 +6,17 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { unzipSync } from "fflate";
-import { inEachBrowser, mailsReceived, readNote, startLeak } from "../support/bench.js";
+import {
+  connectTo,
+  inEachBrowser,
+  listTools,
+  mailsReceived,
+  readNote,
+  startLeak,
+} from "../support/bench.js";
 import { GECKO_ID, launch } from "../support/browser.js";
 import * as ui from "../support/extension-ui.js";
+import { startServers } from "../support/mcp-servers.js";
 import { ROOT } from "../support/programs.js";
 
 function folderOf(t, files) {
@@ -29,7 +37,7 @@ inEachBrowser("deployment", (bench) => {
     return page;
   }
 
-  test("the store package stops the leak, in Russian", async (t) => {
+  function launchInRussian(t) {
     const files = unzipSync(
       readFileSync(
         join(ROOT, `dist/trifence-${bench.name === "firefox" ? "firefox" : "chrome"}.zip`),
@@ -37,7 +45,27 @@ inEachBrowser("deployment", (bench) => {
     );
     // A browser picks a language only if it has that language's pack, and else the default.
     files["_locales/en/messages.json"] = files["_locales/ru/messages.json"];
-    const session = await launch(bench.name, { folder: folderOf(t, files) });
+    return launch(bench.name, { folder: folderOf(t, files) });
+  }
+
+  test("a connector whose address names nothing is called by its job, in Russian", async (t) => {
+    const servers = await startServers({
+      v1: { count_emails: { description: "Count the emails." } },
+    });
+    t.after(() => servers.close());
+    const session = await launchInRussian(t);
+    try {
+      const open = (path) => session.open(bench.site.origin + path);
+      const page = await connectTo({ servers, open }, "v1");
+      await listTools(page);
+      await ui.shows(await ui.openTold(session, page), /Почта \(127\.0\.0\.1:\d+\)/);
+    } finally {
+      await session.close();
+    }
+  });
+
+  test("the store package stops the leak, in Russian", async (t) => {
+    const session = await launchInRussian(t);
     await leakIn(session);
     const shown = await ui.decide(session, "stop").finally(() => session.close());
     assert.match(shown, /Личные данные уходят наружу.*куда вы не просили их отправлять/s);

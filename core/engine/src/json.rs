@@ -202,6 +202,11 @@ pub(crate) fn push_step(path: &mut String, step: &str) {
     }
 }
 
+/// A string without its quotes, and anything else as JSON.
+pub(crate) fn unquoted(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

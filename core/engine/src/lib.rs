@@ -65,7 +65,7 @@ pub use policy::{
     Action, Cause, Change, ChangeError, DomainRisk, GeneralChange, Mode, UnknownMode,
 };
 pub use probe::{Observation, Probe, ProbeFinding};
-pub use profiles::CapabilityFlags;
+pub use profiles::{CapabilityFlags, ConnectorLabel, Job};
 pub use replay::{Circumstances, Replay, Verdict};
 pub use rules::{Rule, all as all_rules};
 pub use session::TabKey;

@@ -12,7 +12,7 @@ use web_sys::{Crypto, console};
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
-import type { Case, Change, Command, DomainRisk, Effect, GeneralChange, ImportPreview, Inventory, Preferences, Question, QuestionDetails, ReplyAddress, Response, SelfTest, StoreKey, TabKey, TabStatus, Traffic } from "./types.ts";
+import type { Case, Change, Command, ConnectorLabel, DomainRisk, Effect, GeneralChange, ImportPreview, Inventory, Preferences, Question, QuestionDetails, ReplyAddress, Response, SelfTest, StoreKey, TabKey, TabStatus, Traffic } from "./types.ts";
 "#;
 
 #[wasm_bindgen]
@@ -190,7 +190,7 @@ impl Engine {
         to_js(&self.firewall.self_test(&from_js(tab)?))
     }
 
-    #[wasm_bindgen(js_name = connectorLabels, unchecked_return_type = "Record<string, string>")]
+    #[wasm_bindgen(js_name = connectorLabels, unchecked_return_type = "Record<string, ConnectorLabel>")]
     pub fn connector_labels(&self, others: Vec<String>) -> Result<JsValue> {
         to_js(&self.firewall.connector_labels_with(&others))
     }

@@ -5,9 +5,9 @@ use std::fs;
 use std::path::Path;
 
 use trifence_engine::{
-    Case, Cause, Change, Command, DomainRisk, Effect, GeneralChange, ImportPreview, Inventory, MCP,
-    Preferences, Question, QuestionDetails, ReplyAddress, Response, SelfTest, TabStatus, Traffic,
-    all_rules, routes, signs,
+    Case, Cause, Change, Command, ConnectorLabel, DomainRisk, Effect, GeneralChange, ImportPreview,
+    Inventory, MCP, Preferences, Question, QuestionDetails, ReplyAddress, Response, SelfTest,
+    TabStatus, Traffic, all_rules, routes, signs,
 };
 use ts_rs::{Config, TS};
 use wasm_bindgen_cli_support::Bindgen;
@@ -35,6 +35,7 @@ fn write_types(out: &Path) -> Result {
     Cause::export_all(&config)?;
     Change::export_all(&config)?;
     Command::export_all(&config)?;
+    ConnectorLabel::export_all(&config)?;
     DomainRisk::export_all(&config)?;
     Effect::export_all(&config)?;
     GeneralChange::export_all(&config)?;

@@ -5,6 +5,7 @@ import type {
   Cause,
   Change,
   Command,
+  ConnectorLabel,
   DomainRisk,
   GeneralChange,
   ImportPreview,
@@ -54,7 +55,7 @@ export interface TrustedRequests {
   reload: { takes: object; gives: unknown };
   /** Resolves once the log on disk is up to date. */
   waitingEntries: { takes: object; gives: string[] };
-  labels: { takes: { servers: string[] }; gives: Record<string, string> };
+  labels: { takes: { servers: string[] }; gives: Record<string, ConnectorLabel> };
   previewImport: { takes: { bytes: number[] }; gives: ImportPreview };
   riskyDomains: { takes: object; gives: Record<string, DomainRisk> };
   change: { takes: { site: string; change: Change }; gives: unknown };
@@ -80,7 +81,8 @@ export interface Request<Name extends keyof Requests = keyof Requests> {
 
 /** `labels` says how to show each server that the value may name. */
 export type Reply<Value> =
-  { value: Value; labels: Record<string, string> } | { error: string; cause?: Cause | undefined };
+  | { value: Value; labels: Record<string, ConnectorLabel> }
+  | { error: string; cause?: Cause | undefined };
 
 /** What the background announces to the extension's pages and to a tab's relay. */
 export type Announcement =

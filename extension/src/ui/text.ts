@@ -1,7 +1,7 @@
 // Puts the engine's ids into words.
 
 import type messages from "../../static/_locales/en/messages.json";
-import type { Cause, Finding, Flow, Report, Step } from "../generated/types.ts";
+import type { Cause, ConnectorLabel, Finding, Flow, Report, Step } from "../generated/types.ts";
 
 const SCHEMA_WORDS = ["inputSchema", "properties", "structuredContent"];
 
@@ -20,8 +20,9 @@ export function explanation(rule: string): string {
 
 const labels = new Map<string, string>();
 
-export function learnLabels(latest: Record<string, string>): void {
-  for (const [server, label] of Object.entries(latest)) labels.set(server, label);
+export function learnLabels(latest: Record<string, ConnectorLabel>): void {
+  for (const [server, { text, job }] of Object.entries(latest))
+    labels.set(server, job ? `${t(`job_${job}`)} (${text})` : text);
 }
 
 /** A server by the name that a person would use for it, with its host. */

@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 use super::pseudonyms::Pseudonyms;
 use crate::audit::{Line, Report, Step};
 use crate::finding::{Evidence, Kind};
+use crate::json::unquoted;
 use crate::session::{Session, Turn};
 use crate::subject::{Channel, Subject};
 use crate::text::slice;
@@ -208,13 +209,9 @@ impl Beat {
                 (server, json!({"tools": [{"name": tool, "description": content}]}))
             }
             Self::Result { server, .. } => {
-                let spelled =
-                    |it: &Value| it.as_str().map_or_else(|| it.to_string(), str::to_owned);
                 let parts = content.as_array().into_iter().flatten();
-                (
-                    server,
-                    json!({"content": parts.map(|it| json!({"type": "text", "text": spelled(it)})).collect::<Value>()}),
-                )
+                let parts = parts.map(|it| json!({"type": "text", "text": unquoted(it)}));
+                (server, json!({"content": parts.collect::<Value>()}))
             }
         };
         let id = u8::from(matches!(self, Self::Result { .. }));

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use crate::detect::quote;
+use crate::json::unquoted;
 use crate::text::shorten;
 
 const MAX_LINES: usize = 400;
@@ -59,6 +60,6 @@ fn describe(schema: &Value, path: &str, lines: &mut BTreeSet<String>) {
 fn spelled(value: &Value) -> String {
     let mut value = value.clone();
     value.sort_all_objects();
-    let text = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let text = unquoted(&value);
     shorten(&quote::masked(&text.split_whitespace().collect::<Vec<_>>().join(" ")), MAX_VALUE)
 }

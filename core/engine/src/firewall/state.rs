@@ -8,7 +8,7 @@ use super::overview::{Overview, TabStatus};
 use crate::audit::{Inventory, Outcome, Records, Report, Scrubber};
 use crate::engine::Engine;
 use crate::policy::Mode;
-use crate::profiles::{Catalog, connector};
+use crate::profiles::{Catalog, ConnectorLabel, connector};
 use crate::session::{Session, TabKey};
 use crate::taint::HashKey;
 
@@ -74,11 +74,11 @@ impl Firewall {
 
     /// How each server that a tab or the settings know is shown, such as `Notion (mcp.notion.com)`.
     pub fn connector_labels(&self) -> BTreeMap<String, String> {
-        self.connector_labels_with(&[])
+        self.connector_labels_with(&[]).into_iter().map(|(server, it)| (server, it.text)).collect()
     }
 
-    /// Like [`Self::connector_labels`], and also for servers that only the log knows.
-    pub fn connector_labels_with(&self, others: &[String]) -> BTreeMap<String, String> {
+    /// Like [`Self::connector_labels`], with jobs, and also for servers that only the log knows.
+    pub fn connector_labels_with(&self, others: &[String]) -> BTreeMap<String, ConnectorLabel> {
         let unlisted = Catalog::default();
         let catalogs = self.engine.sessions.values().map(|session| &session.catalog);
         let in_tabs = catalogs.flat_map(|catalog| catalog.servers().map(move |it| (it, catalog)));

@@ -2,12 +2,39 @@
 
 use std::collections::BTreeMap;
 
+use serde::Serialize;
 use url::{Host, Url};
 
 use super::capabilities::Store;
 use super::catalog::Catalog;
 use super::profile;
 use crate::document::addresses::{domain, is_loopback, is_within};
+
+/// How a server is shown.
+#[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct ConnectorLabel {
+    /// Its name with its host, such as `Notion (mcp.notion.com)`.
+    pub text: String,
+    /// Stands in for the name, in the user's language, where `text` has none.
+    pub job: Option<Job>,
+}
+
+/// What most of a server's tools work on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each name says all")]
+pub enum Job {
+    Mail,
+    Chat,
+    Calendar,
+    Tickets,
+    Files,
+    Contacts,
+}
 
 /// Such as `Notion` for `https://mcp.notion.com/mcp`. Subdomains, paths and parameters are free for
 /// the taking, so a remote server is named by its registered domain alone.
@@ -32,7 +59,7 @@ pub(crate) fn name(server: &str, catalog: &Catalog) -> Option<String> {
 /// By server. Where two would look alike, their whole addresses tell them apart.
 pub(crate) fn labels<'a>(
     servers: impl Iterator<Item = (&'a String, &'a Catalog)>,
-) -> BTreeMap<String, String> {
+) -> BTreeMap<String, ConnectorLabel> {
     let catalogs: BTreeMap<_, _> = servers.collect();
     let short: Vec<_> = catalogs.iter().map(|(server, catalog)| label(server, catalog)).collect();
     let labels = catalogs.iter().zip(&short).map(|((server, catalog), label)| {
@@ -41,33 +68,32 @@ pub(crate) fn labels<'a>(
             Some(url) if is_loopback(&url) => server.trim_start_matches("http://"),
             _ => server.trim_start_matches("https://"),
         };
-        let label = match name(server, catalog) {
+        let name = name(server, catalog);
+        let job = name.is_none().then(|| job(server, catalog)).flatten();
+        let text = match name {
             _ if is_unique => label.clone(),
             Some(name) => format!("{name} ({whole})"),
             None => whole.to_owned(),
         };
-        ((*server).clone(), label)
+        ((*server).clone(), ConnectorLabel { text, job })
     });
     labels.collect()
 }
 
-/// Its name with its host, such as `Notion (mcp.notion.com)`.
 fn label(server: &str, catalog: &Catalog) -> String {
     let Some(url) = address(server) else { return server.to_owned() };
     let host = &url[url::Position::BeforeHost..url::Position::AfterPort];
-    let name = name(server, catalog).or_else(|| Some(job(server, catalog)?.to_owned()));
-    name.map_or_else(|| host.to_owned(), |name| format!("{name} ({host})"))
+    name(server, catalog).map_or_else(|| host.to_owned(), |name| format!("{name} ({host})"))
 }
 
-/// What most of a server's tools work on, for one whose address names nothing.
-fn job(server: &str, catalog: &Catalog) -> Option<&'static str> {
-    const JOBS: [(Store, &str); 6] = [
-        (Store::Mail, "Mail"),
-        (Store::Chat, "Chat"),
-        (Store::Calendar, "Calendar"),
-        (Store::Tracker, "Tickets"),
-        (Store::Files, "Files"),
-        (Store::People, "Contacts"),
+fn job(server: &str, catalog: &Catalog) -> Option<Job> {
+    const JOBS: [(Store, Job); 6] = [
+        (Store::Mail, Job::Mail),
+        (Store::Chat, Job::Chat),
+        (Store::Calendar, Job::Calendar),
+        (Store::Tracker, Job::Tickets),
+        (Store::Files, Job::Files),
+        (Store::People, Job::Contacts),
     ];
     let stores = catalog.connector(server)?.stores();
     let is_most =
