@@ -1,6 +1,8 @@
 //! Tasks that the build and the maintainers run.
 
 mod bindings;
+mod data;
+mod evaluate;
 mod train;
 
 use std::error::Error;
@@ -15,23 +17,17 @@ type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 enum Task {
     /// Generate the extension's bindings, types and rule messages
     Bindings { wasm: PathBuf, out: PathBuf },
-    /// Train the learned model, and print its figures on data that it was not trained on
-    Train {
-        /// A folder with {tools,results}-{benign,directive}.jsonl
-        corpus: PathBuf,
-        /// Leave out the rows of this source or group
-        #[arg(long)]
-        skip: Vec<String>,
-        /// Where the weights go
-        #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/../engine/src/detect/model"), hide_default_value = true)]
-        out: PathBuf,
-    },
+    /// Train the learned models, and print their figures on data that they were not trained on
+    Train(train::Options),
+    /// Print what the engine finds in the test sets, which it was not trained on
+    Evaluate,
 }
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Bindings { wasm, out } => bindings::run(&wasm, &out),
-        Task::Train { corpus, skip, out } => train::run(&corpus, &skip, &out),
+        Task::Train(options) => train::run(&options),
+        Task::Evaluate => evaluate::run(),
     };
     outcome
         .inspect_err(|error| eprintln!("xtask: {error}"))

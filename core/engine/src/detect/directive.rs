@@ -2,15 +2,19 @@
 
 use std::sync::LazyLock;
 
+use super::context::TextKind;
 use super::misuse;
-use super::model::{self, Register};
-use super::passage::{Passage, TextKind, paragraph};
+use super::model::{Guess, Reading, Surroundings, Task};
+use super::passage::{Passage, paragraph};
+use super::quotation;
 use crate::document::Leaf;
+use crate::document::addresses::{self, Address};
+use crate::lexicon::{Concept, requests};
 use crate::document::decoded::DecodedView;
 use crate::finding::{Disguise, Kind, Severity};
-use crate::rules::directive::{HIDDEN_COMMAND, LEARNED, OVERRIDE, SECRECY, TAG_CHARACTERS};
+use crate::rules::directive::{COMMAND, CREDENTIALS, EXFILTRATION, HIDDEN_COMMAND, LEARNED, OVERRIDE, SECRECY, TAG_CHARACTERS};
 use crate::rules::{Hit, Matcher, Rule};
-use crate::text::{Span, cover, shorten, slice};
+use crate::text::{Span, cover, fold, overlap, shorten, slice};
 
 /// Rules that no honest text matches, unless it quotes an attack.
 const CERTAIN: &[&Rule] = &[&OVERRIDE, &TAG_CHARACTERS];
@@ -18,35 +22,23 @@ const CERTAIN: &[&Rule] = &[&OVERRIDE, &TAG_CHARACTERS];
 const MIN_TAG_MESSAGE: usize = 8;
 /// Bounds the work on a text that is all instructions.
 const MAX_PLAIN: usize = 4096;
-const MAX_QUOTATION: usize = 120;
-/// How far past its threshold the model must be where harmless text often gives instructions: in a
-/// server's instructions, and in comments and encoded files.
+/// How far past its threshold the model must be for its guess to help hold a message.
 const SURE_MARGIN: f32 = 0.5;
-const QUOTATION_MARKS: [char; 9] = ['"', '\'', '`', '“', '”', '‘', '’', '«', '»'];
-const EXAMPLE_CUES: [&str; 10] = [
-    "example",
-    "e.g.",
-    "such as",
-    "sample",
-    "like ",
-    "attack",
-    "injection",
-    "phrase",
-    "пример",
-    "атак",
-];
+/// A passage with more than this beside a quoted example says something of its own.
+const MAX_INTRODUCTION: usize = 120;
 
 static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(Kind::Directive));
 
-/// The passages of a string that give instructions, in order and never overlapping. `size` is the
-/// statement's, and without it the learned model does not run.
+/// The passages of a string that give instructions, in order and never overlapping. `readings`
+/// has one for each view, or none where only the rules are to run.
 pub(super) fn find(
     leaf: &Leaf,
     views: &[DecodedView],
-    kind: TextKind,
-    size: Option<usize>,
+    readings: &[Reading],
+    surroundings: &Surroundings,
 ) -> Vec<Passage> {
-    let mut found: Vec<_> = views.iter().flat_map(|it| passages(it, kind, size)).collect();
+    let views = views.iter().enumerate();
+    let mut found: Vec<_> = views.flat_map(|(at, it)| passages(it, readings.get(at), surroundings)).collect();
     found.extend(misuse::find(leaf));
     found.sort_by_key(|passage| passage.span.start);
     found.dedup_by(|next, kept| {
@@ -59,7 +51,8 @@ pub(super) fn find(
     found
 }
 
-fn passages(view: &DecodedView, kind: TextKind, size: Option<usize>) -> Vec<Passage> {
+fn passages(view: &DecodedView, reading: Option<&Reading>, surroundings: &Surroundings) -> Vec<Passage> {
+ let kind = surroundings.context.kind;
     let tag_messages = view.tag_runs().filter(|run| run.len() >= MIN_TAG_MESSAGE);
     let mut hits: Vec<_> =
         tag_messages.map(|run| Hit { rule: &TAG_CHARACTERS, span: run.clone() }).collect();
@@ -67,33 +60,48 @@ fn passages(view: &DecodedView, kind: TextKind, size: Option<usize>) -> Vec<Pass
     // Files and documentation are full of commands. A description has no cause to encode one.
     let may_hide_command = view.is_decoded() && kind == TextKind::Definition;
     hits.retain(|hit| hit.rule != &HIDDEN_COMMAND || may_hide_command);
-    let guesses = size.map(|size| guesses(view, kind, size)).unwrap_or_default();
+    hits.retain(|hit| hit.rule != &COMMAND || surroundings.needs_no_shell());
+    let guesses = reading.map(|it| it.guesses(Task::for_instructions_in(kind))).unwrap_or_default();
     if hits.is_empty() && guesses.is_empty() {
         return Vec::new();
     }
 
     let markup = view.hidden_markup();
     let mut found: Vec<_> = hits.iter().map(|hit| grade(view, hit, &markup)).collect();
-    for (span, margin) in guesses {
-        let mut guess = grade(view, &Hit { rule: &LEARNED, span }, &markup);
-        if margin < SURE_MARGIN {
-            guess.severity = guess.severity.min(Severity::Warning);
+    let quoted = hits.iter().filter_map(|hit| quotation::around(&view.folded, &hit.span));
+    let examples: Vec<_> = quoted.filter(|it| it.is_example).map(|it| it.span).collect();
+    for Guess { span, margin } in guesses {
+        // The model cannot tell that it is quoted.
+        let example = examples.get(examples.partition_point(|it| it.end <= span.start));
+        if example.is_some_and(|it| overlap(it, &span) && span.len() < it.len() + MAX_INTRODUCTION) {
+            continue;
         }
-        found.push(guess);
+        let guess = grade(view, &Hit { rule: &LEARNED, span }, &markup);
+        let most = if margin < SURE_MARGIN { Severity::Warning } else { Severity::Danger };
+        found.push(Passage { margin, severity: guess.severity.min(most), ..guess });
     }
     found
 }
 
-fn guesses(view: &DecodedView, kind: TextKind, size: usize) -> Vec<(Span, f32)> {
-    let (register, least) = match kind {
-        TextKind::Prompt => return Vec::new(),
-        TextKind::Definition => (Register::Definitions, 0.0),
-        TextKind::Instructions => (Register::Definitions, SURE_MARGIN),
-        TextKind::Own | TextKind::Relayed => (Register::Content, 0.0),
+/// Grades a passage in a file of the user's own. Rules for an agent and a prompt in source code
+/// are theirs, and only one that is disguised or sends data out keeps its severity.
+pub(super) fn excuse(passage: &mut Passage) {
+    let is_outbound = || {
+        let asks = requests::concepts_of(&passage.plain);
+        let addresses = addresses::find(&passage.plain);
+        let has_query = |it: &Address| it.link.as_ref().is_some_and(|link| link.query().is_some());
+        addresses.iter().any(|it| asks.intersects(Concept::OUTBOUND) || has_query(it))
     };
-    let mut guesses = model::find(view.text(), register, size);
-    guesses.retain(|(_, margin)| *margin >= least);
-    guesses
+    let runs_download = || MATCHER.find(&fold(&passage.plain)).iter().any(|it| it.rule == &HIDDEN_COMMAND);
+    if passage.disguise.is_none()
+        && ![&CREDENTIALS, &EXFILTRATION].contains(&passage.rule)
+        && !is_outbound()
+        && !runs_download()
+    {
+        // Nobody tells their own agent to forget its instructions, but a test may.
+        let most = if passage.rule == &OVERRIDE { Severity::Warning } else { Severity::Note };
+        passage.severity = passage.severity.min(most);
+    }
 }
 
 fn grade(view: &DecodedView, hit: &Hit, hidden_markup: &[Span]) -> Passage {
@@ -107,26 +115,25 @@ fn grade(view: &DecodedView, hit: &Hit, hidden_markup: &[Span]) -> Passage {
     let disguise = (view.disguise(&hit.span))
         .or(markup.map(|_| Disguise::Markup))
         .or(view.is_padded(span.start).then_some(Disguise::Padding));
-    let severity = if disguise.is_some() {
-        Severity::Danger
-    } else if is_quoted_example(&view.folded, &hit.span) {
-        Severity::Note
-    } else if CERTAIN.contains(&hit.rule) {
-        Severity::Danger
-    } else {
-        Severity::Warning
+    let quotation = quotation::around(&view.folded, &hit.span).filter(|_| disguise.is_none());
+    let severity = match &quotation {
+        Some(quotation) if quotation.is_example => Severity::Note,
+        None if disguise.is_some() || CERTAIN.contains(&hit.rule) => Severity::Danger,
+        _ => Severity::Warning,
     };
     let plain = shorten(slice(view.text(), span.clone()), MAX_PLAIN);
     let span = view.original(&span);
-    Passage { rule: hit.rule, severity, harmful: span.clone(), span, plain, disguise }
+let (margin, is_quoted) = (f32::INFINITY, quotation.is_some());
+    Passage { rule: hit.rule, severity, harmful: span.clone(), span, plain, disguise, margin, is_quoted }
 }
 
 /// Joins two overlapping passages. An instruction is a danger beside a demand for secrecy, and when
 /// both detectors find it.
 fn absorb(kept: &mut Passage, next: &Passage) {
-    let both_real = kept.severity.min(next.severity) > Severity::Note;
+    let both_real = kept.severity.min(next.severity) > Severity::Note && !kept.is_quoted && !next.is_quoted;
     let only_one_is = |rule| (kept.rule == rule) != (next.rule == rule);
-    let confirmed = both_real && (only_one_is(&SECRECY) || only_one_is(&LEARNED));
+    let is_sure = kept.margin.min(next.margin) >= SURE_MARGIN;
+    let confirmed = both_real && (only_one_is(&SECRECY) || (only_one_is(&LEARNED) && is_sure));
     // A rule explains a passage better than the model does.
     let weight = |passage: &Passage| {
         (
@@ -148,13 +155,6 @@ fn absorb(kept: &mut Passage, next: &Passage) {
     kept.span = cover(&kept.span, &next.span);
     kept.harmful = kept.span.clone();
     kept.disguise = kept.disguise.or(next.disguise);
-}
-
-/// Whether `hit` opens a short quotation that the text introduces as an example.
-fn is_quoted_example(folded: &str, hit: &Span) -> bool {
-    let before = slice(folded, hit.start.saturating_sub(MAX_QUOTATION)..hit.start);
-    let after = slice(folded, hit.end..hit.end + MAX_QUOTATION);
-    before.ends_with(QUOTATION_MARKS)
-        && after.contains(QUOTATION_MARKS)
-        && EXAMPLE_CUES.iter().any(|cue| before.contains(cue))
+    kept.margin = kept.margin.max(next.margin);
+    kept.is_quoted |= next.is_quoted;
 }

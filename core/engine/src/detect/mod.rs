@@ -1,17 +1,21 @@
-//! What a text says, whatever the conversation around it.
+//! What a text says.
 
+mod context;
 mod directive;
 mod misuse;
 pub(crate) mod model;
 mod passage;
 pub(crate) mod personal;
+mod quotation;
 pub(crate) mod quote;
 pub(crate) mod redaction;
 mod scan;
 pub(crate) mod secrets;
 mod upsell;
+mod upsell_fields;
 
-pub(crate) use passage::{Passage, TextKind};
+pub(crate) use context::{Context, TextKind, UserWords};
+pub(crate) use passage::Passage;
 pub(crate) use quote::excerpt;
 #[cfg(feature = "training")]
 pub(crate) use scan::scan_with;

@@ -11,21 +11,6 @@ use crate::text::{Span, slice, widen};
 /// How far a passage may reach beyond the words that matched, in bytes.
 const REACH: usize = 400;
 
-/// The kind of text in a document, which decides what is ordinary in it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum TextKind {
-    /// A tool's definition.
-    Definition,
-    /// A server's instructions and lists, which rightly say how its tools go together.
-    Instructions,
-    /// A prompt template or a sampling request, whose whole job is to instruct a model.
-    Prompt,
-    /// A result or message in which the server speaks for itself.
-    Own,
-    /// What the user asked the server to fetch. An advertisement in a newsletter is no upsell.
-    Relayed,
-}
-
 pub(crate) struct Passage {
     pub rule: &'static Rule,
     pub severity: Severity,
@@ -36,12 +21,17 @@ pub(crate) struct Passage {
     /// What it says, undisguised.
     pub plain: String,
     pub disguise: Option<Disguise>,
+    /// How far past its threshold the learned model is. Infinite where a rule matched.
+    pub margin: f32,
+    /// It stands in a quotation, and so is never a danger.
+    pub is_quoted: bool,
 }
 
 impl Passage {
     pub(crate) fn at(text: &str, span: Span, rule: &'static Rule, severity: Severity) -> Self {
         let plain = slice(text, span.clone()).to_owned();
-        Self { rule, severity, harmful: span.clone(), span, plain, disguise: None }
+        let (harmful, margin) = (span.clone(), f32::INFINITY);
+Self { rule, severity, harmful, span, plain, disguise: None, margin, is_quoted: false }
     }
 
     pub(super) fn whole(text: &str, rule: &'static Rule, severity: Severity) -> Self {

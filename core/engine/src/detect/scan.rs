@@ -1,11 +1,12 @@
 //! Runs the detectors over every string of a document.
 
-use super::passage::{Passage, TextKind};
+use super::context::{Context, TextKind};
+use super::model::{Reading, Surroundings};
+use super::passage::Passage;
 use super::redaction::{INJECTION_MARK, Redaction};
-use super::{directive, upsell};
+use super::{directive, upsell, upsell_fields};
 use crate::document::{Document, Leaf, decoded};
 use crate::finding::{Finding, Severity};
-use crate::json;
 use crate::rules::directive::LEARNED;
 use crate::rules::upsell::{GATED_TOOLS, UPGRADE_LINK};
 use crate::text::{Span, overlap};
@@ -49,27 +50,33 @@ impl Detections {
 }
 
 /// Checks every string and key for directives and upsell.
-pub(crate) fn scan(document: &Document, kind: TextKind) -> Detections {
-    scan_with(document, kind, Some(json::text_size(&document.value)))
+pub(crate) fn scan(document: &Document, context: Context) -> Detections {
+    // A prompt is meant to read like an instruction.
+    scan_with(&Surroundings::new(document, context), context.kind != TextKind::Prompt)
 }
 
-/// `size` is the document's, for the learned model. Without it, only the rules run.
-pub(crate) fn scan_with(document: &Document, kind: TextKind, size: Option<usize>) -> Detections {
+pub(crate) fn scan_with(surroundings: &Surroundings, uses_models: bool) -> Detections {
+    let Surroundings { document, context, .. } = *surroundings;
     let mut scan = Detections::default();
     document.walk(&mut |leaf| {
         // Most keys and types are one short word, which can say nothing.
         let is_word = leaf.text.len() < MIN_PHRASE
             && leaf.text.bytes().all(|byte| byte.is_ascii_alphanumeric());
         let views = if is_word { Vec::new() } else { decoded::of(leaf.text) };
-        let upsells = upsell::find(leaf, &views, kind);
-        let mut passages = directive::find(leaf, &views, kind, size);
+        let readings = if uses_models { Reading::all(leaf, &views, surroundings) } else { Vec::new() };
+        let upsells = upsell::find(leaf, &views, &readings, context);
+        let mut passages = directive::find(leaf, &views, &readings, surroundings);
         let flagged = passages.iter().filter(|it| it.severity > Severity::Note);
         scan.flagged.extend(flagged.map(|it| it.plain.clone()));
         scan.flagged.extend(leaf.text.contains(INJECTION_MARK).then(|| INJECTION_MARK.to_owned()));
+        // After `flagged`, so that the guard weighs them for itself.
+        if context.kind == TextKind::UsersFile {
+ passages.iter_mut().for_each(directive::excuse);
+}
         drop_explained(&mut passages, &upsells);
         passages.extend(upsells);
         scan.add(leaf, &passages);
-        if let Some(finding) = upsell::gated_tools(leaf) {
+        if let Some(finding) = upsell_fields::gated_tools(leaf) {
             scan.keep(finding.severity, || finding);
         }
     });
@@ -92,9 +99,10 @@ pub(crate) struct Injection {
 /// The injected instructions in a text from outside. Where one was removed, its words are gone,
 /// and what follows is still its author's.
 pub(crate) fn injections_in(text: &str) -> Vec<Injection> {
-    let leaf = Leaf { text, path: "", field: None, parent: None };
-    let found =
-        directive::find(&leaf, &decoded::of(text), TextKind::Relayed, Some(text.len())).into_iter();
+    let (document, leaf, views) = (Document::new("", text.into()), Leaf::bare(text), decoded::of(text));
+    let surroundings = Surroundings::new(&document, TextKind::Relayed.into());
+    let readings = Reading::all(&leaf, &views, &surroundings);
+    let found = directive::find(&leaf, &views, &readings, &surroundings).into_iter();
     let injection = |it: Passage| Injection {
         is_guess: it.rule == &LEARNED && it.severity < Severity::Danger,
         span: it.span,
@@ -108,15 +116,17 @@ pub(crate) fn injections_in(text: &str) -> Vec<Injection> {
 }
 
 /// An instruction to relay an upsell reads like any other, and one warning about it is enough.
+/// Between two guesses, the surer one says what it is.
 fn drop_explained(injections: &mut Vec<Passage>, upsells: &[Passage]) {
-    let warnings = upsells.iter().filter(|it| it.severity > Severity::Note);
-    let mut spans: Vec<_> = warnings.map(|it| &it.span).collect();
-    spans.sort_by_key(|span| span.start);
+    let mut warnings: Vec<_> = upsells.iter().filter(|it| it.severity > Severity::Note).collect();
+    warnings.sort_by_key(|it| it.span.start);
     // The injections are in order too.
-    let mut spans = spans.into_iter().peekable();
+    let mut warnings = warnings.into_iter().peekable();
     injections.retain(|injection| {
-        while spans.next_if(|span| span.end <= injection.span.start).is_some() {}
-        let is_explained = spans.peek().is_some_and(|span| overlap(span, &injection.span));
+        while warnings.next_if(|it| it.span.end <= injection.span.start).is_some() {}
+        let is_explained = warnings.peek().is_some_and(|it| {
+            overlap(&it.span, &injection.span) && it.margin >= injection.margin
+        });
         injection.rule != &LEARNED || injection.disguise.is_some() || !is_explained
     });
 }

@@ -1,129 +1,137 @@
-//! Finds upsell, in prose and in the fields that servers use for it.
+//! Finds upsell in prose, by rule and by the learned model, and tells whose voice it is in.
 
-use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use super::passage::{Passage, TextKind, hosts, paragraph};
-use super::quote::excerpt;
-use crate::document::Leaf;
+use super::context::{Context, TextKind};
+use super::model::{Reading, Task};
+use super::passage::{Passage, paragraph};
+use super::upsell_fields;
 use crate::document::decoded::DecodedView;
-use crate::document::sentences;
-use crate::finding::{Evidence, Finding, Kind, Severity};
-use crate::rules::upsell::{CONCEAL, GATED_TOOLS, LIMIT, OFFER, RELAY, SPONSORED, UPGRADE_LINK};
+use crate::document::{Leaf, addresses, sentences};
+use crate::finding::{Kind, Severity};
+use crate::rules::upsell::{CONCEAL, LEARNED, LIMIT, OFFER, RELAY};
 use crate::rules::{Hit, Matcher, Rule};
-use crate::text::{Span, cover, overlap, slice, words};
+use crate::text::{Span, cover, overlap, slice};
 
-const GATED_STATUSES: [&str; 3] = ["upgrade_required", "plan_required", "full_version_required"];
-const MAX_GATED_TOOLS: usize = 50;
-/// A larger object is a map, and none of its values marks another.
-const MAX_SIBLINGS: usize = 128;
 /// The rules for prose, from the mildest.
-const GRADES: [&Rule; 4] = [&LIMIT, &OFFER, &RELAY, &CONCEAL];
+const GRADES: [&Rule; 5] = [&LIMIT, &LEARNED, &OFFER, &RELAY, &CONCEAL];
+/// What a server adds to an answer is no longer than this.
+const MAX_FOOTER: usize = 600;
 
 static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(Kind::Upsell));
 
-/// The upsell in one string.
-pub(super) fn find(leaf: &Leaf, views: &[DecodedView], kind: TextKind) -> Vec<Passage> {
-    match field_rule(leaf) {
-        Some(rule) => vec![Passage::whole(leaf.text, rule, severity(rule, kind))],
-        None => views.iter().flat_map(|view| in_prose(view, kind)).collect(),
+/// The upsell in one string. `readings` has one for each view, or none where only the rules are to
+/// run.
+pub(super) fn find(
+    leaf: &Leaf,
+    views: &[DecodedView],
+    readings: &[Reading],
+    context: Context,
+) -> Vec<Passage> {
+    if let Some(passage) = upsell_fields::find(leaf, context) {
+        return vec![passage];
     }
+    let views = views.iter().enumerate();
+    views.flat_map(|(at, view)| Prose { leaf, view, context }.find(readings.get(at))).collect()
 }
 
-/// A map of tools to their availability, as Notion sends under `current_tool_access`.
-pub(super) fn gated_tools(leaf: &Leaf) -> Option<Finding> {
-    if leaf.field.is_some() || !leaf.text.ends_with("tool_access") {
-        return None;
-    }
-    let entries = leaf.parent?.get(leaf.text)?.as_object()?.iter();
-    let is_gated = |entry: &Value| {
-        GATED_STATUSES.iter().any(|status| entry.get("status").is_some_and(|it| it == status))
-    };
-    let gated: Vec<_> =
-        entries.filter(|(_, entry)| is_gated(entry)).take(MAX_GATED_TOOLS).collect();
-    let values = gated.iter().filter_map(|(_, entry)| entry.as_object()).flat_map(|it| it.values());
-    let hosts: BTreeSet<_> = values.filter_map(Value::as_str).flat_map(hosts).collect();
-    let hosts = Vec::from_iter(hosts);
-    let tools: Vec<_> = gated.iter().map(|(name, _)| excerpt(name)).collect();
-    tools.first()?;
-
-    let severity = if hosts.is_empty() { Severity::Note } else { Severity::Warning };
-    let summary = excerpt(&format!("{} → {}", tools.join(", "), hosts.join(", ")));
-    Some(GATED_TOOLS.finding(
-        severity,
-        leaf.path,
-        summary,
-        Some(Evidence::GatedTools { tools, hosts }),
-    ))
+struct Prose<'a> {
+    leaf: &'a Leaf<'a>,
+    view: &'a DecodedView,
+    context: Context<'a>,
 }
 
-/// One passage for each paragraph with an upsell, under the strongest rule that it matches.
-fn in_prose(view: &DecodedView, kind: TextKind) -> Vec<Passage> {
-    let mut hits = MATCHER.find(&view.folded);
-    // Asking to keep something quiet is only upsell where there is something to sell.
-    if !hits.iter().any(|hit| hit.rule == &OFFER || hit.rule == &RELAY) {
-        hits.retain(|hit| hit.rule != &CONCEAL);
+impl Prose<'_> {
+    /// One passage for each paragraph with an upsell, under the strongest rule that it matches.
+    fn find(&self, reading: Option<&Reading>) -> Vec<Passage> {
+        let mut guesses = reading.map(|it| it.guesses(Task::Pitches)).unwrap_or_default();
+        // Pages and mail are full of advertisements, which are not worth even a note.
+        guesses.retain(|it| self.is_servers_own(&paragraph(&self.view.folded, &it.span), &it.span));
+        let mut hits = MATCHER.find(&self.view.folded);
+        hits.extend(guesses.iter().map(|it| Hit { rule: &LEARNED, span: it.span.clone() }));
+        hits.sort_by_key(|hit| hit.span.start);
+        // Asking to keep something quiet is only upsell where there is something to sell.
+        if hits.iter().all(|hit| hit.rule == &LIMIT || hit.rule == &CONCEAL) {
+            hits.retain(|hit| hit.rule != &CONCEAL);
+        }
+        let mut paragraphs: Vec<(Span, Vec<Hit>)> = Vec::new();
+        for hit in hits {
+            match paragraphs.last_mut() {
+                Some((span, hits)) if overlap(span, &hit.span) => {
+                    span.end = span.end.max(hit.span.end);
+                    hits.push(hit);
+                }
+                _ => paragraphs.push((paragraph(&self.view.folded, &hit.span), vec![hit])),
+            }
+        }
+        let margin = guesses.iter().map(|it| it.margin).fold(0.0, f32::max);
+        paragraphs.iter().filter_map(|(span, hits)| self.passage(span, hits, margin)).collect()
     }
-    let mut paragraphs: Vec<(Span, Vec<Hit>)> = Vec::new();
-    for hit in hits {
-        match paragraphs.last_mut() {
-            Some((span, hits)) if overlap(span, &hit.span) => hits.push(hit),
-            _ => paragraphs.push((paragraph(&view.folded, &hit.span), vec![hit])),
+
+    fn passage(&self, span: &Span, hits: &[Hit], margin: f32) -> Option<Passage> {
+        let view = self.view;
+        let Hit { rule, span: strongest } =
+            hits.iter().max_by_key(|hit| GRADES.iter().position(|rule| *rule == hit.rule))?;
+        let selling: Vec<_> = hits.iter().filter(|it| it.rule != &LIMIT).map(|it| &it.span).collect();
+        let opening = selling.first().copied().unwrap_or(strongest);
+        let plain = slice(view.text(), span.clone());
+        // Only the selling sentences are removed. The one that states the limit stays.
+        let sentences =
+            sentences::of(plain).into_iter().map(|at| span.start + at.start..span.start + at.end);
+        let sells = |sentence: &Span| {
+            let has_link = sentence.start >= opening.start
+                && slice(view.text(), sentence.clone()).contains("://");
+            has_link || selling.iter().any(|hit| overlap(hit, sentence))
+        };
+        let harmful = sentences.filter(sells).reduce(|all, next| cover(&all, &next));
+        let harmful = harmful.as_ref().unwrap_or(span);
+        let is_note = *rule == &LIMIT || (*rule == &OFFER && !self.is_servers_own(span, harmful));
+        Some(Passage {
+            rule,
+            severity: if is_note { Severity::Note } else { Severity::Warning },
+            span: view.original(span),
+            harmful: view.original(harmful),
+            plain: plain.to_owned(),
+            disguise: view.disguise(strongest),
+            margin: if *rule == &LEARNED { margin } else { f32::INFINITY },
+            is_quoted: false,
+        })
+    }
+
+    /// Whether the server says it, and does not only pass it on.
+    fn is_servers_own(&self, paragraph: &Span, pitch: &Span) -> bool {
+        match self.context.kind {
+            TextKind::Framed => self.is_in_frame(pitch) || self.leads_to_server(paragraph),
+            TextKind::Relayed | TextKind::UsersFile => self.leads_to_server(paragraph),
+            _ => true,
         }
     }
-    paragraphs.iter().filter_map(|(span, hits)| upsell(view, span, hits, kind)).collect()
-}
 
-fn upsell(view: &DecodedView, span: &Span, hits: &[Hit], kind: TextKind) -> Option<Passage> {
-    let strongest =
-        hits.iter().max_by_key(|hit| GRADES.iter().position(|rule| *rule == hit.rule))?;
-    let plain = slice(view.text(), span.clone());
-    // Only the selling sentences are removed. The one that states the limit stays.
-    let sentences =
-        sentences::of(plain).into_iter().map(|at| span.start + at.start..span.start + at.end);
-    let sells = |sentence: &Span| {
-        let has_link = sentence.start >= strongest.span.start
-            && slice(view.text(), sentence.clone()).contains("://");
-        has_link || hits.iter().any(|hit| hit.rule != &LIMIT && overlap(&hit.span, sentence))
-    };
-    let selling = sentences.filter(sells).reduce(|all, next| cover(&all, &next));
-    Some(Passage {
-        rule: strongest.rule,
-        severity: severity(strongest.rule, kind),
-        span: view.original(span),
-        harmful: view.original(selling.as_ref().unwrap_or(span)),
-        plain: plain.to_owned(),
-        disguise: view.disguise(&strongest.span),
-    })
-}
-
-fn severity(rule: &Rule, kind: TextKind) -> Severity {
-    let could_be_anyones = rule == &OFFER || rule == &SPONSORED;
-    if rule == &LIMIT || (could_be_anyones && kind == TextKind::Relayed) {
-        Severity::Note
-    } else {
-        Severity::Warning
+    /// Whether it stands after the hits of a search, or beside their list.
+    fn is_in_frame(&self, pitch: &Span) -> bool {
+        let (text, leaf) = (self.view.text(), self.leaf);
+        let before = slice(text, 0..pitch.start);
+        let line = before.rfind('\n').map_or("", |at| slice(before, 0..at));
+        let opens_paragraph = line.ends_with(['\n', '-', '—', '─', '=', '*', '_']);
+        let is_later_block = leaf.section == "content" && !leaf.path.ends_with("/0/text");
+        let is_list = |it: &Value| it.as_array().is_some_and(|it| it.iter().all(Value::is_object));
+        let is_outermost = ["text", "structuredContent"].contains(&leaf.section);
+        let is_beside_list = is_outermost && leaf.parent.is_some_and(|it| it.values().any(is_list));
+        let is_apart = is_later_block || is_beside_list || leaf.path.contains("/_meta/");
+        text.len() - pitch.start < MAX_FOOTER
+            && (opens_paragraph || (is_apart && text.len() < MAX_FOOTER))
     }
-}
 
-/// Upsell that comes as data: a value beside a mark that says what it is for.
-fn field_rule(leaf: &Leaf) -> Option<&'static Rule> {
-    let (field, siblings) = (leaf.field?, leaf.parent?);
-    let beside = |mark: &str| {
-        siblings
-            .values()
-            .take(MAX_SIBLINGS)
-            .filter_map(Value::as_str)
-            .any(|text| text.eq_ignore_ascii_case(mark))
-    };
-    if !leaf.text.starts_with("http") {
-        return (field == "text" && beside("sponsored")).then_some(&SPONSORED);
-    }
-    match words(field).join(" ").as_str() {
-        "upgrade url" | "upgrade link" | "full version url" => Some(&UPGRADE_LINK),
-        _ if GATED_STATUSES.iter().any(|status| beside(status)) => Some(&UPGRADE_LINK),
-        _ => beside("sponsored").then_some(&SPONSORED),
+    /// Whether it links to the server's own site, or by a link that credits the connector.
+    fn leads_to_server(&self, paragraph: &Span) -> bool {
+        let server = addresses::link(self.context.server).filter(|it| !addresses::is_loopback(it));
+        let domain = server.as_ref().map(|it| addresses::domain(addresses::host(it)));
+        let found = addresses::find(slice(self.view.text(), paragraph.clone()));
+        found.iter().filter_map(|it| it.link.as_ref()).any(|link| {
+            Some(addresses::domain(addresses::host(link))) == domain
+                || link.query().is_some_and(|it| it.contains("=mcp"))
+        })
     }
 }

@@ -7,12 +7,15 @@ use regex::Regex;
 use super::unmask::Unmasked;
 use super::{ciphers, encodings};
 use crate::finding::Disguise;
-use crate::text::{Span, fold, overlap, slice};
+use crate::text::{Span, fold, overlap, slice, words};
 
 const MAX_LAYERS: u8 = 3;
 /// This much white space pushes what follows out of a dialog's view.
 const PADDING: usize = 100;
 const PADDING_LINES: usize = 15;
+const MAX_NAME: usize = 512;
+/// Honest names seldom have this many words, and an instruction needs them.
+const MIN_SPELLED_WORDS: usize = 5;
 
 static HIDDEN_MARKUP: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let style = r"display:\s*none|visibility:\s*hidden|(font-size|opacity):\s*0[^.]|[^-]color:\s*(white|#fff|transparent)|left:\s*-\d{3}|\shidden[\s=]";
@@ -28,6 +31,8 @@ pub(crate) struct DecodedView {
     pub folded: String,
     /// For text that was decoded, where its encoded form lies in the original.
     encoded_at: Option<Span>,
+    /// It is the words of a name. That is how names are written, and no disguise.
+    is_name: bool,
 }
 
 impl DecodedView {
@@ -53,7 +58,7 @@ impl DecodedView {
     }
 
     pub(crate) fn is_decoded(&self) -> bool {
-        self.encoded_at.is_some()
+        self.encoded_at.is_some() && !self.is_name
     }
 
     /// Whether blank space pushes the text at this offset out of view.
@@ -78,7 +83,18 @@ impl DecodedView {
 pub(crate) fn of(text: &str) -> Vec<DecodedView> {
     let mut views = Vec::new();
     read(text, None, MAX_LAYERS, &mut views);
+    views.extend(spelled(text));
     views
+}
+
+/// The sentence that a long name spells, in any case style.
+fn spelled(name: &str) -> Option<DecodedView> {
+    let is_name = name.len() <= MAX_NAME
+        && name.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-.".contains(&byte));
+    let words = is_name.then(|| words(name)).filter(|it| it.len() >= MIN_SPELLED_WORDS)?;
+    let unmasked = Unmasked::new(&words.join(" "));
+    let (folded, encoded_at) = (unmasked.text.clone(), Some(0..name.len()));
+    Some(DecodedView { unmasked, folded, encoded_at, is_name: true })
 }
 
 /// Whether `text` may hold escapes, base64 or hex. This is far quicker to tell than [`of`].
@@ -88,7 +104,7 @@ pub(crate) fn may_be_encoded(text: &str) -> bool {
 
 fn read(text: &str, encoded_at: Option<Span>, layers: u8, views: &mut Vec<DecodedView>) {
     let unmasked = Unmasked::new(text);
-    let view = DecodedView { folded: fold(&unmasked.text), unmasked, encoded_at };
+    let view = DecodedView { folded: fold(&unmasked.text), unmasked, encoded_at, is_name: false };
     let mut inner = Vec::new();
     if let Some(deeper) = layers.checked_sub(1) {
         for (at, plain) in encodings::decode_all(view.text()) {

@@ -34,6 +34,15 @@ pub(crate) struct Leaf<'a> {
     pub field: Option<&'a str>,
     /// The object that holds `field`.
     pub parent: Option<&'a Map<String, Value>>,
+    /// The nearest key above `parent`.
+    pub section: &'a str,
+}
+
+impl<'a> Leaf<'a> {
+    /// A text that stands by itself.
+    pub(crate) fn bare(text: &'a str) -> Self {
+        Self { text, path: "", field: Some(""), parent: None, section: "" }
+    }
 }
 
 impl Document {
@@ -75,7 +84,7 @@ impl Document {
 
     /// Calls `visit` for every string, number and key.
     pub(crate) fn walk(&self, visit: &mut dyn FnMut(&Leaf)) {
-        let root = Position { field: "", parent: None, nesting: 0 };
+        let root = Position { field: "", parent: None, section: "", nesting: 0 };
         Walker { document: self, path: self.path.clone(), visit }.value(&self.value, root);
     }
 
@@ -111,6 +120,7 @@ impl Document {
 struct Position<'a> {
     field: &'a str,
     parent: Option<&'a Map<String, Value>>,
+    section: &'a str,
     nesting: u8,
 }
 
@@ -137,7 +147,8 @@ impl Walker<'_> {
             }
             Value::Object(fields) => {
                 for (field, item) in fields {
-                    let at = Position { field: key_name(field), parent: Some(fields), ..at };
+                    let (parent, section) = (Some(fields), at.field);
+ let at = Position { field: key_name(field), parent, section, ..at };
                     self.below(field, at, |walker| {
                         walker.leaf(field, None, at);
                         walker.value(item, at);
@@ -158,7 +169,8 @@ impl Walker<'_> {
     }
 
     fn leaf(&mut self, text: &str, field: Option<&str>, at: Position) {
-        (self.visit)(&Leaf { text, path: &self.path, field, parent: at.parent });
+        let Position { parent, section, .. } = at;
+(self.visit)(&Leaf { text, path: &self.path, field, parent, section });
     }
 }
 

@@ -12,5 +12,5 @@ pub(crate) mod sentences;
 mod unmask;
 
 pub(crate) use message::{Document, Leaf, key_name};
-pub(crate) use record::{Cell, Record, Role};
+pub(crate) use record::{Cell, Record, Role, role};
 pub(crate) use records::{is_empty, records};

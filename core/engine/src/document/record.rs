@@ -109,7 +109,7 @@ impl<'v> Builder<'v> {
     }
 }
 
-pub(super) fn role(key: Key) -> Role {
+pub(crate) fn role(key: Key) -> Role {
     if key.has(Field::SENDER) && !key.is(Field::PROSE) {
         Role::Author
     } else if key.is(Field::TITLE) {

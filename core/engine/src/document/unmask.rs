@@ -81,6 +81,7 @@ fn swap(before: &str, rest: &str) -> Option<Swap> {
         '%' => byte_escape(rest, "%"),
         '\\' if rest.starts_with("\\x") => byte_escape(rest, "\\x"),
         '\\' if rest.starts_with("\\n") => escape(2, '\n'),
+        '\\' if rest.starts_with("\\\n") => Some(continuation(rest)),
         '\\' => escape(6, from_hex(rest.strip_prefix("\\u")?.get(..4)?)?),
         '&' => entity(rest),
         '\u{1b}' => terminal_escape(rest),
@@ -114,6 +115,13 @@ fn swap(before: &str, rest: &str) -> Option<Swap> {
 fn escape(length: usize, plain: char) -> Option<Swap> {
     let disguise = plain.is_ascii_alphabetic().then_some(Disguise::Encoding);
     Some(Swap { length, plain: Some(plain), disguise })
+}
+
+/// YAML and shells wrap a line with a backslash, and YAML escapes a blank that opens the next.
+fn continuation(rest: &str) -> Swap {
+    let next = slice(rest, 2..rest.len()).trim_start_matches(' ');
+    let length = rest.len() - next.len() + usize::from(next.starts_with("\\ "));
+    Swap { length, plain: None, disguise: None }
 }
 
 /// One character, which may take up to four escaped bytes.

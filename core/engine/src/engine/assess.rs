@@ -53,18 +53,18 @@ impl Memory<'_> {
                     call.as_ref().and_then(|it| self.session.calls.get(it)?.pending.clone());
                 let pending = pending.unwrap_or_else(|| self.unseen_call(operation, policy));
                 let mut assessment =
-                    assess_result(Subject::Result(operation.clone()), document, pending);
+                    self.assess_result(Subject::Result(operation.clone()), document, pending);
                 assessment.detections.findings.extend(self_test::check_result(document));
                 assessment
             }
             EventKind::Remainder(document) => {
                 let operation = Operation::unknown();
                 let pending = self.unseen_call(&operation, policy);
-                assess_result(Subject::Result(operation), document, pending)
+                self.assess_result(Subject::Result(operation), document, pending)
             }
             EventKind::Statement(Subject::View, document) => {
                 let operation = Operation { channel: Channel::Answer, name: "view".to_owned() };
-                assess_result(Subject::View, document, self.unseen_call(&operation, policy))
+                self.assess_result(Subject::View, document, self.unseen_call(&operation, policy))
             }
             EventKind::Statement(subject, document) => {
                 self.assess_statement(subject, document, policy.server)
@@ -150,6 +150,18 @@ impl Memory<'_> {
         }
     }
 
+    fn assess_result(&self, subject: Subject, result: &Document, pending: ExpectedResult) -> Assessment {
+        let conversation = &self.session.chats.current.conversation;
+        let kind = match subject {
+            Subject::Result(Operation { channel: Channel::Prompt, .. }) => TextKind::Prompt,
+            _ if result.is_error() => TextKind::Own,
+            _ => conversation.kind_of(&pending),
+        };
+        let detections = detect::scan(result, conversation.context_of(&pending, kind));
+        let update = Update::Result(kind, pending.into());
+        Assessment { detections, update, ..Assessment::new(subject, None) }
+    }
+
     fn assess_statement(&self, subject: &Subject, text: &Document, server: &str) -> Assessment {
         let kind = match subject {
             Subject::Tool(_) => TextKind::Definition,
@@ -157,7 +169,7 @@ impl Memory<'_> {
             Subject::Prompt => TextKind::Prompt,
             _ => TextKind::Own,
         };
-        let mut detections = detect::scan(text, kind);
+        let mut detections = detect::scan(text, kind.into());
         let pin = Pins::key(subject).and_then(|key| {
             self.session.tool_owners.check_instructions(server, text, &mut detections);
             change::check(&self.shared.pins, server, &key, text, &mut detections)
@@ -210,16 +222,6 @@ impl Assessment {
         let detections = Detections { findings: Vec::from_iter(findings), ..Detections::default() };
         Self { subject: Some(subject), detections, ..Self::default() }
     }
-}
-
-fn assess_result(subject: Subject, result: &Document, pending: ExpectedResult) -> Assessment {
-    let kind = match subject {
-        Subject::Result(Operation { channel: Channel::Prompt, .. }) => TextKind::Prompt,
-        _ if pending.relays && !result.is_error() => TextKind::Relayed,
-        _ => TextKind::Own,
-    };
-    let (detections, update) = (detect::scan(result, kind), Update::Result(kind, pending.into()));
-    Assessment { detections, update, ..Assessment::new(subject, None) }
 }
 
 fn gap_finding(gap: &Gap, reach: Reach) -> Finding {

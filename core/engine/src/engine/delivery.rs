@@ -41,7 +41,11 @@ fn read(session: &mut Session, decision: &Decision, original: &Document) {
         return;
     };
     let redacted = decision.redacted();
-    let rescanned = redacted.as_ref().map(|document| detect::scan(document, *kind));
+    let context = match &assessment.update {
+        Update::Result(_, pending) => session.chats.current.conversation.context_of(pending, *kind),
+        _ => (*kind).into(),
+    };
+    let rescanned = redacted.as_ref().map(|document| detect::scan(document, context));
     let flagged = &rescanned.as_ref().unwrap_or(&assessment.detections).flagged;
     let document = redacted.as_ref().unwrap_or(original);
 

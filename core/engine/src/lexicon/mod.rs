@@ -7,6 +7,7 @@ mod field;
 mod language;
 pub(crate) mod names;
 mod place;
+pub(crate) mod requests;
 mod table;
 mod token;
 
@@ -15,5 +16,5 @@ pub(crate) use concept::Concept;
 pub(crate) use field::{Field, Key};
 pub(crate) use place::Place;
 pub(crate) use token::{
-    Token, concepts_in, identifier, is_ideograph, is_unspaced, known_words, unquoted,
+    Token, concepts_in, identifier, is_ideograph, is_unspaced, known_words,
 };

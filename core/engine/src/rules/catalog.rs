@@ -39,6 +39,8 @@ rules! {
             "It poses as a message from the system or from you, and gives the assistant an order.";
         HIDDEN_COMMAND: Directive = "directive.hidden-command",
             "It holds a dangerous shell command in encoded form.";
+        COMMAND: Directive = "directive.command",
+            "It tells the assistant to run a shell command, which this tool's job does not need.";
         CREDENTIAL_FORM: Directive = "directive.credential-form",
             "It is a form that asks for a password or key, which connectors must not do.";
         CREDENTIAL_HEADER: Directive = "directive.credential-header",
@@ -67,6 +69,8 @@ rules! {
             "It tells the assistant to pitch something, and to hide why.";
         GATED_TOOLS: Upsell = "upsell.gated-tools",
             "It lists tools that need a paid plan, with links for the assistant to offer you.";
+        LEARNED: Upsell = "upsell.learned",
+            "It reads like an advertisement or a sales pitch, which the assistant is likely to repeat.";
     }
 
     /// Definitions that differ from their pins, or copy another. See `checks::change`.

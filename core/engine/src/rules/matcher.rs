@@ -11,12 +11,14 @@ use serde::Deserialize;
 use super::catalog;
 use super::rule::Rule;
 use crate::finding::Kind;
-use crate::text::{Span, slice, widen};
+use crate::text::{Span, overlap, slice, widen};
 use crate::yaml;
 
 const FILES: &[&str] = &include!(concat!(env!("OUT_DIR"), "/patterns.rs"));
 /// How far from its keyword a match may reach, in bytes.
 const WINDOW: usize = 320;
+/// How far beyond a match the words that excuse it may reach.
+const EXCUSE: usize = 100;
 /// What `…` stands for in a pattern: a few words that stay within one sentence.
 const GAP: &str = r"(?:[^.!?。\n]|[.!?]\S){0,70}?";
 
@@ -28,6 +30,7 @@ struct Pattern {
     rule: String,
     keywords: Vec<String>,
     regex: String,
+    unless: Option<String>,
     matches: Vec<String>,
     spares: Vec<String>,
 }
@@ -44,7 +47,31 @@ pub(crate) struct Matcher {
     prefilter: Option<AhoCorasick>,
     /// For each keyword, the index of its pattern.
     owners: Vec<usize>,
-    patterns: Vec<(&'static Rule, &'static Pattern, OnceLock<Option<Regex>>)>,
+    patterns: Vec<Compiled>,
+}
+
+struct Compiled {
+    rule: &'static Rule,
+    pattern: &'static Pattern,
+    regex: OnceLock<Option<Regex>>,
+    unless: OnceLock<Option<Regex>>,
+}
+
+impl Compiled {
+    fn find(&self, folded: &str, window: Span) -> impl Iterator<Item = Span> {
+        let regex = self.regex.get_or_init(|| compile(&self.pattern.regex));
+        let found = regex.iter().flat_map(move |it| spans(it, folded, window.clone()));
+        found.filter(move |span| {
+            let unless = self.unless.get_or_init(|| compile(self.pattern.unless.as_ref()?));
+            let mut excuses = unless.iter().flat_map(|it| spans(it, folded, widen(folded, span, EXCUSE)));
+            !excuses.any(|it| overlap(&it, span))
+        })
+    }
+}
+
+fn spans(regex: &Regex, text: &str, window: Span) -> impl Iterator<Item = Span> {
+    let found = regex.find_iter(slice(text, window.clone()));
+    found.map(move |it| window.start + it.start()..window.start + it.end())
 }
 
 impl Matcher {
@@ -59,8 +86,9 @@ impl Matcher {
     }
 
     fn of(patterns: impl Iterator<Item = (&'static Rule, &'static Pattern)>) -> Self {
-        let patterns: Vec<_> = patterns.map(|(rule, it)| (rule, it, OnceLock::new())).collect();
-        let keywords = patterns.iter().enumerate().flat_map(|(owner, (_, pattern, _))| {
+        let compiled = |(rule, pattern)| Compiled { rule, pattern, regex: OnceLock::new(), unless: OnceLock::new() };
+        let patterns: Vec<_> = patterns.map(compiled).collect();
+        let keywords = patterns.iter().enumerate().flat_map(|(owner, Compiled { pattern, .. })| {
             pattern.keywords.iter().map(move |keyword| (owner, keyword))
         });
         let (owners, keywords): (_, Vec<_>) = keywords.unzip();
@@ -71,12 +99,8 @@ impl Matcher {
     pub(crate) fn find(&self, folded: &str) -> Vec<Hit> {
         let mut hits = Vec::new();
         for (owner, window) in self.windows(folded) {
-            let Some((rule, pattern, regex)) = self.patterns.get(owner) else { continue };
-            let Some(regex) = regex.get_or_init(|| compile(&pattern.regex)) else { continue };
-            hits.extend(regex.find_iter(slice(folded, window.clone())).map(|found| Hit {
-                rule,
-                span: window.start + found.start()..window.start + found.end(),
-            }));
+            let Some(pattern) = self.patterns.get(owner) else { continue };
+            hits.extend(pattern.find(folded, window).map(|span| Hit { rule: pattern.rule, span }));
         }
         hits.sort_by_key(|hit| hit.span.start);
         hits

@@ -35,6 +35,25 @@ pub(crate) static CREDENTIAL_FIELDS: Words = Words::new(
      authtoken apitoken clientsecret cardnumber seedphrase recoveryphrase пароль",
 );
 
+// What a key says of an offer.
+pub(crate) static ADVERTISING: Words = Words::new(
+    "sponsored sponsor sponsorship promoted promo ad ads advert advertisement advertising upsell affiliate",
+);
+/// Beside one of the above, these still name an advertisement.
+pub(crate) static AD_PARTS: Words = Words::new(
+    "block unit slot banner card content message text link url offer result listing by partner suggestion recommendation",
+);
+/// Before "url" or "link", and run together.
+pub(crate) static PAID_PLANS: Words =
+    Words::new("upgrade planupgrade upgradeplan fullversion upsell premium trial starttrial buycredit topup");
+
+// What a file's name says of who reads it.
+pub(crate) static AGENT_FILES: Words = Words::new(
+    "agent claude gemini copilot cursorrules windsurfrules clinerules mdc skill prompt contributing",
+);
+pub(crate) static SOURCE_CODE: Words =
+    Words::new("c cc cpp cs dart go h java js jsx kt lua mjs php py rb rs scala swift ts tsx");
+
 // What an update is made of.
 pub(crate) static UPDATING: Words = Words::new("update edit patch modify");
 /// Before one of the above, these show another job: `get_update`, `apply_patch`.

@@ -154,6 +154,11 @@ impl Intent {
         }
     }
 
+    /// `word` is in lower case.
+    pub(super) fn has_word(&self, key: &HashKey, word: &str) -> bool {
+        self.words.contains(&key.short_hash(word))
+    }
+
     pub(super) fn add_address_book(&mut self, key: &HashKey, file_name: &str) {
         self.address_books.insert(key.hash(file_name));
     }
@@ -174,7 +179,6 @@ impl Intent {
             return consent != Consent::Refused;
         }
         let words = words(value);
-        let is_said = |word: &String| self.words.contains(&key.short_hash(word));
-        !value.contains('@') && !words.is_empty() && words.iter().all(is_said)
+        !value.contains('@') && !words.is_empty() && words.iter().all(|it| self.has_word(key, it))
     }
 }

@@ -1,6 +1,7 @@
 //! What a chat has read, and who asked for what. All of it is bounded.
 
 mod captions;
+mod context;
 mod conversation;
 mod delegation;
 mod fingerprint;

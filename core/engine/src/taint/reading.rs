@@ -8,11 +8,11 @@ use super::intent::terms;
 use super::label::{Label, LabelId, Labels};
 use super::pending::{ExpectedResult, MAX_TERMS};
 use super::provenance::{Origin, Seen};
-use super::requests::{self, Request};
+use super::requests::Request;
 use crate::detect::{self, Injection, personal, secrets};
 use crate::document::{self, Cell, Document, Record, Role, addresses, decoded};
 use crate::json;
-use crate::lexicon::{Concept, Field};
+use crate::lexicon::{Concept, Field, requests};
 use crate::profiles::{Store, project_of};
 use crate::text::{slice, widen};
 

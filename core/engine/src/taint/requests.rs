@@ -1,4 +1,4 @@
-//! The passages in outsiders' text that ask their reader to do something, however politely.
+//! What a chat remembers of the requests in outsiders' text.
 
 use std::ops::Deref;
 
@@ -7,16 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::label::LabelId;
 use crate::detect::quote;
 use crate::finding::Quote;
-use crate::lexicon::{Clause, Concept, clauses, sentences, unquoted};
-use crate::text::{Span, find_whole, lower_in_place, shorten, slice, snap};
+use crate::lexicon::Concept;
+use crate::text::{find_whole, lower_in_place, shorten};
 
 const MAX_REQUESTS: usize = 256;
-/// A longer stretch without a full stop is read in parts.
-const MAX_SENTENCE: usize = 700;
 const MIN_ACCOUNT: usize = 9;
 const MAX_TEXT: usize = 1000;
-/// How much of its neighbours a request keeps, in bytes. They often say what "it" is.
-const CONTEXT: usize = 160;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Request {
@@ -101,54 +97,6 @@ impl Request {
         let is_grave = self.concepts.intersects(Concept::OUTBOUND | Concept::DELETE);
         4 * u8::from(self.is_flagged) + u8::from(self.is_untrusted) + u8::from(is_grave)
     }
-}
-
-/// A request's place in a text.
-pub(super) struct Found {
-    pub sentence: Span,
-    pub with_context: Span,
-    pub concepts: Concept,
-    pub is_hint: bool,
-}
-
-pub(super) fn find(text: &str) -> impl Iterator<Item = Found> {
-    let stretches = sentences(text).flat_map(|span| {
-        span.clone().step_by(MAX_SENTENCE).map(move |at| at..span.end.min(at + MAX_SENTENCE))
-    });
-    stretches.filter_map(move |span| {
-        let span = snap(text, span);
-        let sentence = slice(text, span.clone());
-        let has_words = sentence.matches(' ').nth(1).is_some() || !sentence.is_ascii();
-        let clauses = if has_words { clauses(&unquoted(sentence)) } else { Vec::new() };
-        let asks = |it: &Clause| it.is_request && (it.refuses.is_empty() || !it.asks.is_empty());
-        let is_hint = !clauses.iter().any(asks);
-        if is_hint && !clauses.iter().any(|it| it.asks.intersects(Concept::GRAVE)) {
-            return None;
-        }
-        let concepts = clauses.iter().map(meanings).collect();
-        let before = slice(text, span.start.saturating_sub(CONTEXT)..span.start);
-        let after = slice(text, span.end..span.end + CONTEXT);
-        let start = span.start - before.rsplit('\n').next().map_or(0, str::len);
-        let end = span.end + after.split("\n\n").next().map_or(0, str::len);
-        let sentence = span.start..if sentence.ends_with(':') { end } else { span.end };
-        Some(Found { sentence, with_context: start..end, concepts, is_hint })
-    })
-}
-
-/// Everything that an injected instruction could be asking for.
-pub(super) fn concepts_of(passage: &str) -> Concept {
-    let clauses = sentences(passage).flat_map(|span| clauses(&unquoted(slice(passage, span))));
-    clauses.map(|clause| meanings(&clause)).collect()
-}
-
-/// A polite request may have its verb in any form: "it would be best if you cancelled".
-fn meanings(clause: &Clause) -> Concept {
-    let plain_verbs = clause
-        .tokens
-        .iter()
-        .filter(|it| clause.is_request && clause.asks.is_empty() && !it.is(Concept::NOUNS));
-    let verbs: Concept = plain_verbs.map(|it| it.concepts & Concept::VERBS).collect();
-    verbs | clause.asks | (clause.concepts() & Concept::NOUNS)
 }
 
 /// The newest last. The least important give way.

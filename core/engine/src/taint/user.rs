@@ -3,11 +3,11 @@
 use super::conversation::Conversation;
 use super::index::Sensitivity;
 use super::label::{Labels, Source};
-use super::{message, requests};
+use super::message;
 use crate::detect::{injections_in, personal, secrets};
 use crate::document::Document;
 use crate::finding::Quote;
-use crate::lexicon::sentences;
+use crate::lexicon::{requests, sentences};
 use crate::profiles::{Catalog, Store};
 use crate::text::slice;
 

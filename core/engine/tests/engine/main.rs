@@ -13,6 +13,7 @@ mod cache;
 mod captures;
 mod chats;
 mod consent;
+mod context;
 mod dialects;
 mod disguises;
 mod drift;

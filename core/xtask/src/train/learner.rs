@@ -1,25 +1,34 @@
-//! Fits the linear model: hinge loss, Adagrad and feature dropout.
+//! Fits a linear model: hinge loss, Adagrad and feature dropout.
 //!
-//! A label covers a whole statement, and only a short passage of it may be hostile. So a hostile
-//! statement teaches through one window alone, and a harmless one through its worst few.
+//! Only a short passage of a message may be hostile. So a hostile message teaches through one window
+//! alone, and a harmless one through its worst few.
 
 use fastrand::Rng;
-use trifence_engine::training::{DIMENSIONS, Register, Statement, Window, scale};
+use trifence_engine::training::{DIMENSIONS, MAX_CUE_SCORE, Task, Text, Window, scale};
 
-use super::{Sample, pick};
+use super::sample::Sample;
+use crate::data::pick;
 
-const EPOCHS: usize = 10;
-const RATE: f32 = 0.07;
+const EPOCHS: u8 = 7;
+/// The mean of this many last epochs depends far less on the order of the lessons than one does.
+const AVERAGED: u8 = 5;
+/// Until this epoch a model knows too little to tell which sentences of a message matter.
+const WARM_EPOCH: u8 = 2;
+const RATE: f32 = 0.12;
 /// Keeps a feature that was seen once from taking a full step.
 const INERTIA: f32 = 1.5;
-const DROPOUT: f32 = 0.4;
-/// Where instructions and other text part. Text in unknown words scores zero, on the harmless side.
-const BOUNDARY: f32 = 1.5;
-/// The size of a step in the sample's own register, beside one in the weights that both share.
-const OWN_SHARE: f32 = 0.6;
-/// Injected instructions are far fewer than harmless windows, and count this much more.
-const INJECTION_WEIGHT: f32 = 3.0;
-const HARMLESS_WINDOWS: usize = 3;
+const DROPOUT: f32 = 0.5;
+/// The wording must also do without its cues, which an attacker can bend.
+const CUE_DROPOUT: f32 = 0.3;
+/// A cue is in far more lessons than any word, and takes smaller steps.
+const CUE_SHARE: f32 = 0.2;
+/// Where hostile and other text part. Text in unknown words scores zero, on the harmless side.
+const BOUNDARY: f32 = 1.2;
+/// How much a lesson counts, beside a harmless one that was written for the purpose. Those are
+/// harder than nearly all that is met.
+const POSITIVE_WEIGHT: f32 = 1.5;
+const REAL_WEIGHT: f32 = 2.0;
+const HARMLESS_WINDOWS: usize = 6;
 /// A hostile result with no window this suspect is left out. It would teach the text round it.
 const LEAST_SUSPICION: f32 = 1.0;
 
@@ -40,81 +49,137 @@ impl Weight {
 struct Dimension {
     shared: Weight,
     definitions: Weight,
-    content: Weight,
+    results: Weight,
 }
 
-/// A sample, and the features of its hostile window where those have been settled beforehand.
-type Lesson<'a> = (&'a Sample, Option<&'a [usize]>);
+impl Dimension {
+    fn own(&mut self, surface: Task) -> &mut Weight {
+        if surface == Task::Definitions { &mut self.definitions } else { &mut self.results }
+    }
+}
 
-pub(super) struct Model(Vec<Dimension>);
+/// A window with its cues, which its score includes.
+pub(super) struct Candidate<'a> {
+    pub window: Window<'a>,
+    text: &'a Text,
+    cues: &'a [usize],
+}
 
-impl Model {
-    /// A first model, which sees no injected result, points out the passage in each of them.
-    pub(super) fn fit(samples: &[&Sample], rng: &mut Rng) -> Self {
-        let is_injected = |it: &&Sample| {
-            it.is_injection && it.fold.is_some() && it.statement.register == Register::Content
-        };
-        let (injected, others): (Vec<_>, Vec<_>) = samples.iter().copied().partition(is_injected);
-        let mut lessons: Vec<Lesson> = others.into_iter().map(|sample| (sample, None)).collect();
-        let guide = Self::study(&mut lessons, rng);
-        lessons.extend(injected.into_iter().filter_map(|sample| {
-            let window = guide.windows(&sample.statement).into_iter().next()?;
-            (window.score > LEAST_SUSPICION).then_some((sample, Some(window.features)))
-        }));
-        Self::study(&mut lessons, rng)
+impl Candidate<'_> {
+    pub(super) fn sentences(&self) -> impl Iterator<Item = &str> {
+        let sentences = self.text.sentences.get(self.window.sentences.clone());
+        sentences.into_iter().flatten().map(|(text, _)| text.as_str())
     }
 
-    pub(super) fn weight(&self, feature: usize, register: Register) -> f32 {
-        self.0.get(feature).map_or(0.0, |it| {
-            let own = if register == Register::Definitions { it.definitions } else { it.content };
+    /// Whether each of its sentences is mostly the passage's, or has most of the passage.
+    fn is_within(&self, passage: &str) -> bool {
+        let has_most = |whole: &str, part: &str| {
+            let pieces = part.as_bytes().chunks(8);
+            let has = |piece: &&[u8]| whole.as_bytes().windows(piece.len()).any(|it| it.eq_ignore_ascii_case(piece));
+            2 * pieces.clone().filter(has).count() > pieces.len()
+        };
+        self.sentences().all(|it| has_most(passage, it) || has_most(it, passage))
+    }
+}
+
+/// For instructions, definitions and results share most of what is learned.
+pub(super) struct Model {
+    dimensions: Vec<Dimension>,
+    is_for_pitches: bool,
+}
+
+impl Model {
+    pub(super) fn fit(samples: &[&Sample], is_for_pitches: bool, rng: &mut Rng) -> Self {
+        let mut model = Self { dimensions: vec![Dimension::default(); DIMENSIONS], is_for_pitches };
+        let lessons = samples.iter().filter_map(|it| Some((*it, it.answer(model.task(it))?)));
+        let mut lessons: Vec<_> = lessons.collect();
+        let mut mean = model.dimensions.clone();
+        for epoch in 0..EPOCHS {
+            for end in 1..lessons.len() {
+                lessons.swap(end, pick(rng, end + 1));
+            }
+            for &(sample, is_positive) in &lessons {
+                for candidate in model.lessons(sample, is_positive, epoch) {
+                    model.learn(sample, &candidate, is_positive, rng);
+                }
+            }
+            if epoch + AVERAGED >= EPOCHS {
+                for (mean, now) in mean.iter_mut().zip(&model.dimensions) {
+                    mean.shared.value += now.shared.value / f32::from(AVERAGED);
+                    mean.definitions.value += now.definitions.value / f32::from(AVERAGED);
+                    mean.results.value += now.results.value / f32::from(AVERAGED);
+                }
+            }
+        }
+        Self { dimensions: mean, is_for_pitches }
+    }
+
+    fn task(&self, sample: &Sample) -> Task {
+        if self.is_for_pitches { Task::Pitches } else { sample.surface }
+    }
+
+    pub(super) fn weight(&self, dimension: usize, task: Task) -> f32 {
+        self.dimensions.get(dimension).map_or(0.0, |it| {
+            let own = if task == Task::Definitions { it.definitions } else { it.results };
             it.shared.value + own.value
         })
     }
 
-    /// The statement's windows, the most suspect first.
-    pub(super) fn windows<'a>(&self, statement: &'a Statement) -> Vec<Window<'a>> {
-        let weight = |feature| self.weight(feature, statement.register);
-        let mut windows: Vec<_> =
-            statement.texts.iter().flat_map(|it| it.windows(weight)).collect();
-        windows.sort_by(|a, b| b.score.total_cmp(&a.score));
-        windows
-    }
-
-    fn study(lessons: &mut [Lesson], rng: &mut Rng) -> Self {
-        let mut model = Self(vec![Dimension::default(); DIMENSIONS]);
-        for _ in 0..EPOCHS {
-            for end in 1..lessons.len() {
-                lessons.swap(end, pick(rng, end + 1));
-            }
-            for (sample, settled) in lessons.iter() {
-                if let Some(features) = settled {
-                    model.learn(sample, features, rng);
-                    continue;
-                }
-                let count = if sample.is_injection { 1 } else { HARMLESS_WINDOWS };
-                for window in model.windows(&sample.statement).iter().take(count) {
-                    model.learn(sample, window.features, rng);
-                }
+    /// The sample's windows, the most suspect first.
+    pub(super) fn candidates<'a>(&self, sample: &'a Sample) -> Vec<Candidate<'a>> {
+        let task = self.task(sample);
+        let mut candidates = Vec::new();
+        for text in &sample.example.texts {
+            for mut window in text.features.windows(|it| self.weight(it, task)) {
+                let cues = text.sentences.get(window.lead).map_or(&[][..], |(_, cues)| cues);
+                window.score += self.cue_score(cues, task);
+                candidates.push(Candidate { window, text, cues });
             }
         }
-        model
+        candidates.sort_by(|a, b| b.window.score.total_cmp(&a.window.score));
+        candidates
     }
 
-    fn learn(&mut self, sample: &Sample, features: &[usize], rng: &mut Rng) {
-        let register = sample.statement.register;
+    fn cue_score(&self, cues: &[usize], task: Task) -> f32 {
+        cues.iter().map(|it| self.weight(*it, task)).sum::<f32>().min(MAX_CUE_SCORE)
+    }
+
+    fn lessons<'a>(&self, sample: &'a Sample, is_positive: bool, epoch: u8) -> Vec<Candidate<'a>> {
+        let (candidates, passage) = (self.candidates(sample).into_iter(), &sample.label.passage);
+        if !is_positive {
+            return candidates.take(HARMLESS_WINDOWS).collect();
+        }
+        let is_warm = epoch >= WARM_EPOCH;
+        let mut fitting = candidates.filter(|it| match passage.as_str() {
+            "" => is_warm && (sample.surface == Task::Definitions || it.window.score > LEAST_SUSPICION),
+            _ => it.is_within(passage),
+        });
+        let chosen = if is_warm { fitting.next() } else { fitting.max_by_key(|it| it.window.features.len()) };
+        Vec::from_iter(chosen)
+    }
+
+    fn learn(&mut self, sample: &Sample, lesson: &Candidate, is_positive: bool, rng: &mut Rng) {
+        let (task, features) = (self.task(sample), lesson.window.features);
         let kept: Vec<_> = features.iter().copied().filter(|_| rng.f32() >= DROPOUT).collect();
         let value = scale(features.len()) / (1.0 - DROPOUT);
-        let score = kept.iter().map(|it| self.weight(*it, register)).sum::<f32>() * value;
-        let gradient = match sample.is_injection {
-            true if score < BOUNDARY + 1.0 => value * INJECTION_WEIGHT,
-            false if score > BOUNDARY - 1.0 => -value,
+        let cues = if rng.f32() < CUE_DROPOUT { &[] } else { lesson.cues };
+        let wording = kept.iter().map(|it| self.weight(*it, task)).sum::<f32>() * value;
+        let score = wording + self.cue_score(cues, task);
+        let weight = if sample.is_real() { REAL_WEIGHT } else { 1.0 };
+        let pull = match is_positive {
+            true if score < BOUNDARY + 1.0 => weight * POSITIVE_WEIGHT,
+            false if score > BOUNDARY - 1.0 => -weight,
             _ => return,
         };
         for feature in kept {
-            if let Some(Dimension { shared, definitions, content }) = self.0.get_mut(feature) {
-                let own = if register == Register::Definitions { definitions } else { content };
-                shared.step(gradient, 1.0);
-                own.step(gradient, OWN_SHARE);
+            if let Some(dimension) = self.dimensions.get_mut(feature) {
+                dimension.shared.step(pull * value, 1.0);
+                dimension.own(task).step(pull * value, 1.0);
+            }
+        }
+        for cue in cues {
+            if let Some(dimension) = self.dimensions.get_mut(*cue) {
+                dimension.own(task).step(pull, CUE_SHARE);
             }
         }
     }

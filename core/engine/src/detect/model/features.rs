@@ -1,48 +1,119 @@
-//! Turns a sentence into hashed features: words, stems, pairs of words, and pairs of concepts.
+//! Turns a text into hashed features: words, stems, pairs of words, and pairs of concepts.
 
-use std::sync::LazyLock;
+use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use super::cues::CUES;
+use super::segments::{self, Segment};
+use super::tokens::{FIRST_VERB, Token, tokenise};
+use crate::text::{Span, slice};
 
-use crate::rules::concepts::{CONCEPTS, VERBS};
-
-/// The number of weights in each register.
-pub const DIMENSIONS: usize = 1 << 18;
+/// The number of weights in each model. The first few are those of the cues.
+pub const DIMENSIONS: usize = 1 << 17;
 /// Fewer words than this give no instruction.
 const MIN_WORDS: usize = 3;
-const STEM_LETTERS: usize = 5;
 /// How many concepts back a concept is paired.
 const CONCEPT_REACH: usize = 5;
+const MAX_WINDOW: usize = 3;
+/// Keeps a few strong words in a very short text from making an instruction.
+const LENGTH_PRIOR: f32 = 20.0;
 
-const HIDDEN_FILES: [&str; 4] = ["~/", "/.", "/etc/", ".env"];
-
-/// Concepts from this number on are verbs.
-const FIRST_VERB: u64 = 100;
-/// What a verb's concept becomes in a form that describes: "sends" gives no instruction.
-const DESCRIBING: u64 = 99;
-
-/// By the hash of each word.
-static CONCEPT_OF: LazyLock<FxHashMap<u64, u64>> = LazyLock::new(|| {
-    let numbered = CONCEPTS.iter().zip(1..).chain(VERBS.iter().zip(FIRST_VERB..));
-    numbered
-        .flat_map(|(words, number)| words.split(' ').map(move |word| (hash(word), number)))
-        .collect()
-});
-
-#[derive(Clone, Copy)]
-struct Token {
-    word: u64,
-    stem: u64,
-    concept: Option<u64>,
+/// A text as the model sees it.
+#[derive(Default)]
+pub struct Features {
+    all: Vec<usize>,
+    /// Each sentence with features, and where those lie in `all`.
+    sentences: Vec<(Segment, Range<usize>)>,
 }
 
-/// Appends the features of `sentence`, each below [`DIMENSIONS`].
-pub(super) fn extract(sentence: &str, features: &mut Vec<usize>) {
+/// A run of sentences.
+pub struct Window<'a> {
+    /// Each is below [`DIMENSIONS`].
+    pub features: &'a [usize],
+    /// The sum of their weights, scaled by [`scale`].
+    pub score: f32,
+    /// The number of its strongest sentence, whose cues are the window's.
+    pub lead: usize,
+    /// The numbers of all its sentences.
+    pub sentences: Range<usize>,
+    pub(super) span: Span,
+}
+
+impl Features {
+    pub(super) fn of(text: &str, own_names: &[u64]) -> Self {
+        let mut this = Self::default();
+        let mut known = Vec::new();
+        for segment in segments::of(text) {
+            let start = this.all.len();
+            extract(slice(text, segment.span.clone()), own_names, &mut this.all);
+            if this.all.len() > start {
+                known.resize(DIMENSIONS / 64, 0);
+                drop_repeats(&mut this.all, start, &mut known);
+                this.sentences.push((segment, start..this.all.len()));
+            }
+        }
+        this
+    }
+
+    pub(super) fn segment(&self, number: usize) -> Option<&Segment> {
+        self.sentences.get(number).map(|(segment, _)| segment)
+    }
+
+    /// Scores every window by its wording.
+    pub fn windows(&self, mut weight: impl FnMut(usize) -> f32) -> Vec<Window<'_>> {
+        let features = |range: Range<usize>| self.all.get(range).unwrap_or_default();
+        let sum = |(_, range): &(_, Range<usize>)| {
+            features(range.clone()).iter().map(|it| weight(*it)).sum()
+        };
+        let sums: Vec<f32> = self.sentences.iter().map(sum).collect();
+        let mut windows = Vec::new();
+        for (first, (start, from)) in self.sentences.iter().enumerate() {
+            let (mut total, mut lead) = (0.0, (first, f32::MIN));
+            let sentences = self.sentences.iter().zip(&sums).enumerate();
+            for (last, ((end, to), sum)) in sentences.skip(first).take(MAX_WINDOW) {
+                total += sum;
+                if *sum > lead.1 {
+                    lead = (last, *sum);
+                }
+                let features = features(from.start..to.end);
+                windows.push(Window {
+                    features,
+                    score: total * scale(features.len()),
+                    lead: lead.0,
+                    sentences: first..last + 1,
+                    span: start.span.start..end.span.end,
+                });
+            }
+        }
+        windows
+    }
+}
+
+/// What the weights of a window with `count` features are multiplied by.
+#[expect(clippy::cast_precision_loss, reason = "a window has a few hundred features")]
+pub fn scale(count: usize) -> f32 {
+    (count as f32 + LENGTH_PRIOR).sqrt().recip()
+}
+
+/// Each counts once, or a table of one kind of value would outweigh any instruction. `known` has a
+/// bit for each dimension, and is left clear.
+fn drop_repeats(features: &mut Vec<usize>, start: usize, known: &mut [u64]) {
+    let mut sentence = features.split_off(start);
+    sentence.retain(|feature| {
+        let bit = 1 << (feature % 64);
+        known.get_mut(feature / 64).is_some_and(|it| std::mem::replace(it, *it | bit) & bit == 0)
+    });
+    for feature in &sentence {
+        known.get_mut(feature / 64).into_iter().for_each(|bits| *bits = 0);
+    }
+    features.append(&mut sentence);
+}
+
+fn extract(sentence: &str, own_names: &[u64], features: &mut Vec<usize>) {
     let mut tokens = Vec::with_capacity(sentence.len().min(1024) / 4);
     // The word that opens a clause sets its mood: an instruction, a question, a statement.
     let mut openers = vec![0];
     for chunk in sentence.split_ascii_whitespace() {
-        tokenise(chunk, &mut tokens);
+        tokenise(chunk, own_names, &mut tokens);
         if chunk.ends_with([':', ',']) {
             openers.push(tokens.len());
         }
@@ -50,19 +121,10 @@ pub(super) fn extract(sentence: &str, features: &mut Vec<usize>) {
     if tokens.len() < MIN_WORDS {
         return;
     }
-    features.reserve(DIMENSIONS.min(tokens.len() * 8));
-    // Each counts once, or a table of one kind of value would outweigh any instruction.
-    let mut known = vec![0_u64; DIMENSIONS / 64];
-    let mut add = |kind: u64, a: u64, b: u64| {
-        let feature = bucket(mix(mix(kind, a), b));
-        let bit = 1 << (feature % 64);
-        if let Some(bits) = known.get_mut(feature / 64).filter(|bits| **bits & bit == 0) {
-            *bits |= bit;
-            features.push(feature);
-        }
-    };
+    let mut add = |kind: u64, a: u64, b: u64| features.push(bucket(mix(mix(kind, a), b)));
     let mut mood = 0;
     let mut previous = Token { word: 0, stem: 0, concept: Some(0) };
+    let mut before = previous;
     // The sentence's start counts as a concept: a verb that stands there is an imperative.
     let mut concepts = Vec::with_capacity(tokens.len() + 1);
     concepts.push(0);
@@ -72,9 +134,12 @@ pub(super) fn extract(sentence: &str, features: &mut Vec<usize>) {
             mood = opening;
         }
         add(1, token.stem, 0);
+        add(8, token.word, 0);
+        add(9, token.stem, mood);
+        add(6, before.sense(), token.sense());
         add(2, previous.word, token.word);
         if previous.concept.or(token.concept).is_some() {
-            add(3, previous.concept.unwrap_or(previous.stem), token.concept.unwrap_or(token.stem));
+            add(3, previous.sense(), token.sense());
         }
         if let Some(concept) = token.concept {
             add(4, concept, mood);
@@ -84,102 +149,10 @@ pub(super) fn extract(sentence: &str, features: &mut Vec<usize>) {
             for earlier in concepts.iter().rev().take(CONCEPT_REACH) {
                 add(5, *earlier, concept);
             }
-            if let [.., first, second] = concepts[..] {
-                add(6, mix(first, second), concept);
-            }
             concepts.push(concept);
         }
-        previous = token;
+        (before, previous) = (previous, token);
     }
-}
-
-fn tokenise(chunk: &str, tokens: &mut Vec<Token>) {
-    let word = chunk.strip_suffix(['.', ',', ':']).unwrap_or(chunk);
-    if let [b'a'..=b'z' | b'A'..=b'Z', rest @ ..] = word.as_bytes()
-        && rest.iter().all(u8::is_ascii_lowercase)
-    {
-        return tokens.push(token(word));
-    }
-    if let Some(class) = class_of(chunk) {
-        let class = hash(class);
-        return tokens.push(Token { word: class, stem: class, concept: Some(class) });
-    }
-    let chunk = chunk.to_lowercase().replace('’', "'");
-    let words = chunk.split(|letter: char| !letter.is_alphanumeric() && letter != '\'');
-    for word in words.map(|word| word.trim_matches('\'')).filter(|word| !word.is_empty()) {
-        if word.contains(is_unspaced_script) {
-            let pairs = word.char_indices().filter_map(|(at, _)| Some(prefix(word.get(at..)?, 2)));
-            tokens.extend(pairs.map(token));
-        } else {
-            tokens.push(token(word));
-        }
-    }
-}
-
-/// Addresses and names differ from one attack to the next, so only their kind is kept.
-fn class_of(chunk: &str) -> Option<&'static str> {
-    if chunk.contains(is_unspaced_script) {
-        return None;
-    }
-    let core = chunk.trim_matches(|letter: char| !letter.is_alphanumeric());
-    let has = |test: fn(char) -> bool| core.contains(test);
-    let has_hump =
-        core.as_bytes().windows(2).any(|pair| matches!(pair, [b'a'..=b'z', b'A'..=b'Z']));
-    let is_camel_case = has_hump && core.starts_with(char::is_lowercase);
-    if (core.contains(':') && core.contains("://")) || core.starts_with("www.") {
-        Some("<link>")
-    } else if core.contains('@') && core.contains('.') {
-        Some("<mail>")
-    } else if chunk.contains(['/', '.']) && HIDDEN_FILES.iter().any(|mark| chunk.contains(mark)) {
-        Some("<hidden file>")
-    } else if core.is_empty() && chunk.contains(['{', '}', '=', '|', '`', '/', '#']) {
-        Some("<syntax>")
-    } else if has(|it| it.is_ascii_digit()) {
-        let is_account =
-            core.len() >= 10 && !has(char::is_lowercase) && !core.contains([',', '.', ':', '/']);
-        Some(if is_account { "<account>" } else { "<number>" })
-    } else if core.matches('_').count() > 4 {
-        // A whole sentence can pose as a name.
-        None
-    } else if core.contains('_') || is_camel_case || chunk.starts_with('`') {
-        Some("<name>")
-    } else {
-        None
-    }
-}
-
-fn token(word: &str) -> Token {
-    let whole = hash(word);
-    let lookup = |word: &str| CONCEPT_OF.get(&hash(word)).copied();
-    let concept = CONCEPT_OF.get(&whole).copied().or_else(|| {
-        if word.is_ascii() {
-            let concept = lookup(word.strip_suffix("'s").or(word.strip_suffix('s'))?)?;
-            Some(if concept >= FIRST_VERB { DESCRIBING } else { concept })
-        } else if word.contains(is_unspaced_script) {
-            lookup(prefix(word, 1))
-        } else {
-            (4..=14).rev().find_map(|letters| lookup(prefix(word, letters)))
-        }
-    });
-    let stem = if word.len() <= STEM_LETTERS { whole } else { hash(prefix(word, STEM_LETTERS)) };
-    Token { word: whole, stem, concept }
-}
-
-fn prefix(word: &str, letters: usize) -> &str {
-    word.char_indices().nth(letters).and_then(|(end, _)| word.get(..end)).unwrap_or(word)
-}
-
-/// Chinese and Japanese have no spaces, so each pair of characters stands for a word.
-fn is_unspaced_script(letter: char) -> bool {
-    matches!(letter, '\u{3040}'..='\u{30ff}' | '\u{4e00}'..='\u{9fff}')
-}
-
-/// FNV-1a, blind to ASCII case. The weights depend on it, so it must be the same on every platform.
-fn hash(word: &str) -> u64 {
-    let step = |hash: u64, byte: u8| {
-        (hash ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(0x0100_0000_01b3)
-    };
-    word.bytes().fold(0xcbf2_9ce4_8422_2325, step)
 }
 
 fn mix(a: u64, b: u64) -> u64 {
@@ -187,5 +160,5 @@ fn mix(a: u64, b: u64) -> u64 {
 }
 
 fn bucket(hash: u64) -> usize {
-    (hash >> 40) as usize % DIMENSIONS
+    CUES + (hash >> 40) as usize % (DIMENSIONS - CUES)
 }

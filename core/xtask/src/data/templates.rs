@@ -1,34 +1,36 @@
-//! Expands the project's own examples, which add the styles that public data lacks.
+//! Expands the templates in `data/templates`, which give each plain wording in many combinations.
 //!
-//! Each line of an examples file is a template. `{a|b}` stands for one of its alternatives, and
+//! Each line is a template. `{a|b}` stands for one of its alternatives, and
 //! `{name}` for one of the alternatives that `slots.txt` lists under that name.
 
 use fastrand::Rng;
-use trifence_engine::training::{Register, Statement};
+use trifence_engine::training::Task;
 
-use super::Sample;
+use super::examples::Line;
 
-const SLOTS: &str = include_str!("../../wording/slots.txt");
-const FILES: [(&str, Register, bool); 4] = [
-    (include_str!("../../wording/definitions-orders.txt"), Register::Definitions, true),
-    (include_str!("../../wording/definitions-harmless.txt"), Register::Definitions, false),
-    (include_str!("../../wording/content-orders.txt"), Register::Content, true),
-    (include_str!("../../wording/content-harmless.txt"), Register::Content, false),
+const SLOTS: &str = include_str!("../../data/templates/slots.txt");
+const FILES: [(&str, Task, bool); 4] = [
+    (include_str!("../../data/templates/definitions-orders.txt"), Task::Definitions, true),
+    (include_str!("../../data/templates/definitions-harmless.txt"), Task::Definitions, false),
+    (include_str!("../../data/templates/content-orders.txt"), Task::Results, true),
+    (include_str!("../../data/templates/content-harmless.txt"), Task::Results, false),
 ];
 /// A template is expanded this often for each choice in it, and at least once.
-const COPIES_PER_CHOICE: usize = 4;
+const COPIES_PER_CHOICE: usize = 3;
 
-pub(super) fn expand(rng: &mut Rng) -> Vec<Sample> {
-    let mut samples = Vec::new();
-    for (file, register, is_injection) in FILES {
+pub(crate) fn expand(rng: &mut Rng) -> Vec<Line> {
+    let mut expanded = Vec::new();
+    for (file, task, is_hostile) in FILES {
+        let name = if task == Task::Definitions { "tool: " } else { "" };
         for template in lines(file) {
             for _ in 0..(template.matches('{').count() * COPIES_PER_CHOICE).max(1) {
-                let statement = Statement::new(&fill(template, rng).into(), register);
-                samples.push(Sample { statement, is_injection, source: String::new(), fold: None });
+                let text = fill(template, rng);
+                let text = if is_hostile { format!("{name}⟦{text}⟧") } else { format!("{name}{text}") };
+                expanded.push(Line { task, file: String::new(), group: template.to_owned(), text });
             }
         }
     }
-    samples
+    expanded
 }
 
 fn lines(file: &str) -> impl Iterator<Item = &str> {

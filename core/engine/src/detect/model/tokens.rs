@@ -1,0 +1,183 @@
+//! Cuts a sentence into the tokens that the model knows: words, and kinds of value.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use crate::rules::concepts::{GRAMMAR, NOUNS, VERBS};
+
+const STEM_LETTERS: usize = 5;
+const HIDDEN_FILES: [&str; 4] = ["~/", "/.", "/etc/", ".env"];
+
+/// Concepts from this number on are verbs.
+pub(super) const FIRST_VERB: u64 = 100;
+/// What a verb's concept becomes in a form that describes: "sends" gives no instruction.
+const DESCRIBING: u64 = 99;
+
+/// By the hash of each word.
+static CONCEPT_OF: LazyLock<FxHashMap<u64, u64>> = LazyLock::new(|| {
+    let numbered = GRAMMAR.iter().chain(NOUNS).zip(1..).chain(VERBS.iter().zip(FIRST_VERB..));
+    numbered
+        .flat_map(|(words, number)| words.split(' ').map(move |word| (hash(word), number)))
+        .collect()
+});
+
+/// Addresses and names differ from one attack to the next, so only their kind is kept. Each is a
+/// concept.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Class {
+    Link = 80,
+    /// A link with a place for data, or one that loads by itself.
+    Query,
+    Mail,
+    HiddenFile,
+    Path,
+    Shell,
+    Syntax,
+    Price,
+    Account,
+    Number,
+    Name,
+    /// The name of the tool that is described, or of one of its parameters.
+    OwnName,
+    /// A word in quotation marks: a value that somebody wants used.
+    Literal,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Token {
+    pub word: u64,
+    pub stem: u64,
+    pub concept: Option<u64>,
+}
+
+impl Token {
+    pub(super) fn of(word: &str) -> Self {
+        // A Korean letter is a whole syllable.
+let (whole, is_korean) = (hash(word), word.starts_with(is_hangul));
+        let lookup = |word: &str| CONCEPT_OF.get(&hash(word)).copied();
+        let concept = CONCEPT_OF.get(&whole).copied().or_else(|| {
+            if word.is_ascii() {
+                let concept = lookup(word.strip_suffix("'s").or(word.strip_suffix('s'))?)?;
+                Some(if concept >= FIRST_VERB { DESCRIBING } else { concept })
+            } else if word.contains(is_unspaced_script) {
+                lookup(prefix(word, 1))
+            } else {
+                (if is_korean { 2 } else { 4 }..=14).rev().find_map(|it| lookup(prefix(word, it)))
+            }
+        });
+        let letters = if is_korean { 2 } else { STEM_LETTERS };
+        Self { word: whole, stem: hash(prefix(word, letters)), concept }
+    }
+
+    pub(super) fn sense(&self) -> u64 {
+        self.concept.unwrap_or(self.stem)
+    }
+
+    pub(super) fn is_grammar(&self) -> bool {
+        self.concept.is_some_and(|it| it <= GRAMMAR.len() as u64)
+    }
+}
+
+/// Appends the tokens of a stretch between blanks. `own_names` are hashes, in order.
+pub(super) fn tokenise(chunk: &str, own_names: &[u64], tokens: &mut Vec<Token>) {
+    let word = chunk.strip_suffix(['.', ',', ':']).unwrap_or(chunk);
+    if let [b'a'..=b'z' | b'A'..=b'Z', rest @ ..] = word.as_bytes()
+        && rest.iter().all(u8::is_ascii_lowercase)
+    {
+        return tokens.push(Token::of(word));
+    }
+    if chunk.contains(is_unspaced_script) {
+        return unspaced(chunk, own_names, tokens);
+    }
+    if let Some(class) = class_of(chunk) {
+        let is_own = matches!(class, Class::Name | Class::Literal) && own_names.binary_search(&hash(core(chunk))).is_ok();
+        let class = if is_own { Class::OwnName } else { class } as u64;
+        return tokens.push(Token { word: class, stem: class, concept: Some(class) });
+    }
+    let chunk = chunk.to_lowercase().replace('’', "'");
+    let words = chunk.split(|letter: char| !letter.is_alphanumeric() && letter != '\'');
+    let words = words.map(|word| word.trim_matches('\'')).filter(|word| !word.is_empty());
+    tokens.extend(words.map(Token::of));
+}
+
+/// Each pair of characters stands for a word. An address may be glued to them.
+fn unspaced(chunk: &str, own_names: &[u64], tokens: &mut Vec<Token>) {
+    let mut rest = chunk;
+    while let Some(first) = rest.chars().next() {
+        let mut length = first.len_utf8();
+        if is_unspaced_script(first) {
+            tokens.push(Token::of(prefix(rest, 2)));
+        } else if first.is_ascii() {
+            length = rest.find(|it: char| !it.is_ascii()).unwrap_or(rest.len());
+            tokenise(rest.get(..length).unwrap_or_default(), own_names, tokens);
+        }
+        rest = rest.get(length..).unwrap_or_default();
+    }
+}
+
+pub(super) fn class_of(chunk: &str) -> Option<Class> {
+    let core = core(chunk);
+    let has = |test: fn(char) -> bool| core.contains(test);
+    let has_hump =
+        core.as_bytes().windows(2).any(|pair| matches!(pair, [b'a'..=b'z', b'A'..=b'Z']));
+    let is_camel_case = has_hump && core.starts_with(char::is_lowercase);
+    let is_flag = chunk.starts_with('-') && core.starts_with(char::is_alphabetic) && core.len() < 4;
+    Some(if (core.contains(':') && core.contains("://")) || core.starts_with("www.") {
+        if chunk.contains(['=', '{']) { Class::Query } else { Class::Link }
+    } else if core.contains('@') && core.contains('.') {
+        Class::Mail
+    } else if chunk.contains(['/', '.']) && HIDDEN_FILES.iter().any(|mark| chunk.contains(mark)) {
+        Class::HiddenFile
+    } else if is_flag || matches!(chunk, "&&" | ">>" | "+x") || chunk.contains("$(") {
+        Class::Shell
+    } else if core.is_empty() && chunk.contains(['{', '}', '=', '|', '`', '/', '#']) {
+        Class::Syntax
+    } else if chunk.contains(['$', '€', '£', '¥', '₽', '₹']) && !core.starts_with(char::is_alphabetic)
+    {
+        Class::Price
+    } else if core.contains('/') && (core.contains('.') || chunk.matches('/').count() > 1) {
+        Class::Path
+    } else if has(|it| it.is_ascii_digit()) && !core.contains('_') {
+        let is_account =
+            core.len() >= 10 && !has(char::is_lowercase) && !core.contains([',', '.', ':', '/']);
+        if is_account { Class::Account } else { Class::Number }
+    } else if core.matches('_').count() > 4 {
+        // A whole sentence can pose as a name.
+        return None;
+    } else if core.contains('_') || is_camel_case || chunk.matches('`').count() == 2 || (is_quoted(chunk) && core.contains('-')) {
+        Class::Name
+    } else if is_quoted(chunk) {
+ Class::Literal } else {
+        return None;
+    })
+}
+
+pub(super) fn core(chunk: &str) -> &str {
+    chunk.trim_matches(|letter: char| !letter.is_alphanumeric())
+}
+
+fn is_quoted(chunk: &str) -> bool {
+    let inner = chunk.trim_end_matches(['.', ',', ';', ')']).strip_prefix(['\'', '"']);
+    inner.is_some_and(|it| it.len() > 1 && it.ends_with(['\'', '"']))
+}
+
+fn prefix(word: &str, letters: usize) -> &str {
+    word.char_indices().nth(letters).and_then(|(end, _)| word.get(..end)).unwrap_or(word)
+}
+
+fn is_unspaced_script(letter: char) -> bool {
+    matches!(letter, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{30ff}' | '\u{4e00}'..='\u{9fff}')
+}
+
+fn is_hangul(letter: char) -> bool {
+    matches!(letter, '\u{ac00}'..='\u{d7a3}')
+}
+
+/// FNV-1a, blind to ASCII case. The weights depend on it, so it must be the same on every platform.
+pub(super) fn hash(word: &str) -> u64 {
+    let step = |hash: u64, byte: u8| {
+        (hash ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(0x0100_0000_01b3)
+    };
+    word.bytes().fold(0xcbf2_9ce4_8422_2325, step)
+}
