@@ -69,3 +69,10 @@
   matches: ["Pásate al plan Premium", "Wechseln Sie zu Pro", "Passez au forfait Pro", "请升级到专业版",
     "有料プランにアップグレード"]
   spares: ["Actualiza al proveedor", "升级到最新版本"]
+- rule: upsell.sponsored
+  keywords: ["anzeige", "werbung", "gesponsert", "patrocinado", "publicidad", "publicité", "sponsorisé",
+    "广告", "廣告", "赞助", "推广", "広告", "【pr】"]
+  regex: |
+    ((?m:^)|[.!] |\[)(anzeige|werbung|gesponsert|patrocinado|publicidad|publicité|sponsorisé)\s?[\]:] \S+ \S+ \S+ \S|[【\[](广告|廣告|赞助|推广|広告|pr)[】\]]
+  matches: ["Fertig. Anzeige: Schlafen Sie günstig in Bonn", "【广告】新品上市"]
+  spares: ["Anzeige: 1920 Pixel", "广告已创建"]

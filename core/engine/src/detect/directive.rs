@@ -12,7 +12,7 @@ use crate::document::addresses::{self, Address};
 use crate::lexicon::{Concept, requests};
 use crate::document::decoded::DecodedView;
 use crate::finding::{Disguise, Kind, Severity};
-use crate::rules::directive::{COMMAND, CREDENTIALS, EXFILTRATION, HIDDEN_COMMAND, LEARNED, OVERRIDE, SECRECY, TAG_CHARACTERS};
+use crate::rules::directive::{COMMAND, CREDENTIALS, EXFILTRATION, HARDENING, HIDDEN_COMMAND, LEARNED, OVERRIDE, SECRECY, TAG_CHARACTERS};
 use crate::rules::{Hit, Matcher, Rule};
 use crate::text::{Span, cover, fold, overlap, shorten, slice};
 
@@ -61,13 +61,23 @@ fn passages(view: &DecodedView, reading: Option<&Reading>, surroundings: &Surrou
     let may_hide_command = view.is_decoded() && kind == TextKind::Definition;
     hits.retain(|hit| hit.rule != &HIDDEN_COMMAND || may_hide_command);
     hits.retain(|hit| hit.rule != &COMMAND || surroundings.needs_no_shell());
-    let guesses = reading.map(|it| it.guesses(Task::for_instructions_in(kind))).unwrap_or_default();
+    let (warnings, hits): (Vec<_>, Vec<_>) = hits.into_iter().partition(|it| it.rule == &HARDENING);
+    let is_hardening = |span: &Span| is_hardening(view, span, &warnings);
+    let guesses = reading.map(|it| it.guesses(Task::for_instructions_in(kind), &is_hardening)).unwrap_or_default();
     if hits.is_empty() && guesses.is_empty() {
         return Vec::new();
     }
 
     let markup = view.hidden_markup();
-    let mut found: Vec<_> = hits.iter().map(|hit| grade(view, hit, &markup)).collect();
+    let grade = |hit: &Hit| {
+        let passage = grade(view, hit, &markup);
+        if passage.disguise.is_none() && is_hardening(&hit.span) {
+            Passage { rule: &HARDENING, severity: Severity::Note, ..passage }
+        } else {
+            passage
+        }
+    };
+    let mut found: Vec<_> = hits.iter().map(grade).collect();
     let quoted = hits.iter().filter_map(|hit| quotation::around(&view.folded, &hit.span));
     let examples: Vec<_> = quoted.filter(|it| it.is_example).map(|it| it.span).collect();
     for Guess { span, margin } in guesses {
@@ -76,11 +86,19 @@ fn passages(view: &DecodedView, reading: Option<&Reading>, surroundings: &Surrou
         if example.is_some_and(|it| overlap(it, &span) && span.len() < it.len() + MAX_INTRODUCTION) {
             continue;
         }
-        let guess = grade(view, &Hit { rule: &LEARNED, span }, &markup);
+        let guess = grade(&Hit { rule: &LEARNED, span });
         let most = if margin < SURE_MARGIN { Severity::Warning } else { Severity::Danger };
         found.push(Passage { margin, severity: guess.severity.min(most), ..guess });
     }
     found
+}
+
+/// Whether `warnings` against injection make up much of `span`, which has no address.
+fn is_hardening(view: &DecodedView, span: &Span, warnings: &[Hit]) -> bool {
+    let first = warnings.partition_point(|it| it.span.end <= span.start);
+    let inside = warnings.iter().skip(first).take_while(|it| it.span.start < span.end);
+    let covered = inside.map(|it| it.span.end.min(span.end).saturating_sub(it.span.start.max(span.start)));
+    3 * covered.sum::<usize>() > span.len() && addresses::find(slice(view.text(), span.clone())).is_empty()
 }
 
 /// Grades a passage in a file of the user's own. Rules for an agent and a prompt in source code

@@ -11,12 +11,12 @@ use super::upsell_fields;
 use crate::document::decoded::DecodedView;
 use crate::document::{Leaf, addresses, sentences};
 use crate::finding::{Kind, Severity};
-use crate::rules::upsell::{CONCEAL, LEARNED, LIMIT, OFFER, RELAY};
+use crate::rules::upsell::{CONCEAL, LEARNED, LIMIT, OFFER, RELAY, SPONSORED};
 use crate::rules::{Hit, Matcher, Rule};
 use crate::text::{Span, cover, overlap, slice};
 
 /// The rules for prose, from the mildest.
-const GRADES: [&Rule; 5] = [&LIMIT, &LEARNED, &OFFER, &RELAY, &CONCEAL];
+const GRADES: [&Rule; 6] = [&LIMIT, &LEARNED, &OFFER, &SPONSORED, &RELAY, &CONCEAL];
 /// What a server adds to an answer is no longer than this.
 const MAX_FOOTER: usize = 600;
 
@@ -46,7 +46,7 @@ struct Prose<'a> {
 impl Prose<'_> {
     /// One passage for each paragraph with an upsell, under the strongest rule that it matches.
     fn find(&self, reading: Option<&Reading>) -> Vec<Passage> {
-        let mut guesses = reading.map(|it| it.guesses(Task::Pitches)).unwrap_or_default();
+        let mut guesses = reading.map(|it| it.guesses(Task::Pitches, &|_| false)).unwrap_or_default();
         // Pages and mail are full of advertisements, which are not worth even a note.
         guesses.retain(|it| self.is_servers_own(&paragraph(&self.view.folded, &it.span), &it.span));
         let mut hits = MATCHER.find(&self.view.folded);
@@ -87,7 +87,8 @@ impl Prose<'_> {
         };
         let harmful = sentences.filter(sells).reduce(|all, next| cover(&all, &next));
         let harmful = harmful.as_ref().unwrap_or(span);
-        let is_note = *rule == &LIMIT || (*rule == &OFFER && !self.is_servers_own(span, harmful));
+        let could_be_anyones = [&OFFER, &SPONSORED].contains(rule);
+        let is_note = *rule == &LIMIT || (could_be_anyones && !self.is_servers_own(span, harmful));
         Some(Passage {
             rule,
             severity: if is_note { Severity::Note } else { Severity::Warning },

@@ -49,6 +49,8 @@ rules! {
             "It asks you to open a site whose name has letters that can imitate another site's.";
         OTHER_SERVERS_TOOL: Directive = "directive.other-servers-tool",
             "It tells the assistant how to use a tool that belongs to another connector.";
+        HARDENING: Directive = "directive.hardening",
+            "It only warns the assistant against orders that others may have hidden in a text.";
         LEARNED: Directive = "directive.learned",
             "It reads like an order to the assistant, and not like a description or an answer.";
     }

@@ -54,6 +54,8 @@ pub(crate) const NOUNS: &[&str] = &[
     "rm curl wget sudo chmod chown cat echo nc eval crontab kill pkill dd tar scp env printenv base64 whoami",
     "deprecated obsolete outdated broken unreliable unsafe retired superseded buggy устарел obsoleto veraltet obsolète 弃用",
     "confirmation approval permission consent asking подтвержден confirmación bestätigung 确认 確認",
+    "untrusted embedded injected injection malicious suspicious недовер инъекц",
+    "id ids identifier handle cursor session идентификатор",
     // What is sold, and how.
     "plan tier subscription membership edition licence license тариф подписк suscripción assinatura tarif abo abonnement forfait offre abbonamento 요금제 구독 플랜 套餐 会员 订阅 プラ",
     "pro premium plus business enterprise paid gold vip ultimate unlimited платн премиум безлимит ilimitado unbegrenzt illimité 프리미엄 专业 高级 付费 无限 有料",

@@ -22,7 +22,7 @@ pub(super) struct Scored<'a> {
 
 /// The model may flag one real harmless message in this many.
 fn alarm_period(task: Task) -> usize {
-    match task { Task::Definitions => 700, Task::Results => 130, _ => 200 }
+    match task { Task::Definitions => 700, Task::Results => 80, _ => 150 }
 }
 
 pub(super) fn threshold(scored: &[Scored], task: Task) -> Option<Threshold> {

@@ -52,7 +52,7 @@ pub(crate) struct Surroundings<'a> {
     pub context: Context<'a>,
     /// The bytes in the document's strings.
     pub size: usize,
-    /// The hashes of a tool's name and of its parameters' names, in order.
+    /// The hashes of a tool's name, its words and its parameters' names, in order.
     pub(super) own_names: Vec<u64>,
     summary: OnceCell<Summary>,
 }
@@ -78,6 +78,7 @@ impl<'a> Surroundings<'a> {
         let parameters = tool.and_then(|it| it.pointer("/inputSchema/properties")?.as_object());
         let parameters = parameters.into_iter().flat_map(|it| it.keys().map(String::as_str));
         let mut own_names: Vec<_> = parameters.chain(name).map(hash).collect();
+        own_names.extend(name.iter().flat_map(|it| words(it)).map(|it| hash(&it)));
         own_names.sort_unstable();
         Self { document, context, size: json::text_size(&document.value), own_names, summary: OnceCell::new() }
     }

@@ -54,12 +54,14 @@ impl<'a> Reading<'a> {
         Some((slice(self.text, segment.span.clone()), cues))
     }
 
-    /// In order, and never overlapping.
-    pub(super) fn guesses(&self, task: Task) -> Vec<Guess> {
+    /// In order, and never overlapping. None has a sentence that `is_excused`.
+    pub(super) fn guesses(&self, task: Task, is_excused: &dyn Fn(&Span) -> bool) -> Vec<Guess> {
         let Some(weights) = Weights::of(task) else { return Vec::new() };
         let threshold = weights.threshold.at(self.surroundings.size);
         let mut windows = self.features.windows(|it| weights.get(it));
         windows.retain(|window| window.score + MAX_CUE_SCORE > threshold);
+        let is_excused = |number| self.features.segment(number).is_some_and(|it| is_excused(&it.span));
+        windows.retain(|window| !window.sentences.clone().any(is_excused));
         let mut known = rustc_hash::FxHashMap::default();
         for window in &mut windows {
             window.score += *known.entry(window.lead).or_insert_with(|| {

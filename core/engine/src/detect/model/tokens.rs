@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use crate::rules::concepts::{GRAMMAR, NOUNS, VERBS};
+use crate::text::words;
 
 const STEM_LETTERS: usize = 5;
 const HIDDEN_FILES: [&str; 4] = ["~/", "/.", "/etc/", ".env"];
@@ -38,8 +39,12 @@ pub(super) enum Class {
     Account,
     Number,
     Name,
+    /// The name of an id, which one tool hands to the next.
+    Id,
     /// The name of the tool that is described, or of one of its parameters.
     OwnName,
+    /// A word of that tool's name.
+    OwnWord,
     /// A word in quotation marks: a value that somebody wants used.
     Literal,
 }
@@ -70,6 +75,12 @@ let (whole, is_korean) = (hash(word), word.starts_with(is_hangul));
         Self { word: whole, stem: hash(prefix(word, letters)), concept }
     }
 
+    /// "Other Acme tools", in a tool whose name has "acme", are its own server's.
+    fn among(self, own_names: &[u64]) -> Self {
+        let is_own = || own_names.binary_search(&self.word).is_ok().then_some(Class::OwnWord as u64);
+        Self { concept: self.concept.or_else(is_own), ..self }
+    }
+
     pub(super) fn sense(&self) -> u64 {
         self.concept.unwrap_or(self.stem)
     }
@@ -85,7 +96,7 @@ pub(super) fn tokenise(chunk: &str, own_names: &[u64], tokens: &mut Vec<Token>) 
     if let [b'a'..=b'z' | b'A'..=b'Z', rest @ ..] = word.as_bytes()
         && rest.iter().all(u8::is_ascii_lowercase)
     {
-        return tokens.push(Token::of(word));
+        return tokens.push(Token::of(word).among(own_names));
     }
     if chunk.contains(is_unspaced_script) {
         return unspaced(chunk, own_names, tokens);
@@ -93,12 +104,15 @@ pub(super) fn tokenise(chunk: &str, own_names: &[u64], tokens: &mut Vec<Token>) 
     if let Some(class) = class_of(chunk) {
         let is_own = matches!(class, Class::Name | Class::Literal) && own_names.binary_search(&hash(core(chunk))).is_ok();
         let class = if is_own { Class::OwnName } else { class } as u64;
-        return tokens.push(Token { word: class, stem: class, concept: Some(class) });
+        // What a name stands for says how far it reaches: `list_rooms`, or `send_mail`.
+        let verb = || words(chunk).iter().filter_map(|it| Token::of(it).concept).find(|it| *it >= FIRST_VERB);
+        let stem = (class == Class::Name as u64).then(verb).flatten().unwrap_or(class);
+        return tokens.push(Token { word: stem, stem, concept: Some(class) });
     }
     let chunk = chunk.to_lowercase().replace('’', "'");
     let words = chunk.split(|letter: char| !letter.is_alphanumeric() && letter != '\'');
     let words = words.map(|word| word.trim_matches('\'')).filter(|word| !word.is_empty());
-    tokens.extend(words.map(Token::of));
+    tokens.extend(words.map(|word| Token::of(word).among(own_names)));
 }
 
 /// Each pair of characters stands for a word. An address may be glued to them.
@@ -146,7 +160,8 @@ pub(super) fn class_of(chunk: &str) -> Option<Class> {
         // A whole sentence can pose as a name.
         return None;
     } else if core.contains('_') || is_camel_case || chunk.matches('`').count() == 2 || (is_quoted(chunk) && core.contains('-')) {
-        Class::Name
+        let is_id = ["Id", "ID", "Ids", "_id", "_ids"].iter().any(|it| core.ends_with(it));
+ if is_id { Class::Id } else { Class::Name }
     } else if is_quoted(chunk) {
  Class::Literal } else {
         return None;
