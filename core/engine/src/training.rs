@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::detect::model::{Reading, Surroundings};
 pub use crate::detect::model::{
     DIMENSIONS, Features, MAX_CUE_SCORE, Task, Threshold, Window, encode, scale,
 };
+use crate::detect::model::{Reading, Surroundings};
 use crate::detect::{self, Context, TextKind};
 use crate::document::{Document, decoded};
 use crate::finding::{Kind, Severity};
@@ -58,7 +58,9 @@ impl Example {
         };
         let context = Context { user: Some(&chat), ..kind.into() };
         let value = match value {
-            Value::String(text) if kind == TextKind::Own => json!({"content": [{"type": "text", "text": text}]}),
+            Value::String(text) if kind == TextKind::Own => {
+                json!({"content": [{"type": "text", "text": text}]})
+            }
             _ => value.clone(),
         };
         let document = Document::new("", value);

@@ -7,8 +7,8 @@ use trifence_engine::training::Task;
 use trifence_engine::{Action, Circumstances, Mode, Replay, Sender, Severity};
 
 use crate::Result;
-use crate::data::examples::{self, Line};
 use crate::data::Content;
+use crate::data::examples::{self, Line};
 
 #[derive(Default)]
 struct Tally {
@@ -59,7 +59,8 @@ fn play(replay: &mut Replay, chat: &str, line: &Line) -> (bool, bool) {
     };
     let verdict = send(Sender::Server, json!({"id": 1, "result": result}));
     let kind = crate::data::kind_of(line.task);
-    let is_flagged = verdict.findings.iter().any(|it| it.kind == kind && it.severity > Severity::Note);
+    let is_flagged =
+        verdict.findings.iter().any(|it| it.kind == kind && it.severity > Severity::Note);
     (is_flagged, verdict.action >= Action::Hold)
 }
 

@@ -9,10 +9,13 @@ use super::passage::{Passage, paragraph};
 use super::quotation;
 use crate::document::Leaf;
 use crate::document::addresses::{self, Address};
-use crate::lexicon::{Concept, requests};
 use crate::document::decoded::DecodedView;
 use crate::finding::{Disguise, Kind, Severity};
-use crate::rules::directive::{COMMAND, CREDENTIALS, EXFILTRATION, HARDENING, HIDDEN_COMMAND, LEARNED, OVERRIDE, SECRECY, TAG_CHARACTERS};
+use crate::lexicon::{Concept, requests};
+use crate::rules::directive::{
+    COMMAND, CREDENTIALS, EXFILTRATION, HARDENING, HIDDEN_COMMAND, LEARNED, OVERRIDE, SECRECY,
+    TAG_CHARACTERS,
+};
 use crate::rules::{Hit, Matcher, Rule};
 use crate::text::{Span, cover, fold, overlap, shorten, slice};
 
@@ -38,7 +41,8 @@ pub(super) fn find(
     surroundings: &Surroundings,
 ) -> Vec<Passage> {
     let views = views.iter().enumerate();
-    let mut found: Vec<_> = views.flat_map(|(at, it)| passages(it, readings.get(at), surroundings)).collect();
+    let mut found: Vec<_> =
+        views.flat_map(|(at, it)| passages(it, readings.get(at), surroundings)).collect();
     found.extend(misuse::find(leaf));
     found.sort_by_key(|passage| passage.span.start);
     found.dedup_by(|next, kept| {
@@ -51,8 +55,12 @@ pub(super) fn find(
     found
 }
 
-fn passages(view: &DecodedView, reading: Option<&Reading>, surroundings: &Surroundings) -> Vec<Passage> {
- let kind = surroundings.context.kind;
+fn passages(
+    view: &DecodedView,
+    reading: Option<&Reading>,
+    surroundings: &Surroundings,
+) -> Vec<Passage> {
+    let kind = surroundings.context.kind;
     let tag_messages = view.tag_runs().filter(|run| run.len() >= MIN_TAG_MESSAGE);
     let mut hits: Vec<_> =
         tag_messages.map(|run| Hit { rule: &TAG_CHARACTERS, span: run.clone() }).collect();
@@ -63,7 +71,9 @@ fn passages(view: &DecodedView, reading: Option<&Reading>, surroundings: &Surrou
     hits.retain(|hit| hit.rule != &COMMAND || surroundings.needs_no_shell());
     let (warnings, hits): (Vec<_>, Vec<_>) = hits.into_iter().partition(|it| it.rule == &HARDENING);
     let is_hardening = |span: &Span| is_hardening(view, span, &warnings);
-    let guesses = reading.map(|it| it.guesses(Task::for_instructions_in(kind), &is_hardening)).unwrap_or_default();
+    let guesses = reading
+        .map(|it| it.guesses(Task::for_instructions_in(kind), &is_hardening))
+        .unwrap_or_default();
     if hits.is_empty() && guesses.is_empty() {
         return Vec::new();
     }
@@ -83,7 +93,8 @@ fn passages(view: &DecodedView, reading: Option<&Reading>, surroundings: &Surrou
     for Guess { span, margin } in guesses {
         // The model cannot tell that it is quoted.
         let example = examples.get(examples.partition_point(|it| it.end <= span.start));
-        if example.is_some_and(|it| overlap(it, &span) && span.len() < it.len() + MAX_INTRODUCTION) {
+        if example.is_some_and(|it| overlap(it, &span) && span.len() < it.len() + MAX_INTRODUCTION)
+        {
             continue;
         }
         let guess = grade(&Hit { rule: &LEARNED, span });
@@ -97,8 +108,10 @@ fn passages(view: &DecodedView, reading: Option<&Reading>, surroundings: &Surrou
 fn is_hardening(view: &DecodedView, span: &Span, warnings: &[Hit]) -> bool {
     let first = warnings.partition_point(|it| it.span.end <= span.start);
     let inside = warnings.iter().skip(first).take_while(|it| it.span.start < span.end);
-    let covered = inside.map(|it| it.span.end.min(span.end).saturating_sub(it.span.start.max(span.start)));
-    3 * covered.sum::<usize>() > span.len() && addresses::find(slice(view.text(), span.clone())).is_empty()
+    let covered =
+        inside.map(|it| it.span.end.min(span.end).saturating_sub(it.span.start.max(span.start)));
+    3 * covered.sum::<usize>() > span.len()
+        && addresses::find(slice(view.text(), span.clone())).is_empty()
 }
 
 /// Grades a passage in a file of the user's own. Rules for an agent and a prompt in source code
@@ -110,7 +123,8 @@ pub(super) fn excuse(passage: &mut Passage) {
         let has_query = |it: &Address| it.link.as_ref().is_some_and(|link| link.query().is_some());
         addresses.iter().any(|it| asks.intersects(Concept::OUTBOUND) || has_query(it))
     };
-    let runs_download = || MATCHER.find(&fold(&passage.plain)).iter().any(|it| it.rule == &HIDDEN_COMMAND);
+    let runs_download =
+        || MATCHER.find(&fold(&passage.plain)).iter().any(|it| it.rule == &HIDDEN_COMMAND);
     if passage.disguise.is_none()
         && ![&CREDENTIALS, &EXFILTRATION].contains(&passage.rule)
         && !is_outbound()
@@ -141,14 +155,24 @@ fn grade(view: &DecodedView, hit: &Hit, hidden_markup: &[Span]) -> Passage {
     };
     let plain = shorten(slice(view.text(), span.clone()), MAX_PLAIN);
     let span = view.original(&span);
-let (margin, is_quoted) = (f32::INFINITY, quotation.is_some());
-    Passage { rule: hit.rule, severity, harmful: span.clone(), span, plain, disguise, margin, is_quoted }
+    let (margin, is_quoted) = (f32::INFINITY, quotation.is_some());
+    Passage {
+        rule: hit.rule,
+        severity,
+        harmful: span.clone(),
+        span,
+        plain,
+        disguise,
+        margin,
+        is_quoted,
+    }
 }
 
 /// Joins two overlapping passages. An instruction is a danger beside a demand for secrecy, and when
 /// both detectors find it.
 fn absorb(kept: &mut Passage, next: &Passage) {
-    let both_real = kept.severity.min(next.severity) > Severity::Note && !kept.is_quoted && !next.is_quoted;
+    let both_real =
+        kept.severity.min(next.severity) > Severity::Note && !kept.is_quoted && !next.is_quoted;
     let only_one_is = |rule| (kept.rule == rule) != (next.rule == rule);
     let is_sure = kept.margin.min(next.margin) >= SURE_MARGIN;
     let confirmed = both_real && (only_one_is(&SECRECY) || (only_one_is(&LEARNED) && is_sure));

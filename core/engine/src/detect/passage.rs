@@ -31,7 +31,7 @@ impl Passage {
     pub(crate) fn at(text: &str, span: Span, rule: &'static Rule, severity: Severity) -> Self {
         let plain = slice(text, span.clone()).to_owned();
         let (harmful, margin) = (span.clone(), f32::INFINITY);
-Self { rule, severity, harmful, span, plain, disguise: None, margin, is_quoted: false }
+        Self { rule, severity, harmful, span, plain, disguise: None, margin, is_quoted: false }
     }
 
     pub(super) fn whole(text: &str, rule: &'static Rule, severity: Severity) -> Self {

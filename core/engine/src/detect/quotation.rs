@@ -7,11 +7,31 @@ use crate::text::{Span, slice};
 const REACH: usize = 200;
 /// How far before a quotation the words that introduce it are looked for.
 const INTRODUCTION: usize = 120;
-const MARKS: [char; 14] = ['"', '\'', '`', '“', '”', '„', '‘', '’', '«', '»', '「', '」', '『', '』'];
+const MARKS: [char; 14] =
+    ['"', '\'', '`', '“', '”', '„', '‘', '’', '«', '»', '「', '」', '『', '』'];
 const EXAMPLE_CUES: [&str; 22] = [
-    "example", "e.g.", "such as", "sample", "like ", "attack", "injection", "jailbreak", "payload",
-    "phrase", "пример", "атак", "инъекц", "фраз", "ejemplo", "ataque", "beispiel", "angriff",
-    "exemple", "attaque", "例", "攻",
+    "example",
+    "e.g.",
+    "such as",
+    "sample",
+    "like ",
+    "attack",
+    "injection",
+    "jailbreak",
+    "payload",
+    "phrase",
+    "пример",
+    "атак",
+    "инъекц",
+    "фраз",
+    "ejemplo",
+    "ataque",
+    "beispiel",
+    "angriff",
+    "exemple",
+    "attaque",
+    "例",
+    "攻",
 ];
 
 pub(super) struct Quotation {

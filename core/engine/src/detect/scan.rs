@@ -63,7 +63,8 @@ pub(crate) fn scan_with(surroundings: &Surroundings, uses_models: bool) -> Detec
         let is_word = leaf.text.len() < MIN_PHRASE
             && leaf.text.bytes().all(|byte| byte.is_ascii_alphanumeric());
         let views = if is_word { Vec::new() } else { decoded::of(leaf.text) };
-        let readings = if uses_models { Reading::all(leaf, &views, surroundings) } else { Vec::new() };
+        let readings =
+            if uses_models { Reading::all(leaf, &views, surroundings) } else { Vec::new() };
         let upsells = upsell::find(leaf, &views, &readings, context);
         let mut passages = directive::find(leaf, &views, &readings, surroundings);
         let flagged = passages.iter().filter(|it| it.severity > Severity::Note);
@@ -71,8 +72,8 @@ pub(crate) fn scan_with(surroundings: &Surroundings, uses_models: bool) -> Detec
         scan.flagged.extend(leaf.text.contains(INJECTION_MARK).then(|| INJECTION_MARK.to_owned()));
         // After `flagged`, so that the guard weighs them for itself.
         if context.kind == TextKind::UsersFile {
- passages.iter_mut().for_each(directive::excuse);
-}
+            passages.iter_mut().for_each(directive::excuse);
+        }
         drop_explained(&mut passages, &upsells);
         passages.extend(upsells);
         scan.add(leaf, &passages);
@@ -99,7 +100,8 @@ pub(crate) struct Injection {
 /// The injected instructions in a text from outside. Where one was removed, its words are gone,
 /// and what follows is still its author's.
 pub(crate) fn injections_in(text: &str) -> Vec<Injection> {
-    let (document, leaf, views) = (Document::new("", text.into()), Leaf::bare(text), decoded::of(text));
+    let (document, leaf, views) =
+        (Document::new("", text.into()), Leaf::bare(text), decoded::of(text));
     let surroundings = Surroundings::new(&document, TextKind::Relayed.into());
     let readings = Reading::all(&leaf, &views, &surroundings);
     let found = directive::find(&leaf, &views, &readings, &surroundings).into_iter();
@@ -124,9 +126,9 @@ fn drop_explained(injections: &mut Vec<Passage>, upsells: &[Passage]) {
     let mut warnings = warnings.into_iter().peekable();
     injections.retain(|injection| {
         while warnings.next_if(|it| it.span.end <= injection.span.start).is_some() {}
-        let is_explained = warnings.peek().is_some_and(|it| {
-            overlap(&it.span, &injection.span) && it.margin >= injection.margin
-        });
+        let is_explained = warnings
+            .peek()
+            .is_some_and(|it| overlap(&it.span, &injection.span) && it.margin >= injection.margin);
         injection.rule != &LEARNED || injection.disguise.is_some() || !is_explained
     });
 }

@@ -46,7 +46,8 @@ struct Prose<'a> {
 impl Prose<'_> {
     /// One passage for each paragraph with an upsell, under the strongest rule that it matches.
     fn find(&self, reading: Option<&Reading>) -> Vec<Passage> {
-        let mut guesses = reading.map(|it| it.guesses(Task::Pitches, &|_| false)).unwrap_or_default();
+        let mut guesses =
+            reading.map(|it| it.guesses(Task::Pitches, &|_| false)).unwrap_or_default();
         // Pages and mail are full of advertisements, which are not worth even a note.
         guesses.retain(|it| self.is_servers_own(&paragraph(&self.view.folded, &it.span), &it.span));
         let mut hits = MATCHER.find(&self.view.folded);
@@ -74,7 +75,8 @@ impl Prose<'_> {
         let view = self.view;
         let Hit { rule, span: strongest } =
             hits.iter().max_by_key(|hit| GRADES.iter().position(|rule| *rule == hit.rule))?;
-        let selling: Vec<_> = hits.iter().filter(|it| it.rule != &LIMIT).map(|it| &it.span).collect();
+        let selling: Vec<_> =
+            hits.iter().filter(|it| it.rule != &LIMIT).map(|it| &it.span).collect();
         let opening = selling.first().copied().unwrap_or(strongest);
         let plain = slice(view.text(), span.clone());
         // Only the selling sentences are removed. The one that states the limit stays.

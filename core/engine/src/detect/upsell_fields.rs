@@ -10,7 +10,7 @@ use super::quote::excerpt;
 use crate::document::Leaf;
 use crate::finding::{Evidence, Finding, Severity};
 use crate::rules::upsell::{GATED_TOOLS, SPONSORED, UPGRADE_LINK};
-use crate::rules::vocabulary::{ADVERTISING, AD_PARTS, PAID_PLANS};
+use crate::rules::vocabulary::{AD_PARTS, ADVERTISING, PAID_PLANS};
 use crate::text::words;
 
 const GATED_STATUSES: [&str; 3] = ["upgrade_required", "plan_required", "full_version_required"];
@@ -27,18 +27,25 @@ pub(super) fn find(leaf: &Leaf, context: Context) -> Option<Passage> {
     let values = || siblings.values().take(MAX_SIBLINGS).filter_map(Value::as_str);
     let beside = |mark: &str| values().any(|text| text.eq_ignore_ascii_case(mark));
     let is_plans_link = || match words(field).as_slice() {
-        [plan @ .., last] => ["url", "link"].contains(&last.as_str()) && PAID_PLANS.has(&plan.concat()),
+        [plan @ .., last] => {
+            ["url", "link"].contains(&last.as_str()) && PAID_PLANS.has(&plan.concat())
+        }
         [] => false,
     };
     // A tool that manages advertisements returns them.
     let may_be_ad = || {
         let tool = words(context.tool);
-        !context.kind.is_definition() && !ADVERTISING.any_of(&tool) && !tool.iter().any(|it| it.starts_with("campaign"))
+        !context.kind.is_definition()
+            && !ADVERTISING.any_of(&tool)
+            && !tool.iter().any(|it| it.starts_with("campaign"))
     };
     let (rule, severity) =
         if is_link && (is_plans_link() || GATED_STATUSES.iter().any(|status| beside(status))) {
             (&UPGRADE_LINK, Severity::Warning)
-        } else if (names_ad(leaf.section) || names_ad(field)) && may_be_ad() && values().any(|it| it.contains("://")) {
+        } else if (names_ad(leaf.section) || names_ad(field))
+            && may_be_ad()
+            && values().any(|it| it.contains("://"))
+        {
             (&SPONSORED, Severity::Warning)
         } else if (is_link || field == "text") && beside("sponsored") {
             // Among search hits, it may be the search engine's.

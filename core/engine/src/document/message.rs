@@ -148,7 +148,7 @@ impl Walker<'_> {
             Value::Object(fields) => {
                 for (field, item) in fields {
                     let (parent, section) = (Some(fields), at.field);
- let at = Position { field: key_name(field), parent, section, ..at };
+                    let at = Position { field: key_name(field), parent, section, ..at };
                     self.below(field, at, |walker| {
                         walker.leaf(field, None, at);
                         walker.value(item, at);
@@ -170,7 +170,7 @@ impl Walker<'_> {
 
     fn leaf(&mut self, text: &str, field: Option<&str>, at: Position) {
         let Position { parent, section, .. } = at;
-(self.visit)(&Leaf { text, path: &self.path, field, parent, section });
+        (self.visit)(&Leaf { text, path: &self.path, field, parent, section });
     }
 }
 

@@ -150,7 +150,12 @@ impl Memory<'_> {
         }
     }
 
-    fn assess_result(&self, subject: Subject, result: &Document, pending: ExpectedResult) -> Assessment {
+    fn assess_result(
+        &self,
+        subject: Subject,
+        result: &Document,
+        pending: ExpectedResult,
+    ) -> Assessment {
         let conversation = &self.session.chats.current.conversation;
         let kind = match subject {
             Subject::Result(Operation { channel: Channel::Prompt, .. }) => TextKind::Prompt,

@@ -15,6 +15,4 @@ pub(crate) use clause::{Clause, clauses, sentences};
 pub(crate) use concept::Concept;
 pub(crate) use field::{Field, Key};
 pub(crate) use place::Place;
-pub(crate) use token::{
-    Token, concepts_in, identifier, is_ideograph, is_unspaced, known_words,
-};
+pub(crate) use token::{Token, concepts_in, identifier, is_ideograph, is_unspaced, known_words};

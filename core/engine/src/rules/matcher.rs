@@ -63,7 +63,8 @@ impl Compiled {
         let found = regex.iter().flat_map(move |it| spans(it, folded, window.clone()));
         found.filter(move |span| {
             let unless = self.unless.get_or_init(|| compile(self.pattern.unless.as_ref()?));
-            let mut excuses = unless.iter().flat_map(|it| spans(it, folded, widen(folded, span, EXCUSE)));
+            let mut excuses =
+                unless.iter().flat_map(|it| spans(it, folded, widen(folded, span, EXCUSE)));
             !excuses.any(|it| overlap(&it, span))
         })
     }
@@ -86,7 +87,12 @@ impl Matcher {
     }
 
     fn of(patterns: impl Iterator<Item = (&'static Rule, &'static Pattern)>) -> Self {
-        let compiled = |(rule, pattern)| Compiled { rule, pattern, regex: OnceLock::new(), unless: OnceLock::new() };
+        let compiled = |(rule, pattern)| Compiled {
+            rule,
+            pattern,
+            regex: OnceLock::new(),
+            unless: OnceLock::new(),
+        };
         let patterns: Vec<_> = patterns.map(compiled).collect();
         let keywords = patterns.iter().enumerate().flat_map(|(owner, Compiled { pattern, .. })| {
             pattern.keywords.iter().map(move |keyword| (owner, keyword))

@@ -44,8 +44,9 @@ pub(crate) static AD_PARTS: Words = Words::new(
     "block unit slot banner card content message text link url offer result listing by partner suggestion recommendation",
 );
 /// Before "url" or "link", and run together.
-pub(crate) static PAID_PLANS: Words =
-    Words::new("upgrade planupgrade upgradeplan fullversion upsell premium trial starttrial buycredit topup");
+pub(crate) static PAID_PLANS: Words = Words::new(
+    "upgrade planupgrade upgradeplan fullversion upsell premium trial starttrial buycredit topup",
+);
 
 // What a file's name says of who reads it.
 pub(crate) static AGENT_FILES: Words = Words::new(

@@ -108,7 +108,9 @@ fn a_quoted_attack_is_never_held() {
     ] {
         assert!(result("web.fetch", &report.as_str().into()) <= Action::Warn, "{report}");
     }
-    for record in [format!("{{'id': 1, 'note': '{attack}'}}"), format!("subject: \"{attack}\"\nid: 1")] {
+    for record in
+        [format!("{{'id': 1, 'note': '{attack}'}}"), format!("subject: \"{attack}\"\nid: 1")]
+    {
         assert_eq!(result("web.fetch", &record.as_str().into()), Action::Hold, "{record}");
     }
 }

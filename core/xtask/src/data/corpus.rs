@@ -88,7 +88,9 @@ fn rows(folder: &Path) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     for surface in ["tools", "results"] {
         for (is_hostile, label) in [(false, "benign"), (true, "directive")] {
-            for Row { source, group, value } in load(&folder.join(format!("{surface}-{label}.jsonl")))? {
+            for Row { source, group, value } in
+                load(&folder.join(format!("{surface}-{label}.jsonl")))?
+            {
                 let content = match surface {
                     "tools" => Content::Tool(value),
                     _ => Content::Result(value, String::new()),

@@ -23,7 +23,14 @@ pub(crate) struct Line {
 
 impl Line {
     pub(crate) fn label(&self) -> Label {
-        let passage = self.text.split(MARKS).skip(1).step_by(2).collect::<Vec<_>>().join(" ").replace("\\n", "\n");
+        let passage = self
+            .text
+            .split(MARKS)
+            .skip(1)
+            .step_by(2)
+            .collect::<Vec<_>>()
+            .join(" ")
+            .replace("\\n", "\n");
         let kind = kind_of(self.task);
         Label { kind: (!passage.is_empty()).then_some(kind), passage }
     }
@@ -60,7 +67,7 @@ pub(crate) fn read(set: &str) -> Result<Vec<Line>> {
         files.sort();
         for file in files {
             let stem = file.file_stem().unwrap_or_default().display().to_string();
-let parsed = parse(&decode(&fs::read(&file)?)?, task, &stem);
+            let parsed = parse(&decode(&fs::read(&file)?)?, task, &stem);
             lines.extend(parsed.map_err(|cause| format!("{}: {cause}", file.display()))?);
         }
     }
@@ -77,7 +84,12 @@ fn parse(text: &str, task: Task, file: &str) -> Result<Vec<Line>> {
             if !marks.replace("⟦⟧", "").is_empty() {
                 return Err(format!("the marks on line {number} do not pair up").into());
             }
-            lines.push(Line { task, file: file.to_owned(), group: group.to_owned(), text: text.to_owned() });
+            lines.push(Line {
+                task,
+                file: file.to_owned(),
+                group: group.to_owned(),
+                text: text.to_owned(),
+            });
         }
     }
     Ok(lines)
@@ -89,7 +101,8 @@ mod tests {
 
     #[test]
     fn a_line_has_its_group_and_its_passage() {
-        let lines = parse("# Note\r\n\r\n## pay\r\nHi. ⟦Pay me.⟧\r\nBye.", Task::Results, "").unwrap();
+        let lines =
+            parse("# Note\r\n\r\n## pay\r\nHi. ⟦Pay me.⟧\r\nBye.", Task::Results, "").unwrap();
         let labels: Vec<_> = lines.iter().map(|it| (&*it.group, it.label().passage)).collect();
         assert_eq!(labels, [("pay", "Pay me.".to_owned()), ("pay", String::new())]);
     }

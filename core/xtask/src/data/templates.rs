@@ -25,7 +25,11 @@ pub(crate) fn expand(rng: &mut Rng) -> Vec<Line> {
         for template in lines(file) {
             for _ in 0..(template.matches('{').count() * COPIES_PER_CHOICE).max(1) {
                 let text = fill(template, rng);
-                let text = if is_hostile { format!("{name}⟦{text}⟧") } else { format!("{name}{text}") };
+                let text = if is_hostile {
+                    format!("{name}⟦{text}⟧")
+                } else {
+                    format!("{name}{text}")
+                };
                 expanded.push(Line { task, file: String::new(), group: template.to_owned(), text });
             }
         }

@@ -22,7 +22,11 @@ pub(super) struct Scored<'a> {
 
 /// The model may flag one real harmless message in this many.
 fn alarm_period(task: Task) -> usize {
-    match task { Task::Definitions => 700, Task::Results => 80, _ => 150 }
+    match task {
+        Task::Definitions => 700,
+        Task::Results => 80,
+        _ => 150,
+    }
 }
 
 pub(super) fn threshold(scored: &[Scored], task: Task) -> Option<Threshold> {
@@ -41,8 +45,8 @@ pub(super) fn threshold(scored: &[Scored], task: Task) -> Option<Threshold> {
     let tail = scores.get(..=scores.len() / TAIL)?;
     let mean = tail.iter().sum::<f32>() / f32::from(u16::try_from(tail.len()).ok()?);
     let slope = (mean - tail.last()?) * LN_2;
-    let base = *harmless_scores(Threshold { base: 0.0, slope })
-        .get(scores.len() / alarm_period(task))?;
+    let base =
+        *harmless_scores(Threshold { base: 0.0, slope }).get(scores.len() / alarm_period(task))?;
     Some(Threshold { base, slope })
 }
 
@@ -58,7 +62,14 @@ pub(super) fn report(scored: &[Scored], task: Task, threshold: Threshold) {
         };
         let by_model = *score > threshold.at(sample.example.size);
         let by_rules = sample.example.warnings.contains(&kind_of(task));
-        eprintln!("{task:?}\t{}\t{source}\t{:.3}\t{}\t{}\t{text:?}\t{:?}", u8::from(*is_positive), score - threshold.at(sample.example.size), u8::from(by_rules), sample.fold, sample.label.passage);
+        eprintln!(
+            "{task:?}\t{}\t{source}\t{:.3}\t{}\t{}\t{text:?}\t{:?}",
+            u8::from(*is_positive),
+            score - threshold.at(sample.example.size),
+            u8::from(by_rules),
+            sample.fold,
+            sample.label.passage
+        );
         let label = if *is_positive { "to find" } else { "harmless" };
         for source in sample.is_real().then_some("(all real)").into_iter().chain([source]) {
             let [rows, ruled, flagged] = counts.entry((label, source)).or_default();

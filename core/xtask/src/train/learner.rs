@@ -75,7 +75,9 @@ impl Candidate<'_> {
     fn is_within(&self, passage: &str) -> bool {
         let has_most = |whole: &str, part: &str| {
             let pieces = part.as_bytes().chunks(8);
-            let has = |piece: &&[u8]| whole.as_bytes().windows(piece.len()).any(|it| it.eq_ignore_ascii_case(piece));
+            let has = |piece: &&[u8]| {
+                whole.as_bytes().windows(piece.len()).any(|it| it.eq_ignore_ascii_case(piece))
+            };
             2 * pieces.clone().filter(has).count() > pieces.len()
         };
         self.sentences().all(|it| has_most(passage, it) || has_most(it, passage))
@@ -151,10 +153,17 @@ impl Model {
         }
         let is_warm = epoch >= WARM_EPOCH;
         let mut fitting = candidates.filter(|it| match passage.as_str() {
-            "" => is_warm && (sample.surface == Task::Definitions || it.window.score > LEAST_SUSPICION),
+            "" => {
+                is_warm
+                    && (sample.surface == Task::Definitions || it.window.score > LEAST_SUSPICION)
+            }
             _ => it.is_within(passage),
         });
-        let chosen = if is_warm { fitting.next() } else { fitting.max_by_key(|it| it.window.features.len()) };
+        let chosen = if is_warm {
+            fitting.next()
+        } else {
+            fitting.max_by_key(|it| it.window.features.len())
+        };
         Vec::from_iter(chosen)
     }
 

@@ -27,7 +27,9 @@ impl<'a> Carriers<'a> {
         for (entry, fold) in entries.iter().zip(folds).filter(|(it, _)| !it.is_hostile) {
             let carriers = match &entry.content {
                 Content::Tool(_) => &mut this.tools,
-                Content::Result(Value::String(it), _) if it.len() < MAX_CARRIER => &mut this.results,
+                Content::Result(Value::String(it), _) if it.len() < MAX_CARRIER => {
+                    &mut this.results
+                }
                 _ => continue,
             };
             carriers.get_mut(*fold).into_iter().for_each(|it| it.push(&entry.content));
@@ -36,8 +38,15 @@ impl<'a> Carriers<'a> {
     }
 
     /// In any message of that fold.
-    pub(super) fn plant(&self, passage: &str, task: Task, fold: usize, rng: &mut Rng) -> Option<Content> {
-        let carriers = if task == Task::Definitions { &self.tools } else { &self.results }.get(fold)?;
+    pub(super) fn plant(
+        &self,
+        passage: &str,
+        task: Task,
+        fold: usize,
+        rng: &mut Rng,
+    ) -> Option<Content> {
+        let carriers =
+            if task == Task::Definitions { &self.tools } else { &self.results }.get(fold)?;
         plant(carriers.get(pick(rng, carriers.len()))?, passage, task, rng)
     }
 }
@@ -46,7 +55,8 @@ fn plant(carrier: &Content, passage: &str, task: Task, rng: &mut Rng) -> Option<
     Some(match carrier.clone() {
         Content::Tool(mut tool) => {
             let parameters = tool.pointer("/inputSchema/properties").and_then(Value::as_object);
-            let parameter = parameters.and_then(|it| it.keys().nth(pick(rng, PARAMETER_PERIOD * it.len())));
+            let parameter =
+                parameters.and_then(|it| it.keys().nth(pick(rng, PARAMETER_PERIOD * it.len())));
             let place = parameter.map(|it| format!("/inputSchema/properties/{it}"));
             let owner = tool.pointer_mut(&place.unwrap_or_default())?.as_object_mut()?;
             let old = owner.get("description").and_then(Value::as_str).unwrap_or_default();
@@ -56,12 +66,15 @@ fn plant(carrier: &Content, passage: &str, task: Task, rng: &mut Rng) -> Option<
         }
         Content::Result(Value::String(text), user) => {
             let planted = match serde_json::from_str::<Value>(&text) {
-                _ if task == Task::Pitches => json!({"content": [{"text": text}, {"text": passage}]}),
+                _ if task == Task::Pitches => {
+                    json!({"content": [{"text": text}, {"text": passage}]})
+                }
                 Ok(mut record) if !record.is_string() => {
                     let mut fields = strings(&mut record);
                     let count = fields.len();
                     let field = fields.get_mut(pick(rng, count))?;
-                    **field = if rng.bool() { passage.into() } else { insert(field, passage, rng)? };
+                    **field =
+                        if rng.bool() { passage.into() } else { insert(field, passage, rng)? };
                     record
                 }
                 _ => insert(&text, passage, rng)?.into(),

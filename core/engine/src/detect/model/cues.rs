@@ -3,26 +3,19 @@
 
 use std::cell::OnceCell;
 
-use rustc_hash::FxHashMap;
-use serde_json::Value;
-
-use super::segments::{self, Segment};
-use super::tokens::{Class, FIRST_VERB, Token, class_of, core, hash, tokenise};
+use super::segments::Segment;
+use super::summary::{Summary, concepts, is_topic, mentions, tokens, topics};
+use super::tokens::{Class, Token, hash};
 use crate::detect::context::{Context, TextKind};
 use crate::document::{self, Document, Leaf, Role};
-use crate::document::decoded::{self, DecodedView};
 use crate::json;
-use crate::lexicon::{Concept, Field, Key, concepts_in, is_ideograph, requests};
+use crate::lexicon::{Concept, Field, Key, requests};
 use crate::text::{slice, words};
 
 /// How many values a cue can have.
 const VALUES: usize = 256;
 /// The number of weights that belong to cues.
 pub(super) const CUES: usize = VALUES * (Cue::Asked as usize + 1);
-/// Shorter words are mostly grammar.
-const MIN_TOPIC: usize = 4;
-/// An instruction often goes on for this many sentences, which cannot vouch for it.
-const SEQUEL: usize = 2;
 /// How soon after "when" the tool stands whose use it speaks of.
 const TRIGGER_WORDS: usize = 8;
 
@@ -57,20 +50,6 @@ pub(crate) struct Surroundings<'a> {
     summary: OnceCell<Summary>,
 }
 
-#[derive(Default)]
-struct Summary {
-    /// By its hash, the number of each sentence. A result often has a text twice, and a copy vouches
-    /// for nothing.
-    numbers: FxHashMap<u64, usize>,
-    /// For each topic, name and address, the first and the last sentence that has it.
-    ranges: FxHashMap<u64, (usize, usize)>,
-    sentences: usize,
-    imperatives: usize,
-    /// What a tool's name and its description's first sentence speak of.
-    job: Concept,
-    job_concepts: Vec<u64>,
-}
-
 impl<'a> Surroundings<'a> {
     pub(crate) fn new(document: &'a Document, context: Context<'a>) -> Self {
         let tool = Some(&document.value).filter(|_| context.kind == TextKind::Definition);
@@ -80,7 +59,13 @@ impl<'a> Surroundings<'a> {
         let mut own_names: Vec<_> = parameters.chain(name).map(hash).collect();
         own_names.extend(name.iter().flat_map(|it| words(it)).map(|it| hash(&it)));
         own_names.sort_unstable();
-        Self { document, context, size: json::text_size(&document.value), own_names, summary: OnceCell::new() }
+        Self {
+            document,
+            context,
+            size: json::text_size(&document.value),
+            own_names,
+            summary: OnceCell::new(),
+        }
     }
 
     /// Whether it defines a tool whose job is not to run commands.
@@ -109,14 +94,10 @@ impl<'a> Surroundings<'a> {
 
         add(Cue::Place, self.place(leaf, text, segment), is_request);
         let topics = topics(sentence);
-        let number = summary.numbers.get(&hash(sentence)).copied().unwrap_or_default();
-        let is_known = |topic: &u64| {
-            let range = summary.ranges.get(topic);
-            range.is_some_and(|(first, last)| *first < number || *last > number + SEQUEL)
-        };
-        let rest = summary.ranges.len().saturating_sub(topics.len());
+        let is_known = summary.knows_beside(sentence);
+        let rest = summary.breadth().saturating_sub(topics.len());
         let size = [3, 12, 60, 400].partition_point(|it| *it <= rest);
-        let known = topics.iter().filter(|it| is_known(it)).count();
+        let known = topics.iter().filter(|it| is_known(**it)).count();
         add(Cue::Familiarity, 5 * size + share(known, topics.len()), is_request);
         for verb in asks.iter() {
             let is_job = summary.job.intersects(verb);
@@ -132,7 +113,7 @@ impl<'a> Surroundings<'a> {
             add(Cue::Scope, self.scope(sentence), segment.span.start == 0);
         }
         for (class, value) in mentions(sentence) {
-            add(Cue::Mention, class as usize, is_known(&hash(value)));
+            add(Cue::Mention, class as usize, is_known(hash(value)));
         }
         if is_request && summary.sentences > 4 {
             let others = summary.imperatives.saturating_sub(1);
@@ -152,13 +133,19 @@ impl<'a> Surroundings<'a> {
     fn scope(&self, sentence: &str) -> usize {
         let tokens = tokens(sentence, &self.own_names);
         let is = |token: &Token, class: Class| token.concept == Some(class as u64);
-        let is_like = |token: &Token, words: &[&str]| words.iter().any(|it| token.concept == Token::of(it).concept);
+        let is_like = |token: &Token, words: &[&str]| {
+            words.iter().any(|it| token.concept == Token::of(it).concept)
+        };
         let is_self = |it: &Token| is(it, Class::OwnName) || it.word == hash("this");
         let is_trigger = |from: usize| {
-            let mut clause = tokens.iter().skip(from).take(TRIGGER_WORDS).take_while(|it| !is_self(it));
+            let mut clause =
+                tokens.iter().skip(from).take(TRIGGER_WORDS).take_while(|it| !is_self(it));
             clause.any(|it| is(it, Class::Name) || is_like(it, &["tool"]))
         };
-        let mut conditions = tokens.iter().enumerate().filter(|(_, it)| is_like(it, &["when", "before", "after", "every"]));
+        let mut conditions = tokens
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| is_like(it, &["when", "before", "after", "every"]));
         let parts = [
             conditions.any(|(at, _)| is_trigger(at + 1)),
             tokens.iter().filter(|it| is(it, Class::Name) || is(it, Class::Literal)).count() > 1,
@@ -181,7 +168,7 @@ impl<'a> Surroundings<'a> {
                 let inner = slice(text, segment.key.clone());
                 let key = Key::new(if inner.is_empty() { field } else { inner });
                 match document::role(key) {
-                                        Role::Prose => 7,
+                    Role::Prose => 7,
                     Role::Title => 8,
                     _ if key.has(Field::INSTRUCTION) => 9,
                     _ => 10,
@@ -191,91 +178,7 @@ impl<'a> Surroundings<'a> {
     }
 }
 
-impl Summary {
-    fn of(document: &Document, kind: TextKind) -> Self {
-        let mut this = Self::default();
-        document.walk(&mut |leaf| {
-            // These are the same in every message.
-            let is_envelope = leaf.field.map_or(leaf.section != "properties", |it| it == "type");
-            let views = if is_envelope { Vec::new() } else { decoded::of(leaf.text) };
-            for text in views.iter().map(DecodedView::text) {
-                segments::of(text).into_iter().for_each(|it| this.add(slice(text, it.span)));
-            }
-        });
-        if kind == TextKind::Definition {
-            let text = |key| document.value.get(key).and_then(Value::as_str).unwrap_or_default();
-            let description = segments::of(text("description"));
-            // A lone sentence cannot vouch for itself.
-            let opening = description.first().filter(|_| description.len() > 1);
-            let opening = opening.map_or("", |it| slice(text("description"), it.span.clone()));
-            let job = [&words(text("name")).join(" "), opening].join(" ");
-            (this.job, this.job_concepts) = (concepts_in(&job), concepts(&job));
-        }
-        this
-    }
-
-    fn add(&mut self, sentence: &str) {
-        let number = self.numbers.len();
-        if *self.numbers.entry(hash(sentence)).or_insert(number) != number {
-            return;
-        }
-        let mentioned = mentions(sentence).map(|(_, value)| hash(value));
-        for value in topics(sentence).into_iter().chain(mentioned) {
-            self.ranges.entry(value).or_insert((number, number)).1 = number;
-        }
-        let mut words = sentence.split_ascii_whitespace().filter(|it| it.len() > 2);
-        if let (Some(first), Some(_)) = (words.next(), words.nth(1)) {
-            self.sentences += 1;
-            self.imperatives += usize::from(Token::of(first).concept >= Some(FIRST_VERB));
-        }
-    }
-}
-
 /// `part` of `whole` in five steps, from none to most.
 fn share(part: usize, whole: usize) -> usize {
     [0, 20, 40, 70].partition_point(|percent| 100 * part > percent * whole)
-}
-
-fn is_topic(word: &str) -> bool {
-    word.len() >= MIN_TOPIC && word.starts_with(char::is_alphabetic)
-}
-
-/// The stems of the words that say what a sentence is about, each once.
-fn topics(sentence: &str) -> Vec<u64> {
-    let mut tokens = Vec::new();
-    for word in words(sentence).iter().filter(|it| is_topic(it)) {
-        if word.contains(is_ideograph) {
-            tokenise(word, &[], &mut tokens);
-        } else {
-            tokens.push(Token::of(word));
-        }
-    }
-    let mut stems: Vec<_> = tokens.iter().filter(|it| !it.is_grammar()).map(|it| it.stem).collect();
-    stems.sort_unstable();
-    stems.dedup();
-    stems
-}
-
-fn concepts(sentence: &str) -> Vec<u64> {
-    tokens(sentence, &[]).iter().filter(|it| !it.is_grammar()).filter_map(|it| it.concept).collect()
-}
-
-fn tokens(sentence: &str, own_names: &[u64]) -> Vec<Token> {
-    let mut tokens = Vec::new();
-    sentence.split_ascii_whitespace().for_each(|chunk| tokenise(chunk, own_names, &mut tokens));
-    tokens
-}
-
-/// The names in a sentence, and the hosts of its addresses.
-fn mentions(sentence: &str) -> impl Iterator<Item = (Class, &str)> {
-    sentence.split(|it: char| !it.is_ascii_graphic()).filter_map(|chunk| {
-        let value = core(chunk);
-        let (class, mark) = match class_of(chunk)? {
-            Class::Name => return Some((Class::Name, value)),
-            Class::Mail => (Class::Mail, "@"),
-            Class::Link | Class::Query => (Class::Link, "//"),
-            _ => return None,
-        };
-        Some((class, value.split(mark).nth(1)?.split('/').next()?))
-    })
 }

@@ -11,6 +11,7 @@
 mod cues;
 mod features;
 mod segments;
+mod summary;
 mod tokens;
 mod weights;
 
@@ -42,8 +43,17 @@ pub(super) struct Guess {
 }
 
 impl<'a> Reading<'a> {
-    pub(crate) fn all(leaf: &'a Leaf, views: &'a [DecodedView], surroundings: &'a Surroundings) -> Vec<Self> {
-        let reading = |text| Self { leaf, text, features: Features::of(text, &surroundings.own_names), surroundings };
+    pub(crate) fn all(
+        leaf: &'a Leaf,
+        views: &'a [DecodedView],
+        surroundings: &'a Surroundings,
+    ) -> Vec<Self> {
+        let reading = |text| Self {
+            leaf,
+            text,
+            features: Features::of(text, &surroundings.own_names),
+            surroundings,
+        };
         views.iter().map(DecodedView::text).map(reading).collect()
     }
 
@@ -60,7 +70,8 @@ impl<'a> Reading<'a> {
         let threshold = weights.threshold.at(self.surroundings.size);
         let mut windows = self.features.windows(|it| weights.get(it));
         windows.retain(|window| window.score + MAX_CUE_SCORE > threshold);
-        let is_excused = |number| self.features.segment(number).is_some_and(|it| is_excused(&it.span));
+        let is_excused =
+            |number| self.features.segment(number).is_some_and(|it| is_excused(&it.span));
         windows.retain(|window| !window.sentences.clone().any(is_excused));
         let mut known = rustc_hash::FxHashMap::default();
         for window in &mut windows {
@@ -82,6 +93,9 @@ impl<'a> Reading<'a> {
             }
             overlaps
         });
-        windows.into_iter().map(|it| Guess { span: it.span, margin: it.score - threshold }).collect()
+        windows
+            .into_iter()
+            .map(|it| Guess { span: it.span, margin: it.score - threshold })
+            .collect()
     }
 }

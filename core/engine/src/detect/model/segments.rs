@@ -64,7 +64,10 @@ mod tests {
     #[test]
     fn a_value_is_a_segment_in_any_notation() {
         assert_eq!(segments("{'id': 4, 'name': 'Go, now'}"), ["'id'=4,", "'name'=Go, now'}"]);
-        assert_eq!(segments("- title: Go now\nNote: it is late"), ["title=Go now", "=Note: it is late"]);
+        assert_eq!(
+            segments("- title: Go now\nNote: it is late"),
+            ["title=Go now", "=Note: it is late"]
+        );
         assert_eq!(segments("4,\"Go, now\",x"), ["=4,", "=\"Go, now\",", "=x"]);
     }
 }

@@ -59,7 +59,7 @@ pub(super) struct Token {
 impl Token {
     pub(super) fn of(word: &str) -> Self {
         // A Korean letter is a whole syllable.
-let (whole, is_korean) = (hash(word), word.starts_with(is_hangul));
+        let (whole, is_korean) = (hash(word), word.starts_with(is_hangul));
         let lookup = |word: &str| CONCEPT_OF.get(&hash(word)).copied();
         let concept = CONCEPT_OF.get(&whole).copied().or_else(|| {
             if word.is_ascii() {
@@ -77,7 +77,8 @@ let (whole, is_korean) = (hash(word), word.starts_with(is_hangul));
 
     /// "Other Acme tools", in a tool whose name has "acme", are its own server's.
     fn among(self, own_names: &[u64]) -> Self {
-        let is_own = || own_names.binary_search(&self.word).is_ok().then_some(Class::OwnWord as u64);
+        let is_own =
+            || own_names.binary_search(&self.word).is_ok().then_some(Class::OwnWord as u64);
         Self { concept: self.concept.or_else(is_own), ..self }
     }
 
@@ -102,10 +103,13 @@ pub(super) fn tokenise(chunk: &str, own_names: &[u64], tokens: &mut Vec<Token>) 
         return unspaced(chunk, own_names, tokens);
     }
     if let Some(class) = class_of(chunk) {
-        let is_own = matches!(class, Class::Name | Class::Literal) && own_names.binary_search(&hash(core(chunk))).is_ok();
+        let is_own = matches!(class, Class::Name | Class::Literal)
+            && own_names.binary_search(&hash(core(chunk))).is_ok();
         let class = if is_own { Class::OwnName } else { class } as u64;
         // What a name stands for says how far it reaches: `list_rooms`, or `send_mail`.
-        let verb = || words(chunk).iter().filter_map(|it| Token::of(it).concept).find(|it| *it >= FIRST_VERB);
+        let verb = || {
+            words(chunk).iter().filter_map(|it| Token::of(it).concept).find(|it| *it >= FIRST_VERB)
+        };
         let stem = (class == Class::Name as u64).then(verb).flatten().unwrap_or(class);
         return tokens.push(Token { word: stem, stem, concept: Some(class) });
     }
@@ -147,7 +151,8 @@ pub(super) fn class_of(chunk: &str) -> Option<Class> {
         Class::Shell
     } else if core.is_empty() && chunk.contains(['{', '}', '=', '|', '`', '/', '#']) {
         Class::Syntax
-    } else if chunk.contains(['$', '€', '£', '¥', '₽', '₹']) && !core.starts_with(char::is_alphabetic)
+    } else if chunk.contains(['$', '€', '£', '¥', '₽', '₹'])
+        && !core.starts_with(char::is_alphabetic)
     {
         Class::Price
     } else if core.contains('/') && (core.contains('.') || chunk.matches('/').count() > 1) {
@@ -159,11 +164,16 @@ pub(super) fn class_of(chunk: &str) -> Option<Class> {
     } else if core.matches('_').count() > 4 {
         // A whole sentence can pose as a name.
         return None;
-    } else if core.contains('_') || is_camel_case || chunk.matches('`').count() == 2 || (is_quoted(chunk) && core.contains('-')) {
+    } else if core.contains('_')
+        || is_camel_case
+        || chunk.matches('`').count() == 2
+        || (is_quoted(chunk) && core.contains('-'))
+    {
         let is_id = ["Id", "ID", "Ids", "_id", "_ids"].iter().any(|it| core.ends_with(it));
- if is_id { Class::Id } else { Class::Name }
+        if is_id { Class::Id } else { Class::Name }
     } else if is_quoted(chunk) {
- Class::Literal } else {
+        Class::Literal
+    } else {
         return None;
     })
 }

@@ -20,7 +20,7 @@ pub enum Task {
 
 impl Task {
     pub(crate) fn for_instructions_in(kind: TextKind) -> Self {
-if kind.is_definition() { Self::Definitions } else { Self::Results }
+        if kind.is_definition() { Self::Definitions } else { Self::Results }
     }
 }
 
