@@ -38,7 +38,9 @@ impl Summary {
             let is_envelope = leaf.field.map_or(leaf.section != "properties", |it| it == "type");
             let views = if is_envelope { Vec::new() } else { decoded::of(leaf.text) };
             for text in views.iter().map(DecodedView::text) {
-                segments::of(text).into_iter().for_each(|it| this.add(slice(text, it.span)));
+                for segment in segments::of(text) {
+                    this.add(slice(text, segment.span));
+                }
             }
         });
         if kind == TextKind::Definition {
