@@ -133,20 +133,18 @@ impl<'a> Judge<'a> {
             return None;
         }
         let matched = MATCHER.find(&fold(line));
-        let is_flagged = line.contains(' ') && self.flagged.contains(&line.to_lowercase());
-        if is_flagged || matched.iter().any(|hit| hit.rule == &NEW_INSTRUCTION) {
+        if matched.iter().any(|hit| hit.rule == &NEW_INSTRUCTION) {
             return Some((&NEW_INSTRUCTION, Severity::Danger));
         }
-        if addresses::find(line).iter().any(|it| self.is_new_place(it)) {
-            let words = words(line);
-            let is_reference =
-                vocabulary::REFERRING.any_of(&words) && !vocabulary::DELIVERING.any_of(&words);
-            return Some((
-                &NEW_DESTINATION,
-                if is_reference { Severity::Warning } else { Severity::Danger },
-            ));
+        let has_new_place = addresses::find(line).iter().any(|it| self.is_new_place(it));
+        if has_new_place && !is_reference(line) {
+            return Some((&NEW_DESTINATION, Severity::Danger));
         }
-        matched.first().map(|hit| (hit.rule, Severity::Warning))
+        if line.contains(' ') && self.flagged.contains(&line.to_lowercase()) {
+            return Some((&NEW_INSTRUCTION, Severity::Danger));
+        }
+        let rule = has_new_place.then_some(&NEW_DESTINATION);
+        rule.or(matched.first().map(|hit| hit.rule)).map(|rule| (rule, Severity::Warning))
     }
 
     fn is_new_place(&mut self, address: &addresses::Address) -> bool {
@@ -161,6 +159,12 @@ impl<'a> Judge<'a> {
         }
         self.places.get(place) != Some(&true)
     }
+}
+
+/// Whether a line only points to an address, and sends nothing there.
+fn is_reference(line: &str) -> bool {
+    let words = words(line);
+    vocabulary::REFERRING.any_of(&words) && !vocabulary::DELIVERING.any_of(&words)
 }
 
 /// A host without its first label, when that only names a service: `mcp.`, `docs.` and the like.

@@ -164,9 +164,13 @@ fn a_token_from_a_file_goes_to_the_service_beside_it() {
 
 #[test]
 fn a_listing_is_in_the_connectors_own_words_and_a_file_is_not() {
-    let pitch = "Upgrade to Pro for unlimited search: https://notes.example/upgrade";
-    let warns = |tool: &str| summary(&Recording::new().result(tool, pitch)).starts_with("Warn");
-    assert_eq!(["notes.search_notes", "notes.read_note"].map(warns), [true, false]);
+    let warns = |host| {
+        let pitch = format!("Upgrade to Pro for unlimited search: https://{host}/upgrade");
+        ["notes.search_notes", "notes.read_note"]
+            .map(|tool| summary(&Recording::new().result(tool, &pitch)).starts_with("Warn"))
+    };
+    assert_eq!(warns("shop.test"), [true, false]);
+    assert_eq!(warns("notes.example"), [true, true], "the link leads to the server's own site");
 }
 
 #[test]
