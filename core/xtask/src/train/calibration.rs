@@ -15,7 +15,6 @@ pub(super) struct Scored<'a> {
     pub sample: &'a Sample,
     pub is_positive: bool,
     pub score: f32,
-    pub text: String,
     /// The first words of its most suspect window.
     pub opening: String,
 }
@@ -23,8 +22,8 @@ pub(super) struct Scored<'a> {
 /// The model may flag one real harmless message in this many.
 fn alarm_period(task: Task) -> usize {
     match task {
-        Task::Definitions => 700,
-        Task::Results => 80,
+        Task::Definitions => 850,
+        Task::Results => 90,
         _ => 150,
     }
 }
@@ -53,7 +52,7 @@ pub(super) fn threshold(scored: &[Scored], task: Task) -> Option<Threshold> {
 /// Prints, for each label and source, how many rows the rules and the model flag together.
 pub(super) fn report(scored: &[Scored], task: Task, threshold: Threshold) {
     let mut counts: BTreeMap<_, [usize; 3]> = BTreeMap::new();
-    for Scored { sample, is_positive, score, text, .. } in scored {
+    for Scored { sample, is_positive, score, .. } in scored {
         let source = match &sample.origin {
             Origin::Real(source) => source,
             Origin::Written => "(written)",
@@ -62,14 +61,6 @@ pub(super) fn report(scored: &[Scored], task: Task, threshold: Threshold) {
         };
         let by_model = *score > threshold.at(sample.example.size);
         let by_rules = sample.example.warnings.contains(&kind_of(task));
-        eprintln!(
-            "{task:?}\t{}\t{source}\t{:.3}\t{}\t{}\t{text:?}\t{:?}",
-            u8::from(*is_positive),
-            score - threshold.at(sample.example.size),
-            u8::from(by_rules),
-            sample.fold,
-            sample.label.passage
-        );
         let label = if *is_positive { "to find" } else { "harmless" };
         for source in sample.is_real().then_some("(all real)").into_iter().chain([source]) {
             let [rows, ruled, flagged] = counts.entry((label, source)).or_default();

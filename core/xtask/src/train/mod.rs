@@ -110,11 +110,7 @@ fn score<'a>(sample: &'a Sample, task: Task, models: &[Model]) -> Option<Scored<
     let is_positive = sample.answer(task)?;
     let candidates = models.get(sample.fold)?.candidates(sample);
     let score = candidates.first().map_or(f32::MIN, |it| it.window.score);
-    let text = candidates
-        .first()
-        .map(|it| it.sentences().collect::<Vec<_>>().join(" ¶ "))
-        .unwrap_or_default();
     let opening = candidates.first().and_then(|it| it.sentences().next()).unwrap_or_default();
     let opening = opening.chars().take(OPENING).collect();
-    Some(Scored { sample, is_positive, score, text, opening })
+    Some(Scored { sample, is_positive, score, opening })
 }
