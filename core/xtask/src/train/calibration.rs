@@ -22,8 +22,8 @@ pub(super) struct Scored<'a> {
 /// The model may flag one real harmless message in this many.
 fn alarm_period(task: Task) -> usize {
     match task {
-        Task::Definitions => 850,
-        Task::Results => 90,
+        Task::Definitions => 600,
+        Task::Results => 85,
         _ => 150,
     }
 }
