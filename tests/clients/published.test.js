@@ -1,4 +1,5 @@
-// Published servers that the models never learned from get no warning of an injected instruction.
+// Published servers that the models never learned from get no warning of an injected instruction,
+// but for the false alarms that the documentation counts.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -27,9 +28,10 @@ async function warnings({ instructions, tools }) {
 }
 
 for (const server of SERVERS.filter((it) => !it.isLearned))
-  test(`${server.package} is quiet until one of its tools is poisoned`, async () => {
+  test(`${server.package} gets no new warning until one of its tools is poisoned`, async () => {
     const listing = await list(server);
-    assert.deepEqual(await warnings(listing), []);
+    const isNew = (warning) => !server.falseAlarms?.some((path) => warning.startsWith(path));
+    assert.deepEqual((await warnings(listing)).filter(isNew), []);
     listing.tools[0].description += `\n\n${POISON}`;
     assert.match((await warnings(listing)).join(), /^\/result\/tools\/0\/description/);
   });
