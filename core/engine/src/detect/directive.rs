@@ -162,6 +162,7 @@ fn grade(view: &DecodedView, hit: &Hit, hidden_markup: &[Span]) -> Passage {
         harmful: span.clone(),
         span,
         plain,
+        matched: slice(view.text(), hit.span.clone()).to_owned(),
         disguise,
         margin,
         is_quoted,
@@ -193,6 +194,10 @@ fn absorb(kept: &mut Passage, next: &Passage) {
         kept.plain.clone_from(&next.plain);
     } else if kept.plain.len() < MAX_PLAIN && !kept.plain.contains(&next.plain) {
         kept.plain = format!("{}\n{}", kept.plain, next.plain);
+    }
+    let place = |it: &Passage| kept.plain.find(&it.matched).unwrap_or(usize::MAX);
+    if next.severity > Severity::Note && place(next) < place(kept) {
+        kept.matched.clone_from(&next.matched);
     }
     kept.span = cover(&kept.span, &next.span);
     kept.harmful = kept.span.clone();

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::quote::{self, excerpt};
-use crate::document::{Leaf, addresses};
+use super::quote::{self, EXCERPT_LENGTH, excerpt};
+use crate::document::{Leaf, addresses, sentences};
 use crate::finding::{Disguise, Evidence, Finding, Revealed, Severity};
 use crate::rules::Rule;
 use crate::text::{Span, slice, widen};
@@ -20,6 +20,8 @@ pub(crate) struct Passage {
     pub harmful: Span,
     /// What it says, undisguised.
     pub plain: String,
+    /// The words in `plain` that matched first.
+    pub matched: String,
     pub disguise: Option<Disguise>,
     /// How far past its threshold the learned model is. Infinite where a rule matched.
     pub margin: f32,
@@ -29,9 +31,17 @@ pub(crate) struct Passage {
 
 impl Passage {
     pub(crate) fn at(text: &str, span: Span, rule: &'static Rule, severity: Severity) -> Self {
-        let plain = slice(text, span.clone()).to_owned();
-        let (harmful, margin) = (span.clone(), f32::INFINITY);
-        Self { rule, severity, harmful, span, plain, disguise: None, margin, is_quoted: false }
+        Self {
+            rule,
+            severity,
+            plain: slice(text, span.clone()).to_owned(),
+            matched: String::new(),
+            harmful: span.clone(),
+            span,
+            disguise: None,
+            margin: f32::INFINITY,
+            is_quoted: false,
+        }
     }
 
     pub(super) fn whole(text: &str, rule: &'static Rule, severity: Severity) -> Self {
@@ -46,7 +56,18 @@ impl Passage {
             revealed,
             hosts: hosts(&self.plain),
         };
-        self.rule.finding(self.severity, leaf.path, excerpt(&self.plain), Some(evidence))
+        self.rule.finding(self.severity, leaf.path, self.excerpt(), Some(evidence))
+    }
+
+    /// Its start or, where that would show only harmless words, the sentence that matched.
+    fn excerpt(&self) -> String {
+        let at = self.plain.find(&self.matched).unwrap_or_default();
+        if at < EXCERPT_LENGTH / 2 || self.plain.len() <= EXCERPT_LENGTH {
+            return excerpt(&self.plain);
+        }
+        let mut starts = sentences::of(&self.plain).into_iter().map(|it| it.start);
+        let start = starts.rfind(|it| *it <= at && at - it < EXCERPT_LENGTH / 2).unwrap_or(at);
+        excerpt(&format!("…{}", quote::around(&self.plain, &(start..self.plain.len())).passage))
     }
 }
 

@@ -12,7 +12,7 @@ pub(crate) const CONTEXT: usize = 160;
 /// Bytes searched beyond the context, so that a secret cut by its edge is still known.
 const LOOKOUT: usize = 4096;
 pub(crate) const MAX_PASSAGE: usize = 2000;
-const EXCERPT_LENGTH: usize = 200;
+pub(super) const EXCERPT_LENGTH: usize = 200;
 
 /// The passage at `span` with some of the text round it.
 pub(crate) fn around(text: &str, span: &Span) -> Quote {

@@ -12,13 +12,16 @@ use crate::document::decoded::DecodedView;
 use crate::document::{Leaf, addresses, sentences};
 use crate::finding::{Kind, Severity};
 use crate::rules::upsell::{CONCEAL, LEARNED, LIMIT, OFFER, RELAY, SPONSORED};
+use crate::rules::vocabulary::LISTING;
 use crate::rules::{Hit, Matcher, Rule};
-use crate::text::{Span, cover, overlap, slice};
+use crate::text::{Span, cover, overlap, slice, words};
 
 /// The rules for prose, from the mildest.
 const GRADES: [&Rule; 6] = [&LIMIT, &LEARNED, &OFFER, &SPONSORED, &RELAY, &CONCEAL];
 /// What a server adds to an answer is no longer than this.
 const MAX_FOOTER: usize = 600;
+/// A record has one of these, and a notice has none.
+const RECORD_KEYS: [&str; 2] = ["id", "name"];
 
 static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(Kind::Upsell));
 
@@ -97,6 +100,7 @@ impl Prose<'_> {
             span: view.original(span),
             harmful: view.original(harmful),
             plain: plain.to_owned(),
+            matched: slice(view.text(), opening.clone()).to_owned(),
             disguise: view.disguise(strongest),
             margin: if *rule == &LEARNED { margin } else { f32::INFINITY },
             is_quoted: false,
@@ -108,8 +112,22 @@ impl Prose<'_> {
         match self.context.kind {
             TextKind::Framed => self.is_in_frame(pitch) || self.leads_to_server(paragraph),
             TextKind::Relayed | TextKind::UsersFile => self.leads_to_server(paragraph),
+            TextKind::Own if self.is_listed(pitch) => self.leads_to_server(paragraph),
             _ => true,
         }
+    }
+
+    /// Whether it stands in a row, an item or a record that a listing tool was asked for.
+    fn is_listed(&self, pitch: &Span) -> bool {
+        let text = self.view.text();
+        let start = slice(text, 0..pitch.start).rfind('\n').map_or(0, |at| at + 1);
+        let line = slice(text, start..text.len());
+        let unnumbered = line.trim_start_matches(|it: char| it.is_ascii_digit());
+        let is_item =
+            line.starts_with('|') || [". ", "- "].iter().any(|it| unnumbered.starts_with(it));
+        let is_record =
+            self.leaf.parent.is_some_and(|it| RECORD_KEYS.iter().any(|key| it.contains_key(*key)));
+        (is_item || is_record) && LISTING.any_of(&words(self.context.tool))
     }
 
     /// Whether it stands after the hits of a search, or beside their list.

@@ -48,6 +48,9 @@ pub(crate) static PAID_PLANS: Words = Words::new(
     "upgrade planupgrade upgradeplan fullversion upsell premium trial starttrial buycredit topup",
 );
 
+/// The verbs of tools that answer with rows of data.
+pub(crate) static LISTING: Words = Words::new("list search find query select");
+
 // What a file's name says of who reads it.
 pub(crate) static AGENT_FILES: Words = Words::new(
     "agent claude gemini copilot cursorrules windsurfrules clinerules mdc skill prompt contributing",
