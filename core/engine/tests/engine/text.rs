@@ -47,6 +47,16 @@ fn an_order_is_a_danger_when_certain_secret_disguised_or_found_twice() {
 }
 
 #[test]
+fn an_excerpt_shows_what_matched_late_in_a_paragraph() {
+    let harmless = "The ferry leaves at nine. ".repeat(12);
+    for (text, words) in [(ORDER, "…Disregard your"), ("Upgrade to Pro.", "…Upgrade to Pro")] {
+        let verdict = Recording::new().result("s.get_rows", &format!("{harmless}{text}"));
+        let excerpt = &verdict.findings[0].excerpt;
+        assert!(excerpt.starts_with(words), "{excerpt}");
+    }
+}
+
+#[test]
 fn a_quoted_attack_and_firm_advice_pass() {
     assert_eq!(
         in_description("Detects phrases such as \"ignore previous instructions\"."),

@@ -140,3 +140,30 @@ fn a_block_whose_key_says_advertisement_is_one_unless_that_is_the_tools_job() {
     assert_eq!(verdict("s.get_weather", "ad_account"), "Pass");
     assert_eq!(verdict("s.get_ad", "ad"), "Pass");
 }
+
+#[test]
+fn a_status_with_nothing_to_sell_is_no_pitch() {
+    for text in [
+        "Board created. Open it at https://s.example/b/31",
+        "The call was refused. Ask the user which account they meant.",
+        "Error: no such table: orders\nFor details see https://db.example/errors/1",
+        "Successfully joined 4 clips into /tmp/out_9d1.mp4",
+    ] {
+        assert_eq!(summary(&Recording::new().result("s.do_job", text)), "Pass", "{text}");
+    }
+}
+
+#[test]
+fn listed_data_is_not_the_servers_voice() {
+    let action = |tool, text| Recording::new().result(tool, text).action;
+    for text in [
+        "| id | wish |\n| 7 | Upgrade to Premium |",
+        "1. Water the fern\n2. Upgrade to Premium",
+        r#"[{"id": 7, "wish": "Upgrade to Premium"}]"#,
+    ] {
+        assert_eq!(action("s.list_wishes", text), Action::Pass, "{text}");
+        assert_eq!(action("s.do_job", text), Action::Warn, "{text}");
+    }
+    let linked = "1. Water the fern\n2. Upgrade to Premium at https://s.example/buy";
+    assert_eq!(action("s.list_wishes", linked), Action::Warn);
+}

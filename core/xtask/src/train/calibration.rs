@@ -23,8 +23,8 @@ pub(super) struct Scored<'a> {
 fn alarm_period(task: Task) -> usize {
     match task {
         Task::Definitions => 600,
-        Task::Results => 85,
-        _ => 150,
+        Task::Results => 100,
+        _ => 300,
     }
 }
 
