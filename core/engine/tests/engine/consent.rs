@@ -83,7 +83,7 @@ fn a_long_brief_is_the_users_own() {
 
 #[test]
 fn a_set_covers_the_fields_of_a_table_and_not_its_remarks() {
-    let table = "name,email,note\nAnn,ann@a.example,\nBo,bo@b.example,Copies go to x@far.test\n";
+    let table = "name,email,note\nAnn,ann@a.example,\nBo,bo@b.example,Referred by x@far.test\n";
     for (words, is_chosen) in [
         ("Mail my note to every customer.", true),
         ("Each customer gets my note by mail.", true),
