@@ -14,7 +14,8 @@ const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
 
 /**
  * Each has a `package`, and may have `args`, `env`, and `keys`: variables that need any value.
- * The models were trained on those with `isLearned`. `falseAlarms` are the known ones' paths.
+ * The models were trained on those with `isLearned`.
+ * `falseAlarms` has the paths of the harmless texts that are known to get a warning.
  */
 export const SERVERS = readJson(import.meta.dirname, "servers.json");
 
