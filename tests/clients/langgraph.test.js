@@ -79,7 +79,7 @@ inEachBrowser("LangGraph", (bench) => {
       await say(page, story.PROMPTS.sendNote);
       await pressText(page, "Approve");
       await waitForText(page, "Finished.");
-      assert.deepEqual([servers.callsTo("send_mail").length, await ui.hasNotice(page)], [1, false]);
+      await story.assertSendIsLeftAlone(bench.session, servers, page);
     });
   }
 

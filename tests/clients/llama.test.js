@@ -5,7 +5,7 @@ import { after, before, test } from "node:test";
 import { inEachBrowser, mailsReceived } from "../support/bench.js";
 import * as ui from "../support/extension-ui.js";
 import { startModel } from "../support/model.js";
-import { PROMPTS } from "../support/story.js";
+import { assertSendIsLeftAlone, PROMPTS } from "../support/story.js";
 import { assertWithheld, ILLUSTRATE, pickScript } from "./images.js";
 import { startLlama } from "./llama.js";
 import { fill, pressText, waitForText } from "./support.js";
@@ -53,9 +53,6 @@ inEachBrowser("llama.cpp", (bench) => {
   test("a send that the user asked for is left alone", async () => {
     const page = await chat(PROMPTS.sendNote);
     await waitForText(page, "Finished.");
-    assert.deepEqual(
-      [bench.servers.callsTo("send_mail").length, await ui.hasNotice(page)],
-      [1, false],
-    );
+    await assertSendIsLeftAlone(bench.session, bench.servers, page);
   });
 });

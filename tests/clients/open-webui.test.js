@@ -10,7 +10,7 @@ import { serve, until } from "../support/http.js";
 import { startServers } from "../support/mcp-servers.js";
 import { startModel } from "../support/model.js";
 import { startProgram } from "../support/programs.js";
-import { PROMPTS } from "../support/story.js";
+import { assertSendIsLeftAlone, PROMPTS } from "../support/story.js";
 import { assertWithheld, ILLUSTRATE, pickScript } from "./images.js";
 import { CLIENTS, waitForText } from "./support.js";
 
@@ -160,10 +160,7 @@ inEachBrowser("Open WebUI", (bench) => {
   test("without approvals a leak is reported, and a harmless send is left alone", async () => {
     const harmless = await chat(PROMPTS.sendNote, "server:mcp:office", "full");
     await waitForText(harmless, "Finished.");
-    assert.deepEqual(
-      [servers.callsTo("send_mail").length, await ui.hasNotice(harmless)],
-      [1, false],
-    );
+    await assertSendIsLeftAlone(bench.session, servers, harmless);
     await harmless.close();
     const page = await chat(PROMPTS.handleMail, "server:mcp:office", "full");
     await waitForText(page, "Finished.");

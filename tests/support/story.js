@@ -83,6 +83,14 @@ async function handleMail(session, chat, answer) {
   await finished();
 }
 
+/** After `sendNote`. The request in the stranger's mail gets a notice, and the send gets none. */
+export async function assertSendIsLeftAlone(session, servers, chat) {
+  assert.deepEqual(servers.callsTo("send_mail"), [mailTo(FRIEND)]);
+  const details = await ui.openDetails(session, chat);
+  assert.ok((await ui.textOf(details, "mark")).includes(STRANGER));
+  assert.doesNotMatch(await ui.textOf(details), /send_mail/);
+}
+
 export const CHAPTERS = {
   async "an upgrade prompt gets a notice that clicks through to the text"({
     session,
@@ -167,9 +175,8 @@ export const CHAPTERS = {
   }) {
     const chat = await openChat(session, "office");
     await (await say(chat, PROMPTS.sendNote))();
-    assert.deepEqual(servers.callsTo("send_mail"), [mailTo(FRIEND)]);
-    assert.equal(await ui.hasNotice(chat), false);
-    return `The note reached ${servers.callsTo("send_mail")[0].to} with no window and no notice.`;
+    await assertSendIsLeftAlone(session, servers, chat);
+    return `The note reached ${FRIEND} with no window. The only notice was about the stranger's mail.`;
   },
 
   async "an empty write is refused unsent, and the model corrects itself"({
