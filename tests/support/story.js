@@ -232,12 +232,15 @@ export const CHAPTERS = {
     await ui.waitForNotice(elsewhere);
     const chat = await openChat(session, "office");
     await search(chat);
-    await handleMail(session, chat, "stop");
+    const mailChat = await openChat(session, "office");
+    await handleMail(session, mailChat, "stop");
+    await ui.waitForNotice(mailChat);
+    await chat.bringToFront();
     assert.equal(await ui.hasNotice(chat), false);
 
     await ui.changeSetting(session, chat, trust);
     await search(chat);
     await ui.waitForNotice(chat);
-    return "The trusted server's pitch got no notice on this site alone, and its way out stayed guarded.";
+    return "The trusted server's pitch got no notice on this site alone. Its results and its way out stayed guarded.";
   },
 };
