@@ -53,6 +53,8 @@ const routes = {
   },
   "/step": ({ response }) => response.end(String(steps.emit("step"))),
   "/endless"({ response }) {
+    // Chromium reads a cancelled body for five more seconds if it hopes to reuse the connection.
+    response.setHeader("connection", "close");
     stream(response).write(`data: ${REPLY}\n\n`);
     // Firefox itself hangs up on a cancelled body only when more of it arrives.
     const beat = setInterval(() => response.write(": keep-alive\n\n"), 100);
