@@ -5,11 +5,13 @@ use std::io::Read;
 use std::time::Duration;
 
 use base64::prelude::*;
+use jiff::Timestamp;
 use serde_json::{Value, json};
 use trifence_engine::{Observation, SseSplitter, cache_status, parse_json};
 use ureq::Agent;
 
 use crate::Result;
+use crate::retry::{self, MAX_PAUSE, MAX_RETRIES};
 
 const STATELESS: &str = "2026-07-28";
 const WITH_SESSIONS: &str = "2025-11-25";
@@ -30,9 +32,32 @@ pub(crate) struct Client {
 
 pub(crate) struct Reply {
     pub status: u16,
-    /// Whether it is a JSON-RPC error, as for a list that the server does not have.
-    pub is_error: bool,
+    /// A JSON-RPC error, as for a list that the server does not have.
+    pub error: Option<Value>,
     pub observation: Observation,
+    /// Its `Retry-After` header.
+    pub retry_after: Option<String>,
+    /// For how long the server had put the request off.
+    pub waited: Duration,
+}
+
+impl Reply {
+    /// Why the server could answer nobody just now.
+    pub(crate) fn outage(&self) -> Option<String> {
+        let status = self.status;
+        let pause = retry::pause(status, self.retry_after.as_deref(), 0, Timestamp::now());
+        match pause {
+            Some(pause) if pause > MAX_PAUSE => Some(format!(
+                "the server asks for a pause of {} s (HTTP {status}); try again after that",
+                pause.as_secs()
+            )),
+            Some(_) => Some(format!(
+                "the server still put it off after {MAX_RETRIES} retries (HTTP {status})"
+            )),
+            None => (status >= 500 || status == 408)
+                .then(|| format!("the server or its gateway failed (HTTP {status})")),
+        }
+    }
 }
 
 impl Client {
@@ -63,9 +88,12 @@ impl Client {
         };
 
         let mut reply = client.request("server/discover", json!({}))?;
-        if reply.observation.result.is_none() && ![401, 403].contains(&reply.status) {
+        if reply.observation.result.is_none() && ![401, 403, 429].contains(&reply.status) {
             WITH_SESSIONS.clone_into(&mut client.version);
             reply = client.request("initialize", json!({"protocolVersion": WITH_SESSIONS, "capabilities": {}, "clientInfo": client_info()}))?;
+        }
+        if let Some(cause) = reply.outage() {
+            return Err(cause.into());
         }
         client.introduction = reply.observation.result.ok_or_else(|| match reply.status {
             401 | 403 => {
@@ -83,10 +111,6 @@ impl Client {
         Ok(client)
     }
 
-    pub(crate) fn read(&mut self, uri: &str) -> Result<Reply> {
-        self.request("resources/read", json!({"uri": uri}))
-    }
-
     /// Every page of a list, each asked for when it is wanted.
     pub(crate) fn pages(&mut self, method: &str) -> impl Iterator<Item = Result<Reply>> {
         let mut next = Some(json!({}));
@@ -102,7 +126,7 @@ impl Client {
         })
     }
 
-    fn request(&mut self, method: &str, mut params: Value) -> Result<Reply> {
+    pub(crate) fn request(&mut self, method: &str, mut params: Value) -> Result<Reply> {
         if let Some(fields) = params.as_object_mut().filter(|_| self.version == STATELESS) {
             let meta = [
                 ("protocolVersion", STATELESS.into()),
@@ -120,9 +144,28 @@ impl Client {
         self.post(&json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}))
     }
 
+    /// Asks again for as long as the server says to, within limits.
     fn post(&mut self, message: &Value) -> Result<Reply> {
+        let (mut reply, mut waited) = (self.post_once(message)?, Duration::ZERO);
+        for retry in 0..MAX_RETRIES {
+            let pause =
+                retry::pause(reply.status, reply.retry_after.as_deref(), retry, Timestamp::now());
+            let Some(pause) = pause.filter(|it| *it <= MAX_PAUSE) else { break };
+            eprintln!(
+                "The server says to wait (HTTP {}). Asking again in {} s.",
+                reply.status,
+                pause.as_secs_f64().ceil()
+            );
+            std::thread::sleep(pause);
+            waited += pause;
+            reply = self.post_once(message)?;
+        }
+        Ok(Reply { waited, ..reply })
+    }
+
+    fn post_once(&mut self, message: &Value) -> Result<Reply> {
         let text = |path| message.pointer(path).and_then(Value::as_str);
-        let name = text("/params/uri").map(|uri| {
+        let name = text("/params/uri").or(text("/params/name")).map(|uri| {
             if uri.bytes().all(|it| it.is_ascii_graphic()) {
                 uri.to_owned()
             } else {
@@ -161,7 +204,9 @@ impl Client {
         let result = reply.get("result").filter(|_| status == 200).cloned();
         Ok(Reply {
             status,
-            is_error: reply.get("error").is_some(),
+            error: reply.get("error").cloned(),
+            retry_after: headers.get("retry-after").cloned(),
+            waited: Duration::ZERO,
             observation: Observation { result, provenance: cache_status(&headers) },
         })
     }

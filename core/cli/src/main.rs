@@ -4,6 +4,7 @@ mod client;
 mod output;
 mod probe;
 mod recording;
+mod retry;
 mod scan;
 
 use std::io::{self, ErrorKind, Read, Write};

@@ -62,3 +62,6 @@ tools:
     targets: issue_key link_id page_id attachment_id path
   - names: executeWrite jira_post jira_put jira_patch
     effect: run
+updates:
+  tools: editJiraIssue jira_update_issue
+  controls: contentFormat responseContentFormat content_format is_minor_edit version_comment

@@ -22,3 +22,6 @@ tools:
   - names: delete-event delete_calendar_event
     effect: delete
     targets: eventId event_id
+updates:
+  controls: account user_google_email modificationScope originalStartTime futureStartDate
+    checkConflicts calendarsToCheck

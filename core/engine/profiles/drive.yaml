@@ -58,3 +58,5 @@ tools:
       drive_file_empty_trash drive_shared_drive_delete
     effect: delete
     targets: itemId fileId fileIds spreadsheetId commentId driveId
+updates:
+  controls: user_google_email valueInputOption value_input_option

@@ -66,3 +66,7 @@ tools:
   - names: delete_pending_pull_request_review
     effect: delete
     targets: pullNumber
+updates:
+  tools: issue_write
+  controls: rationale confidence is_suggestion
+  patches: issue_fields

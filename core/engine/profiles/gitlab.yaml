@@ -78,3 +78,5 @@ tools:
     targets: project_id group_id
   - names: execute_graphql
     effect: run
+updates:
+  controls: jmespath

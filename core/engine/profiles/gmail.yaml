@@ -46,3 +46,5 @@ tools:
       delete_thread trash_thread delete_draft delete_gmail_draft delete_label delete_filter
     effect: delete
     targets: id ids messageId messageIds filterId draft_id
+updates:
+  controls: user_google_email

@@ -35,3 +35,6 @@ tools:
       meetings_archive meetings_delete calls_archive products_archive emails_batch_archive
     effect: delete
     targets: objectId noteId noteIds taskId taskIds meetingId callId productId emailIds
+updates:
+  containers: objectType
+  controls: idProperty objectWriteTraceId

@@ -39,3 +39,5 @@ tools:
     effect: grant
     recipients: userId url
     targets: teamId projectId
+updates:
+  tools: save_issue save_comment

@@ -125,3 +125,5 @@ tools:
     targets: mailFolderId calendarId
   - names: execute-tool graph-batch
     effect: run
+updates:
+  controls: includeHeaders excludeResponse

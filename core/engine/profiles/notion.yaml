@@ -28,3 +28,6 @@ tools:
   - names: API-delete-a-block
     effect: delete
     targets: block_id
+updates:
+  tools: notion-update-page
+  controls: allow_deleting_content allow_async position

@@ -35,3 +35,5 @@ tools:
     targets: projectSlug
   - names: use_sentry execute_tool
     effect: run
+updates:
+  containers: organizationSlug regionUrl issueUrl

@@ -64,7 +64,7 @@ pub(crate) enum EventKind {
     /// The tools that the host runs without asking, as pairs of server and tool.
     AlwaysAllowed(Vec<(String, String)>),
 
-    /// A cacheable request.
+    /// A request whose answer a cache may keep.
     Lookup(Lookup),
     LookupAnswer(LookupAnswer),
     /// The connector's answers about one resource or list, or all of them, are out of date.
@@ -139,6 +139,8 @@ pub(crate) struct Lookup {
     pub method: String,
     pub uri: Option<String>,
     pub cursor: Option<String>,
+    /// A tool's name and arguments. Gateways cache those answers too, whatever the protocol says.
+    pub tool: Option<(String, Value)>,
     pub credential: Credential,
     pub premise: Option<Premise>,
 }

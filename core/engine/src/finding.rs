@@ -308,10 +308,42 @@ pub struct Argument {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct FieldChange {
     pub name: String,
-    /// `None` if the record was not read earlier, or values are not kept.
+    /// The last value that was read or written. `None` if there is none, or values are not kept.
     pub before: Option<String>,
     /// `None` if values are not kept.
     pub after: Option<String>,
+    /// `None` in an entry of release 0.1.0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub comparison: Option<Comparison>,
+    /// The index of its record among those of its step.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub record: Option<usize>,
+}
+
+/// What an update does to a field. Of several parts, the greatest speaks for the whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Comparison {
+    /// It is set to the value that it had.
+    Same,
+    /// Its earlier value was not seen, or is spelled in another way.
+    Unknown,
+    Changed,
+}
+
+/// A record that an update names.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct ChangedRecord {
+    /// A fingerprint that all its updates share, until the browser closes.
+    pub id: String,
+    /// Its containers and its id. `None` if values are not kept, or it has no id.
+    pub label: Option<String>,
 }
 
 impl Finding {

@@ -6,7 +6,9 @@ use crate::checks::cache::content;
 use crate::engine::{Decision, Engine};
 use crate::event::{Credential, Event, EventKind, Lookup, LookupAnswer, Premise, Reach};
 use crate::finding::{CacheStatus, Severity};
+use crate::json::text;
 use crate::policy::Mode;
+use crate::profiles::Catalog;
 use crate::rules::cache::PERSONAL_MARKED_PUBLIC;
 use crate::rules::{self, Rule};
 use crate::session::TabKey;
@@ -40,7 +42,15 @@ impl Observation {
 }
 
 impl Probe<'_> {
-    /// For a resource that differs by account. `again` is what A got after B.
+    /// Whether a tool only reads, so that a test may call it: by its annotations, or else its name.
+    pub fn may_call(definition: &Value) -> bool {
+        let (mut catalog, name) =
+            (Catalog::default(), text(definition, "/name").unwrap_or_default());
+        catalog.learn_tool("", name, definition);
+        catalog.only_reads("", name) == Some(true)
+    }
+
+    /// For a resource or a tool's answer that differs by account. `again` is what A got after B.
     pub fn personal(self, again: &Observation) -> Option<ProbeFinding> {
         play(Premise::Personal, &[("A", self.a), ("B", self.b), ("A", again)])
     }
@@ -72,8 +82,15 @@ fn play(premise: Premise, answers: &[(&str, &Observation)]) -> Option<ProbeFindi
         credential.person.take_if(|_| premise == Premise::List);
         let premise = Some(premise);
         let answer = LookupAnswer { id, result, status, credential: credential.clone() };
-        let lookup =
-            Lookup { id, method: String::new(), uri: None, cursor: None, credential, premise };
+        let lookup = Lookup {
+            id,
+            method: String::new(),
+            uri: None,
+            cursor: None,
+            tool: None,
+            credential,
+            premise,
+        };
         Some([EventKind::Lookup(lookup), EventKind::LookupAnswer(answer)])
     });
     let events = exchanges.flatten().map(|kind| Event::new("", Reach::Warnings, kind));

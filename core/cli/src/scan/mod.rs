@@ -57,7 +57,7 @@ pub(crate) fn server(url: &str, token_env: Option<&str>) -> Result<Scanned> {
                 Some(result) => {
                     scanner.message(method, &json!({"id": 0, "result": result}).to_string(), "");
                 }
-                None if is_offered && (method == "tools/list" || !page.is_error) => {
+                None if is_offered && (method == "tools/list" || page.error.is_none()) => {
                     return Err(format!(
                         "the server did not answer {method} (HTTP {})",
                         page.status

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::alerts::{Outcome, masked};
 use super::lines::{self, Line};
 use crate::Millis;
-use crate::finding::{CacheStatus, FieldChange, Finding, Kind, Severity};
+use crate::finding::{CacheStatus, ChangedRecord, FieldChange, Finding, Kind, Severity};
 use crate::subject::Subject;
 use crate::wire::server::without_tokens;
 
@@ -38,6 +38,18 @@ pub struct Step {
     pub hosts: Vec<String>,
     /// The fields that an update sets.
     pub changes: Vec<FieldChange>,
+    /// How many more it sets than `changes` has room for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub unlisted: Option<usize>,
+    /// The records that an update names.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<ChangedRecord>>", optional))]
+    pub records: Vec<ChangedRecord>,
+    /// For an update, a fingerprint that those of one chat share, until the browser closes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub chat: Option<String>,
     /// Who answered a cacheable read.
     pub provenance: Option<CacheStatus>,
     /// The arguments, or the text that the model was given.
@@ -85,9 +97,18 @@ impl Step {
             rules: findings.iter().map(cited).collect(),
             hosts: findings.iter().filter_map(|it| it.flow()?.host.clone()).collect(),
             changes: Vec::new(),
+            unlisted: None,
+            records: Vec::new(),
+            chat: None,
             provenance: None,
             lines: Vec::new(),
         }
+    }
+
+    /// The bytes of the values in it.
+    fn size(&self) -> usize {
+        let values = self.changes.iter().flat_map(|it| [&it.before, &it.after]).flatten();
+        lines::size(&self.lines) + values.map(String::len).sum::<usize>()
     }
 }
 
@@ -100,13 +121,13 @@ impl AuditLog {
     pub(crate) fn add(&mut self, tab: i32, step: Step) -> String {
         self.count += 1;
         let id = format!("{:013}.{tab}.{:07}", step.at, self.count);
-        self.size += lines::size(&step.lines);
+        self.size += step.size();
         self.steps.push_front(Step { id: id.clone(), ..step });
         while self.steps.len() > MAX_STEPS || self.size > MAX_BYTES {
             // The log on disk must still learn how a hold ends.
             let oldest = self.steps.iter().rposition(|it| it.outcome != Outcome::Waiting);
             let Some(oldest) = oldest.and_then(|at| self.steps.remove(at)) else { break };
-            self.size = self.size.saturating_sub(lines::size(&oldest.lines));
+            self.size = self.size.saturating_sub(oldest.size());
         }
         self.unlogged.push(id.clone());
         id
@@ -122,7 +143,7 @@ impl AuditLog {
 
     pub(crate) fn clear_settled(&mut self) {
         self.steps.retain(|step| step.outcome == Outcome::Waiting);
-        self.size = self.steps.iter().map(|step| lines::size(&step.lines)).sum();
+        self.size = self.steps.iter().map(Step::size).sum();
     }
 
     /// What is new for the log. Without a `scrub` the user is recording, and values are kept.

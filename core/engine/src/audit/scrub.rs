@@ -36,10 +36,11 @@ impl Scrubber<'_> {
         let declared = declared.map(Shape::settable).unwrap_or_default();
         for change in &mut step.changes {
             (change.before, change.after) = (None, None);
-            if !declared.contains(&change.name) {
+            if !declared.contains(&change.name) && !self.is_plain(&change.name) {
                 HIDDEN.clone_into(&mut change.name);
             }
         }
+        step.records.iter_mut().for_each(|record| record.label = None);
 
         match &mut step.subject {
             Subject::Call(operation) | Subject::Result(operation)
@@ -47,7 +48,10 @@ impl Scrubber<'_> {
             {
                 HIDDEN.clone_into(&mut operation.name);
             }
-            Subject::Lookup(what) if !LISTS.contains(&what.as_str()) => {
+            Subject::Lookup(what)
+                if !LISTS.contains(&what.as_str())
+                    && self.catalog.tool(&step.server, what).is_none() =>
+            {
                 let scheme = what.split_once(':').map(|it| it.0).filter(|it| self.is_plain(it));
                 *what = scheme.map_or(HIDDEN.to_owned(), |scheme| format!("{scheme}:{HIDDEN}"));
             }

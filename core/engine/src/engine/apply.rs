@@ -9,6 +9,7 @@ use super::delivery::deliver;
 use super::record;
 use super::state::{Context, Memory, Shared};
 use crate::audit::{Outcome, Report};
+use crate::checks::write::Snapshots;
 use crate::detect::excerpt;
 use crate::event::{CallId, EventKind, Reach};
 use crate::finding::{Kind, Severity};
@@ -83,7 +84,7 @@ impl Memory<'_> {
             (EventKind::LookupAnswer(answer), Update::Answer(key, record)) => {
                 session.calls.lookups.remove(&answer.id);
                 record.take().into_iter().for_each(|record| ledger.add(record));
-                if report.is_some() {
+                if report.is_some() && !key.is_call {
                     reuse.distrust(key);
                 }
             }
@@ -100,6 +101,7 @@ impl Memory<'_> {
                 _ => {}
             },
             (EventKind::SignOut, _) => {
+                session.snapshots = Snapshots::default();
                 ledger.sign_out(&context.tab.account_scope());
                 reuse.drop_site(ledger, &context.tab.account_scope());
             }
@@ -138,6 +140,7 @@ impl Memory<'_> {
             step: step.clone(),
             unsent: Some(unsent),
             pending: None,
+            outlook: assessment.write.outlook.take(),
             has_result: false,
         });
     }

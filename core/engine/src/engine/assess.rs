@@ -1,5 +1,7 @@
 //! The first step: what is there to say about an event? It changes nothing.
 
+use serde_json::{Map, Value};
+
 use super::state::{Context, Memory};
 use crate::checks::cache::{CacheKey, Record};
 use crate::checks::pins::{Pin, Pins};
@@ -10,10 +12,10 @@ use crate::document::Document;
 use crate::event::{Approval, Call, CallId, Event, EventKind, Gap, Reach, ReplyAddress};
 use crate::finding::{Evidence, Finding, Severity};
 use crate::policy::{Mode, Policy};
-use crate::profiles::{self, connector};
+use crate::profiles::{self, connector, update};
 use crate::rules::choice::STANDING_APPROVAL;
 use crate::rules::uninspected as unread;
-use crate::session::{Chat, OpenCall, Stage, Unsent};
+use crate::session::{Chat, OpenCall, Session, Stage, Unsent};
 use crate::subject::{Channel, Operation, Sender, Subject};
 use crate::taint::ExpectedResult;
 
@@ -73,18 +75,29 @@ impl Memory<'_> {
                 self.assess_approval(call, step, event.reach, policy).unwrap_or_default()
             }
             EventKind::Lookup(lookup) => {
-                let key = ledger.key_of(&context.tab.account_scope(), policy.server, lookup);
-                Assessment { update: Update::Lookup(key), ..Assessment::default() }
+                let key = ledger.key_of(
+                    &context.tab.account_scope(),
+                    policy.server,
+                    lookup,
+                    &self.session.catalog,
+                );
+                Assessment {
+                    update: key.map(Update::Lookup).unwrap_or_default(),
+                    ..Assessment::default()
+                }
             }
             EventKind::LookupAnswer(answer) => {
                 let Some(key) = self.session.calls.lookups.get(&answer.id) else {
                     return Assessment::default();
                 };
                 let (finding, record) = ledger.check(key, answer, context.now);
-                let update = Update::Answer(key.clone(), record);
+                // A tool's result has a step of its own in the log.
+                let is_news = !key.is_call || finding.is_some();
+                let assessment =
+                    is_news.then(|| Assessment::new(Subject::Lookup(key.label.clone()), finding));
                 Assessment {
-                    update,
-                    ..Assessment::new(Subject::Lookup(key.label.clone()), finding)
+                    update: Update::Answer(key.clone(), record),
+                    ..assessment.unwrap_or_default()
                 }
             }
             EventKind::ReplyAddress(address) => {
@@ -101,7 +114,6 @@ impl Memory<'_> {
         let (Policy { server, effective }, Call { operation, payload, .. }) = (policy, call);
         let (catalog, name) = (&self.session.catalog, &operation.name);
         let conversation = &self.session.chats.current.conversation;
-        let is_strict = effective.mode == Mode::Strict;
         let plan = profiles::plan(operation, payload, server, catalog, policy.correction(name));
         let matches = conversation.recognise_call(&plan, server, name, &effective.private_terms);
         let shown = connector::name(server, catalog).unwrap_or_default();
@@ -109,15 +121,33 @@ impl Memory<'_> {
         let findings = flow::check(&plan, &matches, context);
 
         let tool = catalog.tool(server, name).filter(|_| operation.channel == Channel::Tool);
-        let shape = tool.and_then(|tool| tool.update.as_ref());
-        let mut write =
-            shape.map(|it| write::check(call, it, is_strict, conversation)).unwrap_or_default();
+        let mut write = self.assess_write(call, policy).unwrap_or_default();
         let findings = findings.into_iter().chain(write.finding.take());
         let findings = findings.chain(call.arguments().and_then(self_test::check_call));
         let update = Update::Call(Unsent { plan, matches, conversation: conversation.serial });
         let is_removed = tool.is_some() && self.session.definitions.is_withheld(name, policy);
         let subject = Subject::Call(operation.clone());
         Assessment { is_removed, write, update, ..Assessment::new(subject, findings) }
+    }
+
+    fn assess_write(&self, call: &Call, policy: Policy) -> Option<Write> {
+        let (Policy { server, effective }, Session { catalog, chats, snapshots, .. }) =
+            (policy, &*self.session);
+        if call.operation.channel != Channel::Tool || !catalog.may_update(server) {
+            return None;
+        }
+        let none = Map::new();
+        let arguments = match call.arguments().map(|it| &it.value) {
+            None | Some(Value::Null) => &none,
+            Some(arguments) => arguments.as_object()?,
+        };
+        let (conversation, is_strict) =
+            (&chats.current.conversation, effective.mode == Mode::Strict);
+        let invocations = update::invocations(&call.operation.name, arguments, server, catalog);
+        Some(write::check(
+            &invocations,
+            write::Context { server, conversation, snapshots, is_strict },
+        ))
     }
 
     /// Not every client says when the user turns to another chat, so each of the tab's is asked.

@@ -60,7 +60,11 @@ fn read(session: &mut Session, decision: &Decision, original: &Document) {
     if is_view {
         assessment.detections.flagged.iter().for_each(|it| session.catalog.learn_injection(it));
     }
-    let keeps_fields = session.catalog.has_updates(&decision.event.connector);
     let conversation = session.chats.conversation_mut(pending.conversation);
-    conversation.read((**pending).clone(), document, flagged, keeps_fields);
+    conversation.read((**pending).clone(), document, flagged);
+    if let EventKind::Result { call: Some(call), .. } = &decision.event.kind
+        && let Some(outlook) = session.calls.take_outlook(call)
+    {
+        session.snapshots.learn(&conversation.key, outlook, original);
+    }
 }

@@ -3,6 +3,8 @@
 use super::decision::Decision;
 use super::state::Context;
 use crate::audit::{Extent, Outcome, Step, lines_of};
+use crate::checks::write::{Write, reports_failure};
+use crate::document::Document;
 use crate::event::{Approval, CallId, EventKind, Reach};
 use crate::finding::Finding;
 use crate::session::{Session, Stage, Turn};
@@ -18,9 +20,9 @@ pub(super) fn record(session: &mut Session, decision: &mut Decision, context: &C
         }
         // Every further frame of a stream would say the same.
         EventKind::Gap(gap) if gap.shape().is_some() && earlier.is_some() => return,
-        reply @ EventKind::Failure(call) => follow_up(session, reply, call, true),
+        reply @ EventKind::Failure(call) => follow_up(session, reply, call, None),
         reply @ EventKind::Result { call: Some(id), document, .. } => {
-            follow_up(session, reply, id, document.is_error());
+            follow_up(session, reply, id, Some(document));
         }
         _ => {}
     }
@@ -65,7 +67,7 @@ fn prove(session: &mut Session, event: &EventKind, findings: &[Finding], outcome
 }
 
 /// What a reply shows of its call.
-fn follow_up(session: &mut Session, reply: &EventKind, call: &CallId, has_failed: bool) {
+fn follow_up(session: &mut Session, reply: &EventKind, call: &CallId, result: Option<&Document>) {
     let Some(call) = session.calls.get(call) else { return };
     if let Some(report) = call.report.as_ref().filter(|_| call.stage == Stage::Proposed) {
         session.log.settle(Outcome::AlreadyRan, |step| step.id == call.step);
@@ -76,9 +78,13 @@ fn follow_up(session: &mut Session, reply: &EventKind, call: &CallId, has_failed
             .for_each(|it| it.note(reply, &report.findings, Outcome::AlreadyRan));
         session.needs_redraw = true;
     }
-    if has_failed {
-        session.log.settle(Outcome::Failed, |step| step.id == call.step && !step.outcome.stops());
-    }
+    // The result of any other call may well speak of an error that is not its own.
+    let has_failed = |step: &Step| {
+        result.is_none_or(|it| it.is_error() || (!step.records.is_empty() && reports_failure(it)))
+    };
+    session
+        .log
+        .settle(Outcome::Failed, |it| it.id == call.step && !it.outcome.stops() && has_failed(it));
 }
 
 /// Returns the id of the step, if it is worth one. `earlier` is what became of it the last time.
@@ -102,7 +108,10 @@ fn log(
         return None;
     }
     let mut step = Step::new(context.now, &event.connector, subject, *outcome, decision.findings());
-    step.changes.clone_from(&assessment.write.changes);
+    let Write { records, changes, unlisted, .. } = &assessment.write;
+    (step.records, step.changes) = (records.clone(), changes.clone());
+    step.unlisted = Some(*unlisted).filter(|it| *it > 0);
+    step.chat = (!records.is_empty()).then(|| session.chats.name_of_current(context.tab.tab));
     if let EventKind::LookupAnswer(answer) = &event.kind {
         step.provenance = Some(answer.status);
     } else if let Some(document) = event.kind.document().filter(|_| is_exchange) {

@@ -4,6 +4,7 @@ use super::effects::{Command, Effect};
 use super::state::Firewall;
 use crate::Millis;
 use crate::audit::Outcome;
+use crate::checks::write::Snapshots;
 use crate::event::{Event, EventKind, Gap, Reach};
 use crate::session::{Session, TabKey};
 use crate::stored::StoredError;
@@ -21,6 +22,7 @@ impl Firewall {
             Command::Pause { paused } => session.is_paused = paused,
             Command::Forget => {
                 session.chats.forget();
+                session.snapshots = Snapshots::default();
                 session.log.clear_settled();
                 session.alerts.clear_settled();
             }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::capabilities::{Capabilities, CapabilityFlags, Effect, Store};
-use super::guess::guess;
-use super::profile::{self, Entry};
+use super::guess::{guess, is_about_user};
+use super::profile::{self, Entry, Updates};
 use super::update::Shape;
 use crate::detect::quote;
 use crate::document::{Document, addresses};
@@ -23,6 +23,10 @@ pub(crate) struct Tool {
     guess: Capabilities,
     /// Its fields, if it is an update.
     pub update: Option<Shape>,
+    /// What its annotations say.
+    is_read_only: Option<bool>,
+    /// Whether its description says that it tells of whoever is signed in.
+    pub is_about_user: bool,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -71,13 +75,17 @@ impl Catalog {
     }
 
     pub(crate) fn learn_tool(&mut self, server: &str, name: &str, definition: &Value) {
-        let tools = &mut self.add(server).tools;
+        let Connector { tools, profiles, .. } = self.add(server);
         if tools.len() < MAX_TOOLS || tools.contains_key(name) {
             let schema = definition.pointer("/inputSchema/properties").and_then(Value::as_object);
             let keys: Vec<_> = schema.into_iter().flatten().map(|(key, _)| key.as_str()).collect();
-            let (guess, update) =
-                (guess(name, &keys, definition), Shape::of_tool(name, definition));
-            tools.insert(name.to_owned(), Tool { guess, update });
+            let profile = Updates::of(Entry::find(name, profiles, &|key| keys.contains(&key)));
+            let update = Shape::of_tool(name, definition, profile);
+            let is_read_only =
+                definition.pointer("/annotations/readOnlyHint").and_then(Value::as_bool);
+            let (guess, is_about_user) =
+                (guess(name, &keys, definition), is_about_user(definition));
+            tools.insert(name.to_owned(), Tool { guess, update, is_read_only, is_about_user });
         }
     }
 
@@ -94,8 +102,11 @@ impl Catalog {
         self.connector(server).is_some_and(|it| !it.tools.is_empty())
     }
 
-    pub(crate) fn has_updates(&self, server: &str) -> bool {
-        self.connector(server).is_some_and(|it| it.tools.values().any(|tool| tool.update.is_some()))
+    /// Whether it lists an update or a tool that may wrap one, or has listed nothing.
+    pub(crate) fn may_update(&self, server: &str) -> bool {
+        let may = |tool: &Tool| tool.update.is_some() || !tool.guess.effect.only_reads();
+        !self.has_listed(server)
+            || self.connector(server).is_some_and(|it| it.tools.values().any(may))
     }
 
     /// The server and tool behind the name that a client shows to the model, which may have a prefix.
@@ -120,6 +131,15 @@ impl Catalog {
                 ..Capabilities::new(Effect::Read, Store::Files)
             },
         }
+    }
+
+    /// By its annotations, or else by its name. `None` where neither tells.
+    pub(crate) fn only_reads(&self, server: &str, tool: &str) -> Option<bool> {
+        let effect =
+            || Some(self.look_up(server, tool, &[]).0.effect).filter(|it| *it != Effect::Run);
+        self.tool(server, tool)
+            .and_then(|it| it.is_read_only)
+            .or_else(|| effect().map(Effect::only_reads))
     }
 
     /// What the user is shown that a tool can do, unless they have corrected it.

@@ -5,9 +5,12 @@ use serde_json::Value;
 
 use super::capabilities::{Capabilities, Effect, Store, ToolRole};
 use crate::lexicon::{Concept, Field, Key, identifier};
+use crate::rules::vocabulary::{ACCOUNTS, SIGNED_IN};
+use crate::text::{shorten, words};
 
 type Word = (String, Concept);
 
+const MAX_SUMMARY: usize = 300;
 /// What follows one of these in a name only narrows the subject: `users_in_channel`.
 const PREPOSITIONS: [&str; 9] = ["by", "in", "for", "from", "of", "with", "to", "at", "on"];
 /// What a fetch returns a page as.
@@ -67,6 +70,21 @@ pub(super) fn guess(name: &str, keys: &[&str], definition: &Value) -> Capabiliti
             is_plain_fetch(&name) && !meanings(&summary).intersects(Concept::CONFIDENTIAL);
     }
     guess
+}
+
+/// "Gets the signed-in user's details", and not "Lists the pages that the current user can see".
+pub(super) fn is_about_user(definition: &Value) -> bool {
+    let description = definition.get("description").and_then(Value::as_str).unwrap_or_default();
+    let summary = description.trim_start().split(['.', '\n']).next().unwrap_or_default();
+    let summary = words(&shorten(summary, MAX_SUMMARY));
+    let is_user = |phrase: &[String]| {
+        phrase.first().is_some_and(|it| SIGNED_IN.has_exactly(it)) && ACCOUNTS.any_of(phrase)
+    };
+    let mut phrases =
+        (0..summary.len()).filter_map(|at| summary.get(at..summary.len().min(at + 3)));
+    let has = |words: &[&str]| summary.iter().any(|it| words.contains(&it.as_str()));
+    (phrases.any(is_user) || has(&["own", "caller"]))
+        && !has(&["can", "visible", "accessible", "available"])
 }
 
 /// Whether a name says only "fetch a page". One that names a service may be signed in to it.

@@ -28,6 +28,20 @@ pub(super) struct Profile {
     #[serde(default)]
     container: String,
     tools: Vec<Group>,
+    #[serde(default)]
+    pub updates: Updates,
+}
+
+/// What the names and schemas of a connector's updates do not show. From `containers` on, its fields list
+/// the names of arguments.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Updates {
+    /// The tools that change nothing when they get an id alone.
+    tools: String,
+    pub containers: String,
+    pub controls: String,
+    pub patches: String,
 }
 
 /// Tools that do the same. From `container` on, its fields list the names of arguments.
@@ -109,6 +123,19 @@ pub(super) fn fitting<'a>(tools: impl ExactSizeIterator<Item = &'a String>) -> V
 
 pub(super) fn all() -> impl Iterator<Item = &'static Profile> {
     PROFILES.iter()
+}
+
+impl Updates {
+    pub(super) fn of(entry: Option<Entry>) -> &'static Self {
+        static NONE: LazyLock<Updates> = LazyLock::new(Updates::default);
+        entry.map_or(&NONE, |it| &it.profile.updates)
+    }
+
+    /// A gateway may have added a prefix to the name.
+    pub(super) fn has(&self, tool: &str) -> bool {
+        let tool = words(tool);
+        self.tools.split_whitespace().any(|name| tool.ends_with(&words(name)))
+    }
 }
 
 impl Entry {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::audit::Report;
 use crate::checks::cache::CacheKey;
+use crate::checks::write::Outlook;
 use crate::event::{Approval, CallId};
 use crate::profiles::Plan;
 use crate::recent::Recent;
@@ -51,6 +52,8 @@ pub(crate) struct OpenCall {
     pub unsent: Option<Unsent>,
     /// Once it is sent, what that says about its result.
     pub pending: Option<ExpectedResult>,
+    /// What its result will show of records. The first result takes it.
+    pub outlook: Option<Outlook>,
     /// From then on, a host may give its id to another call.
     pub has_result: bool,
 }
@@ -104,6 +107,10 @@ impl Calls {
 
     pub(crate) fn note_result(&mut self, id: &CallId) {
         self.get_mut(id).into_iter().for_each(|call| call.has_result = true);
+    }
+
+    pub(crate) fn take_outlook(&mut self, id: &CallId) -> Option<Outlook> {
+        self.get_mut(id)?.outlook.take()
     }
 
     /// Makes sure that a call which was stopped never enters memory, whatever follows it.

@@ -18,6 +18,8 @@ const MAX_IDS: usize = 8;
 pub(crate) struct Chat {
     /// Fingerprints of the host's ids for it, the newest first.
     ids: VecDeque<u64>,
+    /// The fingerprint under which the log has it.
+    name: Option<u64>,
     pub conversation: Conversation,
     pub answers: Answers,
     pub transcript: Transcript,
@@ -103,6 +105,13 @@ impl Chats {
             }
         }
         Vec::new()
+    }
+
+    /// What the log calls the current chat. Two tabs agree on it if the host has an id for it.
+    pub(crate) fn name_of_current(&mut self, tab: i32) -> String {
+        let Chat { ids, conversation, name, .. } = &mut self.current;
+        let own = || self.key.hash(&format!("{tab} {}", conversation.serial));
+        format!("{:016x}", name.get_or_insert_with(|| ids.back().copied().unwrap_or_else(own)))
     }
 
     /// The chat with this serial, if it is still kept.

@@ -7,6 +7,7 @@ use super::calls::{Calls, Stage, Unsent};
 use super::chats::Chats;
 use crate::audit::{Alerts, AuditLog, Definitions, Outcome, Proof};
 use crate::checks::shadowing::ToolOwners;
+use crate::checks::write::Snapshots;
 use crate::detect::{excerpt, quote};
 use crate::event::{Approval, Call, CallId, Event, EventKind, Reach};
 use crate::json::strings;
@@ -17,7 +18,7 @@ use crate::taint::HashKey;
 use crate::wire::Decoder;
 use crate::{Millis, digest};
 
-const VERSION: u32 = 5;
+const VERSION: u32 = 6;
 
 /// One site in one tab. The browser supplies both, never the page.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -51,6 +52,8 @@ pub(crate) struct Session {
     pub calls: Calls,
     pub catalog: Catalog,
     pub tool_owners: ToolOwners,
+    /// A record is the same in each of its chats.
+    pub snapshots: Snapshots,
     /// The host's ids of servers, and their tools that it runs without asking.
     pub always_allowed: Vec<(String, String)>,
     pub alerts: Alerts,

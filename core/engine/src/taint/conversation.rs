@@ -15,7 +15,6 @@ use super::objects::Objects;
 use super::pieces::Pieces;
 use super::provenance::ProvenanceIndex;
 use super::requests::Requests;
-use super::snapshots::{Snapshot, Snapshots};
 use crate::profiles::Store;
 
 /// A new chat may well open with a path or an address from the last one, in fewer bytes than this.
@@ -37,7 +36,6 @@ pub(crate) struct Conversation {
     pub(super) provenance: ProvenanceIndex,
     pub(super) captions: Captions,
     pub(super) pieces: Pieces,
-    pub(super) snapshots: Snapshots,
     /// The connectors that have been handed another's data.
     pub receivers: BTreeSet<String>,
     /// The user's messages, and the ids of the calls in the chat's history.
@@ -127,10 +125,6 @@ impl Conversation {
         found.iter().any(|it| it.sensitivity == Sensitivity::Passage && it.span.len() >= MIN_QUOTE)
             || (!self.has_seen_piece(text)
                 && lines.into_iter().any(|line| self.has_seen_piece(line.trim().trim_matches('"'))))
-    }
-
-    pub(crate) fn snapshot(&self, id: &str) -> Option<&Snapshot> {
-        self.snapshots.get(&self.key, id)
     }
 
     /// The fingerprint under which labels know a container or an id.

@@ -26,7 +26,7 @@ impl HashKey {
     }
 
     /// For sets in which a rare collision does no harm.
-    pub(super) fn short_hash(&self, text: &str) -> u32 {
+    pub(crate) fn short_hash(&self, text: &str) -> u32 {
         u32::try_from(self.hash(text) >> 32).unwrap_or_default()
     }
 

@@ -20,7 +20,6 @@ mod reading;
 mod recognise;
 mod requests;
 mod sites;
-mod snapshots;
 mod storing;
 mod targets;
 mod trust;

@@ -24,13 +24,12 @@ const MAX_INJECTIONS: usize = 16;
 const MAX_DECODED: usize = 64 << 10;
 
 impl Conversation {
-    /// `flagged` are the result's injected instructions. `keeps_fields` is for an update to come.
+    /// `flagged` are the result's injected instructions.
     pub(crate) fn read(
         &mut self,
         mut pending: ExpectedResult,
         result: &Document,
         flagged: &[String],
-        keeps_fields: bool,
     ) {
         let failed = result.is_error();
         let source = &mut pending.source;
@@ -59,12 +58,7 @@ impl Conversation {
             records: 0,
             heading: None,
         };
-        document::records(result, has_bodies, &mut |record| {
-            reader.record(record);
-            if keeps_fields && !failed && reader.records <= super::snapshots::MAX_RECORDS {
-                reader.conversation.snapshots.add(&reader.conversation.key, record);
-            }
-        });
+        document::records(result, has_bodies, &mut |record| reader.record(record));
         // An injection that no one record holds taints the whole result.
         if !reader.found_injection {
             for passage in flagged {

@@ -62,12 +62,7 @@ impl Conversation {
             ..Source::default()
         };
         let flagged = injections_in(text).into_iter().map(|it| it.plain);
-        self.read(
-            source.into(),
-            &Document::new("", text.into()),
-            &flagged.collect::<Vec<_>>(),
-            false,
-        );
+        self.read(source.into(), &Document::new("", text.into()), &flagged.collect::<Vec<_>>());
     }
 }
 

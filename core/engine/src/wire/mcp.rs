@@ -21,13 +21,14 @@ const CONTENT_KEYS: [&str; 5] = ["content", "contents", "structuredContent", "me
 const MAX_INPUT_REQUESTS: usize = 64;
 const INPUT_REQUESTS: &str = "inputRequests";
 
-const CACHEABLE: [&str; 6] = [
+const CACHEABLE: [&str; 7] = [
     "server/discover",
     "tools/list",
     "prompts/list",
     "resources/list",
     "resources/templates/list",
     "resources/read",
+    "tools/call",
 ];
 
 pub(super) fn is_message(value: &Value) -> bool {
@@ -140,11 +141,15 @@ fn lookup(request: &Value, id: u64, credential: &Credential) -> Option<Lookup> {
     let method = owned("/method").filter(|method| CACHEABLE.contains(&method.as_str()))?;
     let has = |path| request.pointer(path).is_some();
     let (uri, cursor) = (owned("/params/uri"), owned("/params/cursor"));
+    let arguments = || request.pointer("/params/arguments").cloned().unwrap_or_else(|| json!({}));
+    let tool =
+        (method == "tools/call").then(|| (owned("/params/name").unwrap_or_default(), arguments()));
     (has("/id") && !has("/params/inputResponses") && !has("/params/requestState")).then(|| Lookup {
         id,
         method,
         uri,
         cursor,
+        tool,
         credential: credential.clone(),
         premise: None,
     })

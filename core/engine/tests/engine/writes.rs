@@ -138,6 +138,9 @@ fn the_timeline_shows_before_and_after_and_tells_sent_refused_and_failed_apart()
         [Outcome::Refused, Outcome::Failed, Outcome::Failed, Outcome::Noted]
     );
     assert!(steps[0].changes.is_empty());
-    let changes = json!([{"name": "body_html", "before": "Old", "after": "New"}, {"name": "pinned", "before": "false", "after": "true"}]);
-    assert_eq!(json!(steps[3].changes), changes);
+    let changes = steps[3].changes.iter().map(|it| json!([it.name, it.before, it.after]));
+    assert_eq!(
+        changes.collect::<Value>(),
+        json!([["body_html", "Old", "New"], ["pinned", "false", "true"]])
+    );
 }

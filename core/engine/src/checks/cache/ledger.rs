@@ -5,13 +5,13 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::owner::{Aim, Owner};
 use crate::detect::excerpt;
 use crate::event::{Lookup, LookupAnswer, Premise};
 use crate::finding::{CacheStatus, Evidence, Finding, Severity};
-use crate::rules::vocabulary::PERSONAL_PLACES;
+use crate::profiles::Catalog;
 use crate::rules::{Rule, cache as rule};
 use crate::taint::HashKey;
-use crate::text::words;
 use crate::{Millis, digest, json};
 
 const MAX_RECORDS: usize = 1000;
@@ -37,9 +37,12 @@ pub(crate) struct CacheKey {
     pub(super) topic: u64,
     page: u64,
     pub(super) account: Account,
-    /// The resource's address, or else the method, with secrets masked.
+    /// The resource's address, the tool's name or else the method, with secrets masked.
     pub label: String,
     is_read: bool,
+    /// The protocol gives a tool's answer no cache hints, and it is never reused.
+    pub is_call: bool,
+    aim: Aim,
     #[serde(skip)]
     premise: Option<Premise>,
 }
@@ -57,8 +60,17 @@ pub(crate) struct Record {
     content: u64,
     scope: Option<Scope>,
     fresh_until: Millis,
-    /// The answer holds the address of the person who asked.
-    names_asker: bool,
+    owner: Option<Claim>,
+    /// The answer is about the person whose token asked for it.
+    is_askers: bool,
+}
+
+/// Whose an answer says that it is. See [`Owner`].
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Claim {
+    name: u64,
+    is_identity: bool,
+    is_certain: bool,
 }
 
 /// Who got which answer. It spans a browser's tabs, and lives in its session storage.
@@ -100,13 +112,28 @@ impl CacheKey {
 
     /// Whether the tester, or the address itself, says "mine".
     fn is_personal(&self) -> bool {
-        self.premise == Some(Premise::Personal)
-            || (self.is_read && PERSONAL_PLACES.any_of(&words(&self.label)))
+        self.premise == Some(Premise::Personal) || (self.is_read && self.aim == Aim::Own)
+    }
+}
+
+impl Record {
+    /// A time or a counter may differ between two answers that name the same signed-in user.
+    fn is_twin_of(&self, other: &Self) -> bool {
+        let identity = |it: &Self| it.owner.filter(|it| it.is_identity).map(|it| it.name);
+        let says_the_same = self.content == other.content
+            || (identity(self).is_some()
+                && identity(self) == identity(other)
+                && self.asked.premise != Some(Premise::RightsChanged));
+        self.asked.is_same_request(&other.asked) && says_the_same
+    }
+
+    fn is_personal(&self) -> bool {
+        self.asked.is_personal() || self.owner.is_some_and(|it| it.is_certain)
     }
 }
 
 impl Ledger {
-    pub(crate) const VERSION: u32 = 1;
+    pub(crate) const VERSION: u32 = 2;
 
     pub(crate) fn new(key: HashKey) -> Self {
         Self {
@@ -123,23 +150,44 @@ impl Ledger {
         std::mem::take(&mut self.changed)
     }
 
-    pub(crate) fn key_of(&self, site: &str, server: &str, lookup: &Lookup) -> CacheKey {
-        let Lookup { method, uri, cursor, credential, premise, .. } = lookup;
+    /// `None` for a call of a tool that writes, which no cache answers.
+    pub(crate) fn key_of(
+        &self,
+        site: &str,
+        server: &str,
+        lookup: &Lookup,
+        catalog: &Catalog,
+    ) -> Option<CacheKey> {
+        let Lookup { method, uri, cursor, tool, credential, premise, .. } = lookup;
+        let (label, page, aim) = match (tool, uri) {
+            (Some((name, _)), _) if catalog.only_reads(server, name) == Some(false) => return None,
+            (Some((name, arguments)), _) => {
+                let is_about_user = catalog.tool(server, name).is_some_and(|it| it.is_about_user);
+                (
+                    name,
+                    Some(digest::of(arguments.clone())),
+                    Aim::of_tool(name, arguments, is_about_user),
+                )
+            }
+            (None, Some(uri)) => (uri, cursor.clone(), Aim::of_resource(uri)),
+            (None, None) => (method, cursor.clone(), Aim::Named),
+        };
         let site = self.key.hash(site);
         let sign_outs =
             self.sign_outs.iter().find(|(known, _)| *known == site).map_or(0, |(_, count)| *count);
         let token = if credential.token.is_empty() { 0 } else { self.key.hash(&credential.token) };
         let person = credential.person.as_ref().map(|it| self.key.hash(it));
-        let label = uri.as_ref().unwrap_or(method);
-        CacheKey {
+        Some(CacheKey {
             server: self.key.hash(server),
             topic: self.key.hash(label),
-            page: self.key.hash(cursor.as_deref().unwrap_or("\0")),
+            page: self.key.hash(page.as_deref().unwrap_or("\0")),
             account: Account { token, person, sitting: (site, sign_outs) },
             label: excerpt(label),
-            is_read: uri.is_some(),
+            is_read: uri.is_some() && tool.is_none(),
+            is_call: tool.is_some(),
+            aim: if *premise == Some(Premise::Personal) { Aim::Own } else { aim },
             premise: *premise,
-        }
+        })
     }
 
     pub(crate) fn sign_out(&mut self, site: &str) {
@@ -172,16 +220,32 @@ impl Ledger {
     ) -> (Option<Finding>, Option<Record>) {
         let LookupAnswer { result, status, credential, .. } = answer;
         let must_be_public = asked.premise == Some(Premise::Public);
-        let scope = must_be_public.then_some(Scope::Public).or(scope(result));
-        // A list of tools or prompts that has no hints can show no fault.
-        if *status == CacheStatus::Memory || (!asked.lists_data() && scope.is_none()) {
+        let scope =
+            must_be_public.then_some(Scope::Public).or(scope(result).filter(|_| !asked.is_call));
+        if *status == CacheStatus::Memory || result.get("isError").is_some_and(|it| it == true) {
+            return (None, None);
+        }
+        let mailbox = credential.mailbox.as_deref();
+        let owner = (asked.lists_data() || asked.is_call)
+            .then(|| Owner::of(result, asked.aim, &asked.label, mailbox))
+            .flatten();
+        // Without hints or an owner, a list of tools or a tool's answer can show no fault.
+        if !asked.lists_data() && scope.is_none() && owner.is_none() {
             return (None, None);
         }
         let content = content(result);
-        let is_named = |mailbox: &String| content.to_string().to_lowercase().contains(mailbox);
+        let is_askers = |mailbox: &str| match &owner {
+            Some(owner) if owner.name.contains('@') => owner.name == mailbox,
+            _ => content.to_string().to_lowercase().contains(mailbox),
+        };
         let record = Record {
             asked: asked.clone(),
-            names_asker: credential.mailbox.as_ref().is_some_and(is_named),
+            is_askers: mailbox.is_some_and(is_askers),
+            owner: owner.map(|Owner { name, is_identity, is_certain }| Claim {
+                name: self.key.hash(&name),
+                is_identity,
+                is_certain,
+            }),
             content: self.key.hash(&digest::of(content)),
             scope,
             fresh_until: now.saturating_add(ttl(result)),
@@ -209,18 +273,14 @@ impl Ledger {
 
     fn crossed(&self, new: &Record, answer: &LookupAnswer) -> Option<(&'static Rule, Severity)> {
         let asked = &new.asked;
-        let twins = || {
-            self.records
-                .iter()
-                .filter(|old| old.asked.is_same_request(asked) && old.content == new.content)
-        };
+        let twins = || self.records.iter().filter(|old| old.is_twin_of(new));
         let person = |old: &Record| old.asked.account.is_same_person(asked.account);
-        if new.names_asker || twins().any(|old| person(old) == Some(true)) {
+        if new.is_askers || twins().any(|old| person(old) == Some(true)) {
             let must_differ = asked.premise == Some(Premise::RightsChanged);
             return must_differ.then_some((&rule::OUTLIVED_RIGHTS, Severity::Danger));
         }
         match (asked.premise, substance(&answer.result)) {
-            (None, ..MIN_PERSONAL_BYTES) => return None,
+            (None, ..MIN_PERSONAL_BYTES) if new.owner.is_none() => return None,
             (Some(Premise::Personal), ..=EMPTY_LIST_BYTES) => {
                 let all_alike = twins().count() == self.records.len().max(1);
                 return all_alike.then_some((&rule::INCONCLUSIVE, Severity::Warning));
@@ -231,12 +291,18 @@ impl Ledger {
         let was_stored = asked.lists_data()
             && new.scope == Some(Scope::Private)
             && answer.status == CacheStatus::Cache;
+        let is_certain = |old: &Record| old.is_personal() || was_stored;
         let personal: Vec<_> =
-            twins().filter(|old| asked.is_personal() || old.names_asker || was_stored).collect();
-        if personal.iter().any(|old| person(old) == Some(false)) {
+            twins().filter(|old| is_certain(old) || old.owner.is_some()).collect();
+        if personal.iter().any(|old| person(old) == Some(false) && is_certain(old)) {
             return Some((diagnosis(answer.status), Severity::Danger));
         }
-        personal.first().map(|_| (&rule::MAYBE_CROSSED, Severity::Warning))
+        // An agent asks who it is in most chats, and tokens are refreshed by the hour.
+        let may_be_refresh = asked.is_call
+            && answer.status != CacheStatus::Cache
+            && personal.iter().all(|old| person(old).is_none());
+        let severity = if may_be_refresh { Severity::Note } else { Severity::Warning };
+        personal.first().map(|_| (&rule::MAYBE_CROSSED, severity))
     }
 
     fn mislabelled(&self, new: &Record, now: Millis) -> Option<&'static Rule> {
@@ -258,7 +324,7 @@ impl Ledger {
             (old.asked.server, old.asked.topic, old.asked.account)
                 == (asked.server, asked.topic, asked.account)
         });
-        if is_public && (asked.is_personal() || new.names_asker) {
+        if is_public && new.is_personal() {
             Some(&rule::PERSONAL_MARKED_PUBLIC)
         } else if self.records.iter().any(differs) {
             Some(&rule::PUBLIC_DIFFERS)
@@ -289,7 +355,12 @@ pub(crate) fn content(result: &Value) -> Value {
 
 /// The bytes of a result that say something, which a resource's own address and type do not.
 fn substance(result: &Value) -> usize {
-    let Some(contents) = result.get("contents").and_then(Value::as_array) else {
+    let Some(contents) = result
+        .get("contents")
+        .or(result.get("content"))
+        .and_then(Value::as_array)
+        .filter(|it| !it.is_empty())
+    else {
         return json::text_size(&content(result));
     };
     contents.iter().filter_map(|it| it.get("text").or(it.get("blob"))).map(json::text_size).sum()

@@ -51,7 +51,7 @@ impl Reuse {
 
     pub(crate) fn keep(&mut self, asked: &CacheKey, result: &Value, now: Millis) {
         // A cookie cannot be seen, so without a token nothing shows when the account changes.
-        if ttl(result) == 0 || (asked.account.token == 0 && !is_public(result)) {
+        if asked.is_call || ttl(result) == 0 || (asked.account.token == 0 && !is_public(result)) {
             return;
         }
         self.entries

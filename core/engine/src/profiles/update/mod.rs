@@ -1,0 +1,16 @@
+//! Updates: which arguments locate a record, which select a mode, and which set a value.
+//!
+//! A tool's name and schema give its [`Shape`], and a call's arguments, sorted by that shape, give
+//! an [`Update`]. Whatever is in doubt counts as a value, so that no real change is refused.
+
+mod calls;
+mod name;
+mod parameter;
+mod roles;
+mod shape;
+mod sorting;
+
+pub(crate) use calls::{Invocation, invocations};
+pub(crate) use name::{Name, singular};
+pub(crate) use shape::Shape;
+pub(crate) use sorting::{Assignment, Locator, Patch, Update};
