@@ -4,22 +4,22 @@ import { useMemo, useState } from "preact/hooks";
 import type { LogEntry } from "../generated/types.ts";
 import { clearLog, trimLog } from "../shared/log.ts";
 import { request, useLive } from "./background.ts";
+import { ChangeLog } from "./components/change-log.tsx";
 import { Confirmed } from "./components/confirmed.tsx";
 import { download, Search, useFirst } from "./components/controls.tsx";
 import { Page } from "./components/page.tsx";
 import { StepView, textOfStep } from "./components/step.tsx";
 import { mount } from "./mount.ts";
-import { learnLabels, t } from "./text.ts";
+import { learnLabels, t, wasStopped } from "./text.ts";
 
 const PAGE_SIZE = 100;
-const STOPPED = ["stopped", "stoppedAgain", "unanswered", "abandoned", "refused", "declined"];
 
 const FILTERS = {
   all: () => true,
   findings: ({ rules }: LogEntry) => rules.some(({ severity }) => severity !== "note"),
-  stopped: ({ outcome }: LogEntry) => STOPPED.includes(outcome),
-  writes: ({ changes, rules }: LogEntry) =>
-    changes.length > 0 || rules.some(({ kind }) => kind === "write"),
+  stopped: ({ outcome }: LogEntry) => wasStopped(outcome),
+  changes: ({ records, changes, rules }: LogEntry) =>
+    records !== undefined || changes.length > 0 || rules.some(({ kind }) => kind === "write"),
   reads: ({ provenance }: LogEntry) => provenance !== null,
 };
 
@@ -94,12 +94,18 @@ function ActivityPage() {
             entries.length,
           )}
       </p>
-      <ol class="steps">
-        {first.map((entry) => (
-          <StepView key={entry.id} step={entry} words={words} />
-        ))}
-      </ol>
-      {more}
+      {filter === "changes" ? (
+        <ChangeLog entries={shown} />
+      ) : (
+        <>
+          <ol class="steps">
+            {first.map((entry) => (
+              <StepView key={entry.id} step={entry} words={words} />
+            ))}
+          </ol>
+          {more}
+        </>
+      )}
     </Page>
   );
 }

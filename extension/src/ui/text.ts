@@ -51,6 +51,15 @@ export function fieldName(path: string): string {
 
 export const number = new Intl.NumberFormat(t("language")).format;
 
+export const clock = new Intl.DateTimeFormat(t("language"), {
+  dateStyle: "short",
+  timeStyle: "medium",
+});
+
+const STOPPED = ["stopped", "stoppedAgain", "unanswered", "abandoned", "refused", "declined"];
+
+export const wasStopped = (outcome: Step["outcome"]): boolean => STOPPED.includes(outcome);
+
 export function causeLine(cause: Cause): string {
   return t(`cause_${cause.type}`, "of" in cause ? cause.of : "");
 }

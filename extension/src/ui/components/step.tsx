@@ -1,13 +1,21 @@
 import type { Line, Step } from "../../generated/types.ts";
-import { connector, explanation, fieldName, outcomeLine, siteName, stepTitle, t } from "../text.ts";
+import {
+  clock,
+  connector,
+  explanation,
+  fieldName,
+  outcomeLine,
+  siteName,
+  stepTitle,
+  t,
+} from "../text.ts";
 import { useFirst } from "./controls.tsx";
-import { Folded, Foreign, Name } from "./quoted.tsx";
+import { FieldChanges, textOfChanges } from "./field-changes.tsx";
+import { Folded, Name } from "./quoted.tsx";
 
 const FIRST_LINES = 200;
 /** In characters, of a stretch without a finding. */
 const STRETCH = 2000;
-
-const clock = new Intl.DateTimeFormat(t("language"), { dateStyle: "short", timeStyle: "medium" });
 
 /** A step of a tab, or an entry of the log, which also has a site. */
 type Entry = Step & { site?: string };
@@ -29,16 +37,11 @@ function describe(step: Entry) {
 
 export function textOfStep(step: Entry): string {
   const { rules, ...words } = describe(step);
-  const changes = step.changes.flatMap(({ name, before, after }) => [
-    t("step_sets", name),
-    before,
-    after,
-  ]);
   return [
     ...Object.values(words),
     ...rules,
     ...rules.map(explanation),
-    ...changes,
+    textOfChanges(step),
     textOfLines(step.lines),
   ]
     .join("\n")
@@ -75,24 +78,8 @@ export function StepView({ step, words }: { step: Entry; words: string[] }) {
           {explanation(rule)} <code>{rule}</code>
         </p>
       ))}
-      {changes.map(({ name, before, after }) => (
-        <p class="change">
-          <Foreign text={t("step_sets", name)} />{" "}
-          {before !== null && (
-            <>
-              <del>
-                <Foreign text={before} />
-              </del>{" "}
-              →{" "}
-            </>
-          )}
-          {after !== null && (
-            <ins>
-              <Foreign text={after} />
-            </ins>
-          )}
-        </p>
-      ))}
+      <FieldChanges step={step} changes={changes} />
+      {step.unlisted && <p class="muted">{t("changes_unlisted", step.unlisted)}</p>}
       {lines.length > 0 && (
         <details open={isOpen}>
           <summary>{t(subject.type === "call" ? "evidence_arguments" : "step_text")}</summary>
