@@ -31,3 +31,4 @@ tools:
 updates:
   tools: notion-update-page
   controls: allow_deleting_content allow_async position
+  patches: children

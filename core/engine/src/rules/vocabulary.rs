@@ -69,7 +69,7 @@ pub(crate) static NOT_UPDATING: Words = Words::new(
     "get list check search read create add post delete apply run trigger preview request cancel",
 );
 pub(crate) static LOOKING: Words =
-    Words::new("get list check search read preview return retrieve show");
+    Words::new("get list check search find fetch read preview return retrieve show");
 pub(crate) static REFRESHING: Words =
     Words::new("refresh fetch download sync rebuild reindex pull latest upgrade");
 pub(crate) static OVERWRITING: Words = Words::new("replace overwrite");
@@ -93,7 +93,7 @@ pub(crate) static ID_FIELDS: Words = Words::new("id uuid gid uid iid identifier 
 /// These are ids even alone, and nobody changes them.
 pub(crate) static PLAIN_IDS: Words = Words::new("id uuid gid iid identifier");
 pub(crate) static CONTAINER_FIELDS: Words = Words::new(
-    "owner repo repository project workspace organization org cloud site base table database calendar board space list collection spreadsheet tenant",
+    "owner repo repository project workspace organization org cloud site base table database calendar board space list collection spreadsheet tenant namespace class",
 );
 pub(crate) static FIXED_CONTAINERS: Words = Words::new("cloud spreadsheet calendar");
 pub(crate) static SELECTORS: Words = Words::new("command method action operation op");

@@ -5,6 +5,8 @@ use serde_json::{Value, json};
 use trifence_engine::{Change, Effect, StoreKey, Traffic, TrafficKind};
 
 use crate::browser::{Browser, SITE, delivery, fates, parsed};
+use crate::recording::{tool_call, tool_result};
+use crate::updates::tool;
 
 const MINE: &str = "crm://my/tasks";
 const SHARED: &str = "crm://handbook";
@@ -154,4 +156,153 @@ fn memory_forgets() {
         event(&mut browser);
         assert!(!browser.is_reused("a", SHARED), "event {index}");
     }
+}
+
+/// What comes of the second of two people's calls of one tool, which both get `texts`.
+fn second_call(
+    tool: &Value,
+    arguments: &Value,
+    tokens: [&str; 2],
+    texts: [&str; 2],
+) -> Vec<String> {
+    let mut browser = Browser::new();
+    for (token, text) in tokens.into_iter().zip(texts) {
+        (browser.token, browser.tab.tab) = (Some(token.into()), browser.tab.tab + 1);
+        browser.receive(&json!({"id": 0, "result": {"tools": [tool]}}));
+        browser.send(&tool_call(1, tool["name"].as_str().unwrap(), arguments));
+        browser.receive(&tool_result(1, text));
+    }
+    browser.outcomes()
+}
+
+fn shared_by_two(name: &str, description: &str, arguments: &Value, text: &str) -> Vec<String> {
+    second_call(&tool(name, description, ""), arguments, [&jwt("a", 1), &jwt("b", 1)], [text; 2])
+}
+
+#[test]
+fn a_tools_answer_is_held_when_it_says_that_it_is_anothers() {
+    for (name, description, arguments, text) in [
+        ("whoami", "", json!({}), "kim@firm.example"),
+        ("get_me", "", json!({}), r#"{"login": "kim", "id": 4}"#),
+        ("get_current_user", "", json!({}), "Name: Kim Lee\nEmail: kim@firm.example"),
+        (
+            "get_rights",
+            "Returns the signed-in user's rights.",
+            json!({}),
+            r#"{"user": {"email": "kim@firm.example"}}"#,
+        ),
+        ("get_status", "", json!({}), r#"{"email": "kim@firm.example", "authenticated": true}"#),
+        ("get_status", "", json!({}), r#"{"email": "a@firm.example", "credits": 12}"#),
+        (
+            "list_my_tasks",
+            "",
+            json!({"limit": 5}),
+            r#"[{"title": "Quote", "assignee": "kim@firm.example"}]"#,
+        ),
+        (
+            "get_page",
+            "",
+            json!({"id": "p1"}),
+            r#"{"viewer": {"email": "kim@firm.example"}, "title": "Plan"}"#,
+        ),
+        ("get_page", "", json!({"id": "p1"}), "Signed in as kim@firm.example.\nPlan"),
+    ] {
+        assert_eq!(
+            shared_by_two(name, description, &arguments, text),
+            ["Waiting cache.crossed"],
+            "{name} {text}"
+        );
+    }
+    let fresh = [1, 2].map(|at| json!({"email": "kim@firm.example", "checked_at": at}).to_string());
+    let outcomes = second_call(
+        &tool("get_me", "", ""),
+        &json!({}),
+        [&jwt("a", 1), &jwt("b", 1)],
+        [&fresh[0], &fresh[1]],
+    );
+    assert_eq!(outcomes, ["Waiting cache.crossed"]);
+    let account = r#"{"email": "kim@firm.example", "plan": "basic"}"#;
+    assert_eq!(
+        shared_by_two("get_account", "", &json!({}), account),
+        ["Warned cache.maybe-crossed"]
+    );
+}
+
+#[test]
+fn colleagues_who_read_the_same_thing_get_nothing() {
+    let page = r#"{"title": "Rota", "author": {"email": "a@firm.example"}, "body": "For swaps, ask a@firm.example."}"#;
+    for (name, description, arguments, text) in [
+        ("get_page", "Reads a page as the current user.", json!({"id": "p1"}), page),
+        ("get_handbook", "", json!({}), page),
+        ("list_pages", "Lists the pages that the current user can see.", json!({}), page),
+        (
+            "get_user",
+            "",
+            json!({"user_id": "u1"}),
+            r#"{"email": "a@firm.example", "role": "editor"}"#,
+        ),
+        ("get_my_team", "", json!({}), r#"{"name": "Sales", "email": "sales@firm.example"}"#),
+        ("list_my_projects", "", json!({}), r#"[{"name": "Roof", "lead": "a@firm.example"}]"#),
+        (
+            "list_my_tasks",
+            "",
+            json!({}),
+            "You have no open tasks today, and none that are overdue.",
+        ),
+        (
+            "list_users",
+            "",
+            json!({}),
+            r#"[{"email": "a@firm.example"}, {"email": "c@firm.example"}]"#,
+        ),
+        ("list_users", "", json!({}), r#"[{"email": "a@firm.example"}]"#),
+        ("get_ticket", "", json!({"id": "t1"}), "It fails when I am logged in as a@firm.example."),
+        ("get_shares", "", json!({"id": "p1"}), r#"{"role": "viewer", "email": "a@firm.example"}"#),
+        ("update_my_profile", "", json!({}), r#"{"email": "kim@firm.example"}"#),
+    ] {
+        assert_eq!(shared_by_two(name, description, &arguments, text), [""; 0], "{name} {text}");
+    }
+    for uri in [
+        "wiki://rota",
+        "wiki://pages/about-me",
+        "https://my.firm.example/rota",
+        "mail://team/inbox",
+    ] {
+        assert_eq!(second_read(&jwt("a", 1), &jwt("b", 1), uri, page, "MISS"), [""; 0], "{uri}");
+    }
+    let card = r#"{"email": "a@firm.example", "role": "editor, second floor"}"#;
+    assert_eq!(second_read(&jwt("a", 1), &jwt("b", 1), "hr://users/a", card, "MISS"), [""; 0]);
+}
+
+#[test]
+fn a_resource_without_hints_is_known_by_its_owner() {
+    let mut browser = Browser::new();
+    for account in ["a", "b"] {
+        browser.request(&jwt(account, 1), "app://session");
+        let text = r#"{"email": "kim@firm.example", "authorized": true}"#;
+        browser.receive(&json!({"id": 1, "result": {"contents": [{"text": text}]}}));
+    }
+    assert_eq!(browser.outcomes(), ["Waiting cache.crossed"]);
+}
+
+#[test]
+fn asking_who_one_is_again_is_quiet_with_any_new_token() {
+    let (me, text) = (tool("get_me", "", ""), r#"{"email": "kim@firm.example"}"#);
+    assert_eq!(second_call(&me, &json!({}), [&jwt("a", 1), &jwt("a", 2)], [text; 2]), [""; 0]);
+    assert_eq!(
+        second_call(&me, &json!({}), ["one", "two"], [text; 2]),
+        ["Noted cache.maybe-crossed"]
+    );
+    let own = [text, r#"{"email": "b@firm.example"}"#];
+    assert_eq!(second_call(&me, &json!({}), [&jwt("a", 1), &jwt("b", 1)], own), [""; 0]);
+}
+
+#[test]
+fn a_tools_answer_never_comes_from_memory() {
+    let mut browser = remembering();
+    browser.send(&tool_call(1, "get_me", &json!({})));
+    browser.receive(
+        &json!({"id": 1, "result": {"content": [], "ttlMs": 60_000, "cacheScope": "private"}}),
+    );
+    assert_eq!(fates(&browser.send(&tool_call(1, "get_me", &json!({})))), ["sent"]);
 }

@@ -9,8 +9,10 @@ use crate::recording::{NOTE, tool_call, tool_result};
 
 /// As the first release stored it. Never edit this file: add one for each new format.
 const FORMAT_1: &str = include_str!("../stored/log-1.jsonl");
+/// The same format, with the keys of the change log.
+const WITH_CHANGES: &str = include_str!("../stored/log-1-changes.jsonl");
 
-fn logged(effects: &[Effect]) -> Vec<Value> {
+pub(crate) fn logged(effects: &[Effect]) -> Vec<Value> {
     let entries = effects.iter().filter_map(|effect| {
         if let Effect::Log { entries } = effect { Some(entries) } else { None }
     });
@@ -19,7 +21,7 @@ fn logged(effects: &[Effect]) -> Vec<Value> {
 
 #[test]
 fn format_1_opens_whole() {
-    for line in FORMAT_1.lines() {
+    for line in FORMAT_1.lines().chain(WITH_CHANGES.lines()) {
         assert_eq!(
             json!(serde_json::from_str::<LogEntry>(line).unwrap()),
             serde_json::from_str::<Value>(line).unwrap()

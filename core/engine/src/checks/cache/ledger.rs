@@ -230,7 +230,9 @@ impl Ledger {
             .then(|| Owner::of(result, asked.aim, &asked.label, mailbox))
             .flatten();
         // Without hints or an owner, a list of tools or a tool's answer can show no fault.
-        if !asked.lists_data() && scope.is_none() && owner.is_none() {
+        let is_news =
+            || !self.records.iter().any(|it| it.asked.is_same_request(asked) && it.owner.is_some());
+        if !asked.lists_data() && scope.is_none() && owner.is_none() && is_news() {
             return (None, None);
         }
         let content = content(result);

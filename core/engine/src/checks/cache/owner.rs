@@ -88,7 +88,9 @@ impl Aim {
             () if is_own || (is_current && !names_record) || name.concat().contains("whoami") => {
                 Self::Own
             }
-            () if names_record => Self::Named,
+            () if names_record || (known::LISTING.any_of(name) && known::ACCOUNTS.any_of(name)) => {
+                Self::Named
+            }
             () if is_about_user => Self::Asker,
             () if known::ACCOUNTS.any_of(name) => Self::Account,
             () => Self::Unnamed,

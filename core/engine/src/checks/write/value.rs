@@ -82,10 +82,12 @@ impl FieldValue {
                 || !(is_whole(self) && self.shown.contains(','));
             return if is_sure { Comparison::Changed } else { Comparison::Unknown };
         }
-        let comparisons = self.items.iter().zip(&new.items).map(|(old, item)| {
-            let is_kept = || self.items.iter().any(|old| compare(old, item) == Comparison::Same);
-            if is_set && is_kept() { Comparison::Same } else { compare(old, item) }
-        });
+        let is_same = |old: &[Leaf], new: &[Leaf]| compare(old, new) == Comparison::Same;
+        let is_kept = |old: &Vec<Leaf>| new.items.iter().any(|new| is_same(old, new));
+        if is_set && self.items.iter().all(is_kept) {
+            return Comparison::Same;
+        }
+        let comparisons = self.items.iter().zip(&new.items).map(|(old, new)| compare(old, new));
         comparisons.max().unwrap_or(Comparison::Same)
     }
 }

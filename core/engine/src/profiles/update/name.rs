@@ -31,6 +31,7 @@ impl Name {
             words(&shorten(name, MAX_NAME)).iter().map(|it| singular(it)).collect();
         respell_route(&mut words);
         let at = words.iter().position(|word| verb(word).is_some());
+        let at = at.or_else(|| words.iter().position(|word| known::LOOKING.has_exactly(word)));
         let (before, from) = words.split_at(at.unwrap_or(words.len()));
         let has_choice = words.iter().any(|word| word == "or");
         let verb = from.first().and_then(|word| verb(word)).and_then(|verb| match verb {
@@ -38,16 +39,12 @@ impl Name {
             _ => (!known::NOT_UPDATING.any_of(before)).then_some(verb),
         });
         let nouns = |words: &[String]| -> Vec<String> {
-            let phrase = words.iter().take_while(|it| *it != "by");
-            let is_noun = |it: &&String| {
-                self::verb(it).is_none()
-                    && ![&known::NOT_UPDATING, &known::FILLERS, &known::BATCHING]
-                        .iter()
-                        .any(|list| list.has_exactly(it))
-            };
-            phrase.filter(is_noun).cloned().collect()
+            let is_noun =
+                |it: &&String| !known::FILLERS.has_exactly(it) && !known::BATCHING.has_exactly(it);
+            words.iter().take_while(|it| *it != "by").filter(is_noun).cloned().collect()
         };
-        let nouns = Some(nouns(from)).filter(|it| !it.is_empty()).unwrap_or_else(|| nouns(before));
+        let after = Some(nouns(from.get(1..).unwrap_or_default())).filter(|it| !it.is_empty());
+        let nouns = after.unwrap_or_else(|| nouns(before));
         Self { words, verb, nouns }
     }
 

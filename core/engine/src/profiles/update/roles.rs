@@ -86,7 +86,8 @@ impl Siblings<'_> {
             &|it| {
                 let is_aimed_at =
                     it.names_the_target() && Key::new(it.key).is(Field::ID | Field::NAME);
-                let is_bare_name = it.words == ["name"] && self.requires_patch;
+                let is_bare_name = (it.words == ["name"] && self.requires_patch)
+                    || (it.last() == "index" && edits_record);
                 it.is_required && it.is_scalar() && (is_aimed_at || is_bare_name || is_renamed(it))
             },
             // `messageId` in `modify_email`, and `ids` in `bulk_update_tasks`.
@@ -131,10 +132,11 @@ impl Siblings<'_> {
                 && known::FIXED_CONTAINERS.has(noun)
                 && !known::CHOSEN.any_of(&it.words));
         let is_parent = it.is_id() && (known::RECORD_NOUNS.has(noun) || self.name.has(noun));
-        let narrows = it.is_id() || ["type", "kind", "path"].contains(&it.last());
+        let narrows =
+            it.is_id() || ["type", "kind", "index", "range", "address"].contains(&it.last());
         let locates = (is_named && known::CONTAINER_FIELDS.has_exactly(noun))
             || (it.last() == "path")
-            || (edits_record && is_parent)
+            || (is_parent && (edits_record || known::PARTS.has(self.name.subject())))
             || (self.requires_patch && narrows);
         let is_assigned =
             self.name.is_about(noun) || it.says_word("assign") || it.says_word("move");

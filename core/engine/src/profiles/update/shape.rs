@@ -235,7 +235,8 @@ impl Reader<'_> {
     /// An empty `filters` clears the filters. An empty `patch` is just empty.
     fn is_patch(&self, it: &Parameter, siblings: &[Parameter]) -> bool {
         let (name, last) = (self.name, it.last());
-        let is_plain = it.words.iter().all(|word| word == last || name.has(word));
+        let is_plain = it.words.iter().all(|word| word == last || name.has(word))
+            || known::EDITS.any_of(&it.words);
         // As in `update_route(id, route)`, and not in `update_filters(view_id, filters)`.
         let is_record = name.nouns.len() == it.words.len()
             && it.words.iter().all(|word| name.has(word))
