@@ -83,6 +83,12 @@ inEachBrowser(
         told: () => ui.openTold(bench.session, page),
         popup: () => ui.openPopup(bench.session, page),
         activity: () => open("activity.html", ".change"),
+        async changes() {
+          const log = await open("activity.html", "#filter");
+          await log.select("#filter", "changes");
+          await log.waitForSelector(".record ins");
+          return log;
+        },
         settings: () => open("settings.html", "#sites h3"),
       };
       for (const [name, show] of Object.entries(screens)) {
@@ -120,8 +126,11 @@ inEachBrowser(
       await call(page, "update_article", { article_id: 7, title: PRIVATE_NOTE });
       const log = await open("activity.html", "#search");
       await log.type("#search", new URL(bench.site.origin).port);
-      await log.select("#filter", "writes");
-      await ui.shows(log, /Entries: 2 of.*Sent\..*Sets “title”.*Refused\. Nothing was sent/s);
+      await log.select("#filter", "changes");
+      await ui.shows(
+        log,
+        /Entries: 2 of.*Record 1.*Refused\. Nothing was sent.*Sent\..*title.*earlier value unknown/s,
+      );
       const exported = await ui.downloaded(log, "#export");
       assert.deepEqual(
         exported

@@ -31,7 +31,26 @@ const SET_UPS = {
 function createServer(authorization, rights) {
   const claims = authorization?.split(".")[1];
   const account = claims ? JSON.parse(Buffer.from(claims, "base64url")).sub : "a";
-  const server = new Server({ name: "crm", version: "1.0.0" }, { capabilities: { resources: {} } });
+  const server = new Server(
+    { name: "crm", version: "1.0.0" },
+    { capabilities: { resources: {}, tools: {} } },
+  );
+  const tool = (name, readOnlyHint) => ({
+    name,
+    inputSchema: { type: "object" },
+    annotations: { readOnlyHint },
+  });
+  server.setRequestHandler("tools/list", () => ({
+    tools: [tool("whoami", true), tool("get_new_key", false)],
+  }));
+  server.setRequestHandler("tools/call", () => ({
+    content: [
+      {
+        type: "text",
+        text: JSON.stringify({ email: `${account}@firm.example`, at: performance.now() }),
+      },
+    ],
+  }));
   server.setRequestHandler("resources/list", () => ({
     resources: [{ uri: `crm://clients/${account}`, name: `Clients of ${account}` }],
     ttlMs: 60_000,
@@ -67,7 +86,7 @@ function configuration(listen, upstream) {
   return `daemon off; pid nginx.pid; error_log stderr emerg; events {}
     http {
       access_log off; ${temporary.join(" ")} ${zones.join(" ")}
-      map $http_mcp_method $is_uncacheable { default 1; resources/read 0; resources/list 0; }
+      map $http_mcp_method $is_uncacheable { default 1; resources/read 0; resources/list 0; tools/call 0; }
       server {
         listen ${listen};
         proxy_cache_methods POST; proxy_cache_valid 200 1m; proxy_ignore_headers Cache-Control;

@@ -38,6 +38,8 @@ export async function tour(session, visit) {
     await call(page, "read_mail");
     await call(page, "read_note", { title: "Flat offer" });
     await call(page, "search_notes");
+    for (const title of ["Spring", "Spring", "Summer", undefined])
+      await call(page, "update_article", { article_id: 7, title });
     // Later, Firefox would put its tab into the decision window.
     const popup = await ui.openPopup(session, page);
     await page.bringToFront();
@@ -63,6 +65,9 @@ export async function tour(session, visit) {
     await at("self-test", await ui.waitForPage(session, "self-test.html", "#finish"), "#finish");
 
     const activity = await open("activity.html", ".step");
+    await activity.select("#filter", "changes");
+    await at("changes", activity, ".record");
+    await activity.select("#filter", "all");
     await ui.press(activity, "#clear");
     await at("activity", activity, ".confirm .yes:enabled");
     const settings = await open("settings.html", "#import");

@@ -19,7 +19,8 @@ const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
  */
 export const SERVERS = readJson(import.meta.dirname, "servers.json");
 
-async function install(spec) {
+/** Returns the path of its program. */
+export async function install(spec) {
   const name = spec.slice(0, spec.lastIndexOf("@"));
   const prefix = join(ROOT, ".clients/published", spec.replaceAll("/", "+"));
   const folder = join(prefix, "node_modules", name);

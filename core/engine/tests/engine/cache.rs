@@ -205,7 +205,7 @@ fn a_tools_answer_is_held_when_it_says_that_it_is_anothers() {
             json!({"id": "p1"}),
             r#"{"viewer": {"email": "kim@firm.example"}, "title": "Plan"}"#,
         ),
-        ("get_page", "", json!({"id": "p1"}), "Signed in as kim@firm.example.\nPlan"),
+        ("get_page", "", json!({"id": "p1"}), "Signed in as kim@firm.example"),
     ] {
         assert_eq!(
             shared_by_two(name, description, &arguments, text),
