@@ -172,7 +172,7 @@ fn second_call(
         browser.send(&tool_call(1, tool["name"].as_str().unwrap(), arguments));
         browser.receive(&tool_result(1, text));
     }
-    browser.outcomes()
+    browser.outcomes().into_iter().filter(|it| it.contains(" cache.")).collect()
 }
 
 fn shared_by_two(name: &str, description: &str, arguments: &Value, text: &str) -> Vec<String> {
@@ -305,4 +305,15 @@ fn a_tools_answer_never_comes_from_memory() {
         &json!({"id": 1, "result": {"content": [], "ttlMs": 60_000, "cacheScope": "private"}}),
     );
     assert_eq!(fates(&browser.send(&tool_call(1, "get_me", &json!({})))), ["sent"]);
+}
+
+#[test]
+fn signing_out_and_in_again_only_warns_of_a_tools_answer() {
+    let mut browser = Browser::new();
+    for _ in 0..2 {
+        browser.inspect(TrafficKind::SignOut, None);
+        browser.send(&tool_call(1, "get_me", &json!({})));
+        browser.receive(&tool_result(1, r#"{"login": "kim"}"#));
+    }
+    assert_eq!(browser.outcomes(), ["Warned cache.maybe-crossed"]);
 }

@@ -184,7 +184,7 @@ fn a_wrapper_is_judged_by_the_operations_inside_it() {
     assert_sorts(
         &tool("MULTI_EXECUTE", "", "tools*[] thought"),
         &json!([
-            run(&[bare.clone()]),
+            run(&[bare.clone(), bare.clone()]),
             run(&[("CRM_UPDATE_WIDGET", json!({"id": "w", "properties": {}}))])
         ]),
         &json!([
@@ -247,6 +247,7 @@ fn an_id_can_be_the_new_value() {
             "id* table_id owner",
             json!({"id": "b", "table_id": "4", "owner": "kim"}),
         ),
+        ("update_assignee", "id* assignee{}", json!({"id": "t", "assignee": {"id": "u"}})),
         ("update_page", "id* slug key", json!({"id": "p", "slug": "about"})),
     ] {
         assert_sorts(&tool(name, "", fields), &json!([]), &json!([arguments]));

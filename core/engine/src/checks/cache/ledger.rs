@@ -3,55 +3,21 @@
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::owner::{Aim, Owner};
-use crate::detect::excerpt;
+use super::hints::{Scope, content, scope, substance, ttl};
+use super::key::CacheKey;
+use super::owner::Owner;
 use crate::event::{Lookup, LookupAnswer, Premise};
 use crate::finding::{CacheStatus, Evidence, Finding, Severity};
 use crate::profiles::Catalog;
 use crate::rules::{Rule, cache as rule};
 use crate::taint::HashKey;
-use crate::{Millis, digest, json};
+use crate::{Millis, digest};
 
 const MAX_RECORDS: usize = 1000;
 /// Two people can both have nothing, and be told so in the same few words.
 const MIN_PERSONAL_BYTES: usize = 32;
 const EMPTY_LIST_BYTES: usize = 2;
-const MAX_TTL: Millis = 24 * 60 * 60 * 1000;
-
-/// An authorization context, in fingerprints. No token can be read from it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Account {
-    pub token: u64,
-    person: Option<u64>,
-    /// The site and how many sign-outs it had seen, which parts people whose tokens name nobody.
-    pub sitting: (u64, u32),
-}
-
-/// Who asked whom for what.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct CacheKey {
-    pub(super) server: u64,
-    /// The method and its parameters, less the page.
-    pub(super) topic: u64,
-    page: u64,
-    pub(super) account: Account,
-    /// The resource's address, the tool's name or else the method, with secrets masked.
-    pub label: String,
-    is_read: bool,
-    /// The protocol gives a tool's answer no cache hints, and it is never reused.
-    pub is_call: bool,
-    aim: Aim,
-    #[serde(skip)]
-    premise: Option<Premise>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-enum Scope {
-    Public,
-    Private,
-}
 
 /// One answer, as the ledger keeps it.
 #[derive(Serialize, Deserialize)]
@@ -83,37 +49,6 @@ pub(crate) struct Ledger {
     sign_outs: Vec<(u64, u32)>,
     #[serde(skip)]
     changed: bool,
-}
-
-impl Account {
-    /// `None` where nothing tells.
-    fn is_same_person(self, other: Self) -> Option<bool> {
-        match (self.person, other.person) {
-            (Some(this), Some(that)) => Some(this == that),
-            _ if self.sitting.0 == other.sitting.0
-                && self.sitting != other.sitting
-                && (self.token != other.token || self.token == 0) =>
-            {
-                Some(false)
-            }
-            _ => (self.token == other.token).then_some(true),
-        }
-    }
-}
-
-impl CacheKey {
-    pub(super) fn is_same_request(&self, other: &Self) -> bool {
-        (self.server, self.topic, self.page) == (other.server, other.topic, other.page)
-    }
-
-    fn lists_data(&self) -> bool {
-        self.is_read || self.label == "resources/list" || self.premise.is_some()
-    }
-
-    /// Whether the tester, or the address itself, says "mine".
-    fn is_personal(&self) -> bool {
-        self.premise == Some(Premise::Personal) || (self.is_read && self.aim == Aim::Own)
-    }
 }
 
 impl Record {
@@ -158,36 +93,10 @@ impl Ledger {
         lookup: &Lookup,
         catalog: &Catalog,
     ) -> Option<CacheKey> {
-        let Lookup { method, uri, cursor, tool, credential, premise, .. } = lookup;
-        let (label, page, aim) = match (tool, uri) {
-            (Some((name, _)), _) if catalog.only_reads(server, name) == Some(false) => return None,
-            (Some((name, arguments)), _) => {
-                let is_about_user = catalog.tool(server, name).is_some_and(|it| it.is_about_user);
-                (
-                    name,
-                    Some(digest::of(arguments.clone())),
-                    Aim::of_tool(name, arguments, is_about_user),
-                )
-            }
-            (None, Some(uri)) => (uri, cursor.clone(), Aim::of_resource(uri)),
-            (None, None) => (method, cursor.clone(), Aim::Named),
-        };
         let site = self.key.hash(site);
         let sign_outs =
             self.sign_outs.iter().find(|(known, _)| *known == site).map_or(0, |(_, count)| *count);
-        let token = if credential.token.is_empty() { 0 } else { self.key.hash(&credential.token) };
-        let person = credential.person.as_ref().map(|it| self.key.hash(it));
-        Some(CacheKey {
-            server: self.key.hash(server),
-            topic: self.key.hash(label),
-            page: self.key.hash(page.as_deref().unwrap_or("\0")),
-            account: Account { token, person, sitting: (site, sign_outs) },
-            label: excerpt(label),
-            is_read: uri.is_some() && tool.is_none(),
-            is_call: tool.is_some(),
-            aim: if *premise == Some(Premise::Personal) { Aim::Own } else { aim },
-            premise: *premise,
-        })
+        CacheKey::new(&self.key, (site, sign_outs), server, lookup, catalog)
     }
 
     pub(crate) fn sign_out(&mut self, site: &str) {
@@ -230,9 +139,9 @@ impl Ledger {
             .then(|| Owner::of(result, asked.aim, &asked.label, mailbox))
             .flatten();
         // Without hints or an owner, a list of tools or a tool's answer can show no fault.
-        let is_news =
+        let had_no_owner =
             || !self.records.iter().any(|it| it.asked.is_same_request(asked) && it.owner.is_some());
-        if !asked.lists_data() && scope.is_none() && owner.is_none() && is_news() {
+        if !asked.lists_data() && scope.is_none() && owner.is_none() && had_no_owner() {
             return (None, None);
         }
         let content = content(result);
@@ -296,13 +205,16 @@ impl Ledger {
         let is_certain = |old: &Record| old.is_personal() || was_stored;
         let personal: Vec<_> =
             twins().filter(|old| is_certain(old) || old.owner.is_some()).collect();
-        if personal.iter().any(|old| person(old) == Some(false) && is_certain(old)) {
+        // An agent asks who it is in most chats, so for a tool a new token or a sign-out proves little.
+        let is_routine = asked.is_call && answer.status != CacheStatus::Cache;
+        let is_anothers = |old: &&Record| {
+            let has_names = old.asked.account.person.and(asked.account.person).is_some();
+            person(old) == Some(false) && is_certain(old) && (has_names || !is_routine)
+        };
+        if personal.iter().any(is_anothers) {
             return Some((diagnosis(answer.status), Severity::Danger));
         }
-        // An agent asks who it is in most chats, and tokens are refreshed by the hour.
-        let may_be_refresh = asked.is_call
-            && answer.status != CacheStatus::Cache
-            && personal.iter().all(|old| person(old).is_none());
+        let may_be_refresh = is_routine && personal.iter().all(|old| person(old).is_none());
         let severity = if may_be_refresh { Severity::Note } else { Severity::Warning };
         personal.first().map(|_| (&rule::MAYBE_CROSSED, severity))
     }
@@ -344,41 +256,4 @@ fn diagnosis(status: CacheStatus) -> &'static Rule {
         CacheStatus::Origin => &rule::LOST_AUTHORIZATION,
         CacheStatus::Unknown => &rule::CROSSED,
     }
-}
-
-/// A result without what may differ between two copies of it.
-pub(crate) fn content(result: &Value) -> Value {
-    let fields = result.as_object().into_iter().flatten();
-    let kept = fields.filter(|(key, _)| {
-        !["ttlMs", "cacheScope", "_meta", "resultType", "nextCursor"].contains(&key.as_str())
-    });
-    kept.map(|(key, value)| (key.clone(), value.clone())).collect()
-}
-
-/// The bytes of a result that say something, which a resource's own address and type do not.
-fn substance(result: &Value) -> usize {
-    let Some(contents) = result
-        .get("contents")
-        .or(result.get("content"))
-        .and_then(Value::as_array)
-        .filter(|it| !it.is_empty())
-    else {
-        return json::text_size(&content(result));
-    };
-    contents.iter().filter_map(|it| it.get("text").or(it.get("blob"))).map(json::text_size).sum()
-}
-
-pub(super) fn is_public(result: &Value) -> bool {
-    scope(result) == Some(Scope::Public)
-}
-
-fn scope(result: &Value) -> Option<Scope> {
-    match result.get("cacheScope")?.as_str()? {
-        "public" => Some(Scope::Public),
-        _ => Some(Scope::Private),
-    }
-}
-
-pub(super) fn ttl(result: &Value) -> Millis {
-    result.get("ttlMs").and_then(Value::as_u64).unwrap_or(0).min(MAX_TTL)
 }

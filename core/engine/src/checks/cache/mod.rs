@@ -1,8 +1,12 @@
 //! Cacheable answers: whether one account got another's, and whether one can be reused.
 
+mod hints;
+mod key;
 mod ledger;
 mod owner;
 mod reuse;
 
-pub(crate) use ledger::{CacheKey, Ledger, Record, content};
+pub(crate) use hints::content;
+pub(crate) use key::CacheKey;
+pub(crate) use ledger::{Ledger, Record};
 pub(crate) use reuse::Reuse;

@@ -4,7 +4,9 @@ use std::collections::{BTreeSet, VecDeque};
 
 use serde_json::Value;
 
-use super::ledger::{Account, CacheKey, Ledger, is_public, ttl};
+use super::hints::{is_public, ttl};
+use super::key::{Account, CacheKey};
+use super::ledger::Ledger;
 use crate::{Millis, json};
 
 const MAX_BYTES: usize = 8 << 20;

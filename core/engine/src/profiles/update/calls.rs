@@ -3,9 +3,9 @@
 use serde_json::{Map, Value};
 
 use super::name::Name;
+use super::patch::{Locator, Update};
 use super::roles::Part;
 use super::shape::Shape;
-use super::sorting::{Locator, Update};
 use crate::json;
 use crate::lexicon::{Field, Key};
 use crate::profiles::capabilities::Effect;

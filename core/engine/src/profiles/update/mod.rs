@@ -4,13 +4,15 @@
 //! an [`Update`]. Whatever is in doubt counts as a value, so that no real change is refused.
 
 mod calls;
+mod fields;
 mod name;
 mod parameter;
+mod patch;
 mod roles;
 mod shape;
 mod sorting;
 
 pub(crate) use calls::{Invocation, invocations};
 pub(crate) use name::{Name, singular};
+pub(crate) use patch::{Assignment, Locator, Patch, Update};
 pub(crate) use shape::Shape;
-pub(crate) use sorting::{Assignment, Locator, Patch, Update};
