@@ -117,7 +117,12 @@ describe("trifence probe-cache", () => {
     ["a gateway's error", onReadOfB([502]), /HTTP 502/],
     ["an expired token", onReadOfB([401]), /refused the token/],
     ["a page in place of MCP", onReadOfB([200, {}, "Sign in"]), /no MCP answer/],
-    ["an internal error", onReadOfB(error(-32603, "Oops")), /error -32603/],
+    ["an internal error", onReadOfB(error(-32603, "Host not found")), /error -32603/],
+    [
+      "an error in the text",
+      onReadOfB([200, {}, { id: 1, result: { contents: [{ text: '{"ok":false}' }] } }]),
+      /reports an error/,
+    ],
     ["a limit in JSON-RPC", onReadOfB(error(-32602, "Rate limit exceeded")), /limits the rate/],
     [
       "429 for a list",
@@ -145,6 +150,18 @@ describe("trifence probe-cache", () => {
     );
     assert.deepEqual([status, /LEAK: cache\.shared/.test(output)], [1, true], output);
     assert.ok(times[1] - times[0] >= 1990);
+  });
+
+  test("waits that outlast the answer leave nothing to compare", async () => {
+    let reads = 0;
+    const result = { contents: [{ text: "Ring the office." }] };
+    const answer = [200, { "cache-control": "max-age=1" }, { id: 1, result }];
+    const { status, output } = await probeWith(
+      (_, method) =>
+        method === "resources/read" &&
+        [answer, [429, { "retry-after": "1" }], null, [429, { "retry-after": "1" }]][reads++],
+    );
+    assert.deepEqual([status, /had expired/.test(output)], [2, true], output);
   });
 
   test("B being refused A's resource completes the test", async () => {

@@ -37,6 +37,8 @@ pub(crate) struct Reply {
     pub observation: Observation,
     /// Its `Retry-After` header.
     pub retry_after: Option<String>,
+    /// For how long `Cache-Control` lets a cache keep it.
+    pub max_age: Option<Duration>,
     /// For how long the server had put the request off.
     pub waited: Duration,
 }
@@ -206,10 +208,18 @@ impl Client {
             status,
             error: reply.get("error").cloned(),
             retry_after: headers.get("retry-after").cloned(),
+            max_age: headers.get("cache-control").and_then(|it| max_age(it)),
             waited: Duration::ZERO,
             observation: Observation { result, provenance: cache_status(&headers) },
         })
     }
+}
+
+fn max_age(cache_control: &str) -> Option<Duration> {
+    let directives = cache_control.split(',').filter_map(|it| it.trim().split_once('='));
+    let ages = directives
+        .filter(|(name, _)| ["max-age", "s-maxage"].iter().any(|it| name.eq_ignore_ascii_case(it)));
+    ages.filter_map(|(_, seconds)| seconds.parse().ok()).max().map(Duration::from_secs)
 }
 
 fn client_info() -> Value {

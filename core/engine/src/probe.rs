@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::checks::cache::content;
+use crate::document::{Document, Failure};
 use crate::engine::{Decision, Engine};
 use crate::event::{Credential, Event, EventKind, Lookup, LookupAnswer, Premise, Reach};
 use crate::finding::{CacheStatus, Severity};
@@ -35,6 +36,13 @@ pub struct Probe<'a> {
 }
 
 impl Observation {
+    /// Whether it is a result that reports an error, with the protocol's mark or in its text.
+    pub fn reports_failure(&self) -> bool {
+        self.result
+            .clone()
+            .is_some_and(|it| Failure::of(&Document::new("", it)) == Some(Failure::Whole))
+    }
+
     /// Whether both are results that say the same thing.
     pub fn is_same_as(&self, other: &Self) -> bool {
         matches!((&self.result, &other.result), (Some(this), Some(that)) if content(this) == content(that))

@@ -7,7 +7,7 @@ use crate::client::Reply;
 const METHOD_NOT_FOUND: i64 = -32601;
 /// The revisions use these for a resource that the asker cannot see.
 const RESOURCE_NOT_FOUND: [i64; 2] = [-32002, -32602];
-const DENIALS: [&str; 10] = [
+const DENIALS: [&str; 7] = [
     "denied",
     "forbidden",
     "permission",
@@ -15,9 +15,6 @@ const DENIALS: [&str; 10] = [
     "not permitted",
     "not authorized",
     "no access",
-    "not found",
-    "403",
-    "404",
 ];
 const THROTTLING: [&str; 6] =
     ["rate limit", "rate-limit", "ratelimit", "too many", "quota", "throttl"];
@@ -35,7 +32,7 @@ pub(super) enum Answer {
 pub(super) fn of(reply: &Reply) -> Result<Answer, String> {
     let Reply { status, error, observation, .. } = reply;
     let result = observation.result.as_ref();
-    let tool_error = result.filter(|it| it.get("isError").is_some_and(|flag| flag == true));
+    let tool_error = result.filter(|_| observation.reports_failure());
     let code = error.as_ref().and_then(|it| it.get("code")?.as_i64());
     let said =
         tool_error.or(error.as_ref()).map(Value::to_string).unwrap_or_default().to_lowercase();
@@ -54,8 +51,10 @@ pub(super) fn of(reply: &Reply) -> Result<Answer, String> {
         (403, _) => Ok(Answer::Refused),
         (_, Some(code)) if RESOURCE_NOT_FOUND.contains(&code) => Ok(Answer::Refused),
         (200, _) if says(&DENIALS) => Ok(Answer::Refused),
+        // An internal error may have failed to find anything.
+        (200, None) if says(&["not found"]) => Ok(Answer::Refused),
         (_, Some(code)) => Err(format!("the server answered with error {code} (HTTP {status})")),
-        _ if tool_error.is_some() => Err("the tool reported an error".into()),
+        _ if tool_error.is_some() => Err("the answer reports an error".into()),
         _ if result.is_some_and(is_unfinished) => Err("the server wants more input first".into()),
         _ if result.is_some() => Ok(Answer::Given),
         _ => Err(format!("the reply holds no MCP answer (HTTP {status})")),

@@ -4,6 +4,7 @@ mod answer;
 mod table;
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use trifence_engine::{Observation, Probe};
@@ -143,7 +144,7 @@ impl Test {
             {
                 Some(tool) if Probe::may_call(tool) => return Ok(()),
                 Some(_) => {
-                    return Err(format!("{name} was not called, because neither its readOnlyHint nor its name says that it only reads").into());
+                    return Err(format!("{name} was not called, because it may write: it needs readOnlyHint set to true, or no such hint and a name like get_… or list_…").into());
                 }
                 None => {}
             }
@@ -154,7 +155,7 @@ impl Test {
     /// Asks as A, as B and as A again. Returns what each got at first.
     fn personal(&mut self, request: &Request) -> Result<[Observation; 2]> {
         let name = &request.name;
-        let a = self.ask("A", request)?.observation;
+        let Reply { observation: a, max_age, .. } = self.ask("A", request)?;
         let Some(result) = &a.result else {
             return Err(
                 format!("account A was refused {name}, so there is nothing to compare").into()
@@ -170,14 +171,15 @@ impl Test {
 
         let again = again?;
         let gap = waited.min(again.waited);
-        let ttl = result.get("ttlMs").and_then(Value::as_u64).filter(|it| *it > 0);
+        let ttl = result.get("ttlMs").and_then(Value::as_u64).map(Duration::from_millis);
+        let ttl = ttl.max(max_age).filter(|it| !it.is_zero());
         if again.observation.result.is_none() {
             return Err(format!("account A got {name} once, and was then refused it").into());
         } else if finding.is_some_and(|(rule, _)| rule.id == "cache.inconclusive") {
             return Err(
                 format!("{name} is empty for both accounts; give one of them some data").into()
             );
-        } else if ttl.is_some_and(|it| u128::from(it) <= gap.as_millis()) {
+        } else if ttl.is_some_and(|it| it <= gap) {
             return Err(format!(
                 "the server made each request for {name} wait until the last answer had expired"
             )

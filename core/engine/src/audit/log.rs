@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::alerts::{Outcome, masked};
 use super::lines::{self, Line};
 use crate::Millis;
-use crate::finding::{CacheStatus, ChangedRecord, FieldChange, Finding, Kind, Severity};
+use crate::finding::{
+    CacheStatus, ChangedRecord, Comparison, FieldChange, Finding, Kind, Severity,
+};
 use crate::subject::Subject;
 use crate::wire::server::without_tokens;
 
@@ -139,6 +141,15 @@ impl AuditLog {
             step.outcome = outcome;
             self.unlogged.push(step.id.clone());
         }
+    }
+
+    /// Takes back that these `changes` of a step changed anything.
+    pub(crate) fn doubt(&mut self, id: &str, changes: &[usize]) {
+        let Some(step) = self.steps.iter_mut().find(|step| step.id == id) else { return };
+        for (_, change) in (0..).zip(&mut step.changes).filter(|(at, _)| changes.contains(at)) {
+            change.comparison = Some(Comparison::Unknown);
+        }
+        self.unlogged.push(step.id.clone());
     }
 
     pub(crate) fn clear_settled(&mut self) {

@@ -36,7 +36,9 @@ impl Scrubber<'_> {
         let declared = declared.map(Shape::settable).unwrap_or_default();
         for change in &mut step.changes {
             (change.before, change.after) = (None, None);
-            if !declared.contains(&change.name) && !self.is_plain(&change.name) {
+            // Where a tool takes any key, a phrase may be somebody's name.
+            let is_word = !change.name.contains(char::is_whitespace) && self.is_plain(&change.name);
+            if !is_word && !declared.contains(&change.name) {
                 HIDDEN.clone_into(&mut change.name);
             }
         }

@@ -65,6 +65,13 @@ impl Document {
         self.value.get("isError").is_some_and(|flag| flag == true)
     }
 
+    /// The text blocks of a tool's result, or of a resource. A host may give a text without its block.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        let blocks =
+            json::list(&self.value, "/content").chain(json::list(&self.value, "/contents"));
+        blocks.filter_map(|it| json::text(it, "/text")).chain(self.value.as_str())
+    }
+
     /// The object or array that `text` spells, which is itself inside `nesting` such strings.
     pub(crate) fn embedded(&self, text: &str, nesting: u8) -> Option<Cow<'_, Value>> {
         if !may_embed(text, nesting) {

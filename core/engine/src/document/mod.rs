@@ -4,6 +4,7 @@ pub(crate) mod addresses;
 mod ciphers;
 pub(crate) mod decoded;
 pub(crate) mod encodings;
+mod failure;
 mod lines;
 mod message;
 mod record;
@@ -11,6 +12,7 @@ mod records;
 pub(crate) mod sentences;
 mod unmask;
 
+pub(crate) use failure::Failure;
 pub(crate) use message::{Document, Leaf, key_name};
 pub(crate) use record::{Cell, Record, Role, role};
 pub(crate) use records::{is_empty, records};

@@ -65,6 +65,9 @@ fn read(session: &mut Session, decision: &Decision, original: &Document) {
     if let EventKind::Result { call: Some(call), .. } = &decision.event.kind
         && let Some(outlook) = session.calls.take_outlook(call)
     {
-        session.snapshots.learn(&conversation.key, outlook, original);
+        let belied = session.snapshots.learn(&conversation.key, outlook, original);
+        if let Some(call) = session.calls.get(call).filter(|_| !belied.is_empty()) {
+            session.log.doubt(&call.step, &belied);
+        }
     }
 }

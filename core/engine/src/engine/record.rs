@@ -3,8 +3,8 @@
 use super::decision::Decision;
 use super::state::Context;
 use crate::audit::{Extent, Outcome, Step, lines_of};
-use crate::checks::write::{Write, reports_failure};
-use crate::document::Document;
+use crate::checks::write::Write;
+use crate::document::{Document, Failure};
 use crate::event::{Approval, CallId, EventKind, Reach};
 use crate::finding::Finding;
 use crate::session::{Session, Stage, Turn};
@@ -80,7 +80,9 @@ fn follow_up(session: &mut Session, reply: &EventKind, call: &CallId, result: Op
     }
     // The result of any other call may well speak of an error that is not its own.
     let has_failed = |step: &Step| {
-        result.is_none_or(|it| it.is_error() || (!step.records.is_empty() && reports_failure(it)))
+        result.is_none_or(|it| {
+            it.is_error() || (!step.records.is_empty() && Failure::of(it).is_some())
+        })
     };
     session
         .log

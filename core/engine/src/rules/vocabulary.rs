@@ -83,25 +83,31 @@ pub(crate) static CHOSEN: Words =
 /// Things that have other things as their fields.
 pub(crate) static RECORD_NOUNS: Words = Words::new(
     "issue ticket task order page item card deal lead record event user document customer contact \
-     company invoice product project request message comment note draft thread row object view",
+     company invoice product project request message comment note draft thread row object view \
+     subscription",
 );
+pub(crate) static PERSONS: Words = Words::new("user customer contact lead subscription");
 /// Records that belong to one other for good, so that no update assigns them.
 pub(crate) static PARTS: Words = Words::new("comment note reply item line row message request");
 
 // What the key and the description of an update's field say.
-pub(crate) static ID_FIELDS: Words = Words::new("id uuid gid uid iid identifier key number slug");
+pub(crate) static ID_FIELDS: Words =
+    Words::new("id uuid gid uid iid ts identifier key number slug");
 /// These are ids even alone, and nobody changes them.
-pub(crate) static PLAIN_IDS: Words = Words::new("id uuid gid iid identifier");
+pub(crate) static PLAIN_IDS: Words = Words::new("id uuid gid iid ts identifier");
 pub(crate) static CONTAINER_FIELDS: Words = Words::new(
-    "owner repo repository project workspace organization org cloud site base table database calendar board space list collection spreadsheet tenant namespace class",
+    "owner repo repository project workspace organization org cloud site base table database calendar board space list collection spreadsheet tenant namespace class sobject entity object channel",
 );
 pub(crate) static FIXED_CONTAINERS: Words = Words::new("cloud spreadsheet calendar");
+/// Where one is required, it may say which part or variant of a record is meant.
+pub(crate) static QUALIFIERS: Words = Words::new("locale language lang range sheet email username");
 pub(crate) static SELECTORS: Words = Words::new("command method action operation op");
 /// Run together, so that any case style fits.
 pub(crate) static CONTROL_FIELDS: Words = Words::new(
-    "revision etag ifmatch lockversion idempotencykey requestid dryrun validateonly confirm force notify \
-     notifyusers sendupdates sendnotifications returnfields responseformat",
+    "revision etag ifmatch lockversion idempotencykey requestid dryrun validateonly confirm force \
+     versionmessage returnfields responseformat",
 );
+pub(crate) static NOTIFYING: Words = Words::new("notify notifyusers sendupdates sendnotifications");
 pub(crate) static REHEARSING: Words = Words::new("dryrun validateonly");
 /// After "expected", these make a write conditional. A date or an amount there is a value.
 pub(crate) static GUARDS: Words =
@@ -128,7 +134,8 @@ pub(crate) static SINGLETONS: Words = Words::new("profile setting preference con
 pub(crate) static CHOICES: Words = Words::new("state status priority type visibility");
 /// In these lists the order means nothing.
 pub(crate) static SETS: Words = Words::new("label tag assignee reviewer attendee member watcher");
-pub(crate) static FAILING: Words = Words::new("error failed failure unable cannot");
+/// A read with one of these in its name or its keys may show a record as it once was.
+pub(crate) static HISTORY: Words = Words::new("version revision history snapshot");
 pub(crate) static SUCCEEDING: Words = Words::new("ok success updated saved");
 pub(crate) static SYNONYMS: [Words; 4] = [
     Words::new("body content text markdown description html"),
@@ -145,7 +152,10 @@ pub(crate) static PERSONAL_PLACES: Words =
 pub(crate) static SHARED_PLACES: Words = Words::new(
     "team shared org organization organisation company workspace tenant group manager support",
 );
-pub(crate) static ACCOUNTS: Words = Words::new("user userinfo account profile identity session");
+pub(crate) static ACCOUNTS: Words =
+    Words::new("user userinfo account profile identity session auth");
+/// Of those, these are never a company's.
+pub(crate) static USERS: Words = Words::new("user userinfo identity");
 pub(crate) static SIGNED_IN: Words =
     Words::new("current authenticated authorized signed logged calling");
 pub(crate) static CONTACTS: Words =

@@ -183,6 +183,15 @@ fn shared_by_two(name: &str, description: &str, arguments: &Value, text: &str) -
 fn a_tools_answer_is_held_when_it_says_that_it_is_anothers() {
     for (name, description, arguments, text) in [
         ("whoami", "", json!({}), "kim@firm.example"),
+        (
+            "user_info",
+            "",
+            json!({}),
+            r#"{"email": "kim@firm.example", "manager": {"email": "c@firm.example"}}"#,
+        ),
+        ("get_user", "", json!({"user_id": "me"}), r#"{"email": "kim@firm.example"}"#),
+        ("get_overview", "", json!({}), r#"{"data": {"viewer": {"login": "kim"}}}"#),
+        ("list_calendars", "", json!({}), r#"[{"id": "kim@firm.example", "primary": true}]"#),
         ("get_me", "", json!({}), r#"{"login": "kim", "id": 4}"#),
         ("get_current_user", "", json!({}), "Name: Kim Lee\nEmail: kim@firm.example"),
         (
@@ -258,12 +267,34 @@ fn colleagues_who_read_the_same_thing_get_nothing() {
         ("list_users", "", json!({}), r#"[{"email": "a@firm.example"}]"#),
         ("get_ticket", "", json!({"id": "t1"}), "It fails when I am logged in as a@firm.example."),
         ("get_shares", "", json!({"id": "p1"}), r#"{"role": "viewer", "email": "a@firm.example"}"#),
+        (
+            "get_my_manager",
+            "Gets the signed-in user's manager.",
+            json!({}),
+            r#"{"mail": "c@firm.example"}"#,
+        ),
+        (
+            "list_my_projects",
+            "",
+            json!({}),
+            r#"[{"name": "Roof", "lead": {"email": "c@firm.example"}}]"#,
+        ),
+        ("list_my_calendars", "", json!({}), r#"[{"id": "holidays@group.example"}]"#),
+        ("get_me", "", json!({}), "Error: too many requests. Write to help@vendor.example"),
+        (
+            "get_file",
+            "",
+            json!({"path": "a.json"}),
+            r#"{"current_user": {"email": "a@firm.example"}}"#,
+        ),
+        ("get_ticket", "", json!({"id": "t1"}), "Logged in as a@firm.example I get an error."),
         ("update_my_profile", "", json!({}), r#"{"email": "kim@firm.example"}"#),
     ] {
         assert_eq!(shared_by_two(name, description, &arguments, text), [""; 0], "{name} {text}");
     }
     for uri in [
         "wiki://rota",
+        "git://firm/my-app/README.md",
         "wiki://pages/about-me",
         "https://my.firm.example/rota",
         "mail://team/inbox",

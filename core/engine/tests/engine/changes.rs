@@ -23,6 +23,7 @@ fn tracker() -> Browser {
         tool("update_record", "", "id* fields*{} dry_run"),
         tool("update_records", "", "records*[]"),
         tool("update_task", "", "task_id field new_value"),
+        tool("update_stock", "", "sku* depot_id* count*"),
         tool("read_file", "", "path*"),
         tool("write_file", "", "path* content* mode<rewrite|append>"),
         tool("edit_file", "", "path* edits*[]"),
@@ -93,7 +94,12 @@ fn before_is_the_last_value_read_or_written() {
 
 #[test]
 fn a_write_that_failed_or_was_only_tried_leaves_before_as_it_was() {
-    for failure in ["Error: locked", r#"{"ok": false}"#, r#"{"error": {"message": "Locked"}}"#] {
+    for failure in [
+        "Error: locked",
+        r#"{"ok": false}"#,
+        r#"{"message": "Not Found", "status": "404"}"#,
+        r#"{"error": {"message": "Locked"}}"#,
+    ] {
         let mut browser = tracker();
         browser.read_issue().exchange(
             "issue_write",
@@ -112,7 +118,16 @@ fn a_write_that_failed_or_was_only_tried_leaves_before_as_it_was() {
 
 #[test]
 fn before_is_unknown_once_the_record_may_have_changed_unseen() {
-    let events: [fn(&mut Browser); 4] = [
+    let events: [fn(&mut Browser); 6] = [
+        |it| _ = it.exchange("close_all_issues", &json!({}), "Closed."),
+        |it| {
+            let partly = r#"{"data": {"issueUpdate": {"issue": null, "userErrors": [{"message": "Invalid"}]}}}"#;
+            it.exchange(
+                "issue_write",
+                &issue(json!({"method": "update", "labels": ["bug"]})),
+                partly,
+            );
+        },
         |it| _ = it.exchange("close_issue", &issue(json!({})), "Closed."),
         |it| _ = it.write_issue(json!({"add_labels": ["urgent"]})),
         |it| _ = it.inspect(TrafficKind::SignOut, None),
@@ -158,6 +173,8 @@ fn two_spellings_of_a_value_are_the_same_and_two_kinds_prove_nothing() {
         ("Tags", option, json!({"multi_select": [{"name": "A"}]}), "Changed"),
         ("flags", json!({"a": true, "b": false}), json!({"a": false, "b": true}), "Changed"),
         ("size", json!("5"), json!(5.0), "Same"),
+        ("size", json!("1500.00"), json!(1500), "Same"),
+        ("version", json!("1.10"), json!("1.1"), "Changed"),
         ("due", json!(null), json!(""), "Same"),
         ("title", json!("go"), json!("Go"), "Changed"),
         ("body", json!(long.clone() + "a"), json!(long + "b"), "Changed"),
@@ -265,4 +282,50 @@ fn a_batch_names_each_record_and_counts_what_it_has_no_room_for() {
             .remove(0);
     assert_eq!((&entry["changes"][24]["record"], &entry["unlisted"]), (&json!(24), &json!(15)));
     assert_ne!(entry["records"][0], entry["records"][1]);
+}
+
+#[test]
+fn a_required_id_in_doubt_keeps_records_apart() {
+    let mut browser = tracker();
+    let mut stock = |depot| {
+        browser.exchange("update_stock", &json!({"sku": "A", "depot_id": depot, "count": 5}), "")
+    };
+    assert_eq!(
+        ["north", "south", "north"].map(&mut stock),
+        [["count Unknown ? → 5"], ["count Unknown ? → 5"], ["count Same 5 → 5"]]
+    );
+}
+
+#[test]
+fn an_old_version_is_not_what_a_record_holds() {
+    let mut browser = tracker();
+    browser.exchange("get_record", &json!({"id": "r1"}), r#"{"id": "r1", "title": "New"}"#);
+    browser.exchange(
+        "get_record",
+        &json!({"id": "r1", "version": 3}),
+        r#"{"id": "r1", "title": "Old"}"#,
+    );
+    let revert = json!({"id": "r1", "fields": {"title": "Old"}});
+    assert_eq!(browser.exchange("update_record", &revert, ""), ["fields.title Changed New → Old"]);
+}
+
+#[test]
+fn a_change_that_its_own_result_belies_is_taken_back() {
+    let mut browser = tracker();
+    browser.exchange(
+        "get_record",
+        &json!({"id": "r1"}),
+        r#"{"id": "r1", "stage": "todo", "size": 1}"#,
+    );
+    let fields = json!({"stage": "done", "size": 2, "Kim Lee": "away"});
+    browser.send(&tool_call(1, "update_record", &json!({"id": "r1", "fields": fields})));
+    let entry =
+        logged(&browser.receive(&tool_result(1, r#"{"id": "r1", "stage": "todo", "size": 2}"#)))
+            .remove(0);
+    let marks =
+        entry["changes"].as_array().unwrap().iter().map(|it| json!([it["name"], it["comparison"]]));
+    assert_eq!(
+        marks.collect::<Value>(),
+        json!([["fields.stage", "unknown"], ["fields.size", "changed"], ["…", "unknown"]])
+    );
 }

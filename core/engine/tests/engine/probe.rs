@@ -34,11 +34,12 @@ fn a_personal_resource_must_differ_and_be_marked_private() {
             "{b}"
         );
     }
-    let empty = "[] private";
-    assert_eq!(
-        said(Probe { a: &got(empty), b: &got(empty) }.personal(&got(empty))),
-        "Warning cache.inconclusive"
-    );
+    for empty in ["[] private", r#"{"tasks":[],"total":0} private"#, "Nothing. private"] {
+        assert_eq!(
+            said(Probe { a: &got(empty), b: &got(empty) }.personal(&got(empty))),
+            "Warning cache.inconclusive"
+        );
+    }
 }
 
 #[test]

@@ -263,6 +263,16 @@ fn an_id_can_be_the_new_value() {
 fn what_steers_one_write_is_the_content_of_another() {
     for (tool, arguments) in [
         (tool("update_settings", "", "theme notify api_key"), json!({"notify": false})),
+        (tool("update_subscriber", "", "id* name notify"), json!({"id": "s", "notify": false})),
+        (tool("update_ban", "", "id* expires reason"), json!({"id": "b", "reason": "Spam"})),
+        (
+            tool("update_order", "", "id* size reason<lost|broken>"),
+            json!({"id": "o", "reason": "lost"}),
+        ),
+        (
+            tool("update_share", "", "id* action*<view|edit> note"),
+            json!({"id": "s", "action": "edit"}),
+        ),
         (tool("update_connection", "", "id* name api_key"), json!({"id": "c", "api_key": "k"})),
         (
             tool("update_deal", "", "id* name expected_revenue"),

@@ -1,7 +1,16 @@
 // The log's updates, by chat and by record.
 
 import type { FieldChange, LogEntry } from "../../generated/types.ts";
-import { clock, connector, number, outcomeLine, siteName, stepTitle, t } from "../text.ts";
+import {
+  clock,
+  connector,
+  number,
+  outcomeLine,
+  siteName,
+  stepTitle,
+  t,
+  wasStopped,
+} from "../text.ts";
 import { useFirst } from "./controls.tsx";
 import { FieldChanges, fateOf } from "./field-changes.tsx";
 import { Name } from "./quoted.tsx";
@@ -47,13 +56,16 @@ function Chat({ entries }: { entries: LogEntry[] }) {
   const [shown, more] = useFirst([...records.values()], FIRST_RECORDS);
   const fates = entries.flatMap((entry) => entry.changes.map((it) => fateOf(entry, it)));
   const count = (fate: string) => number(fates.filter((it) => it === fate).length);
+  const lost = entries.filter(({ outcome }) => outcome === "failed" || wasStopped(outcome)).length;
   const { site = "", at = 0, chat } = entries[0] ?? {};
   return (
     <section class="chat">
       <h2>
         <Name text={t(chat ? "changes_chat" : "changes_site", siteName(site), clock.format(at))} />
       </h2>
-      <p class="muted">{t("changes_count", count("changed"), count("same"), count("unknown"))}</p>
+      <p class="muted">
+        {t("changes_count", count("changed"), count("same"), count("unknown"), number(lost))}
+      </p>
       {shown.map((edits, index) => (
         <ChangedRecord edits={edits} ordinal={index + 1} />
       ))}

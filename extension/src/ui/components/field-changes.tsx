@@ -13,6 +13,7 @@ export function fateOf({ outcome }: Step, { comparison = "unknown" }: FieldChang
 
 function fateLine(step: Step, change: FieldChange): string {
   const fate = fateOf(step, change);
+  if (fate === "failed" && (step.records?.length ?? 0) > 1) return t("change_partly");
   return t(fate === "unknown" && change.before !== null ? "change_unlike" : `change_${fate}`);
 }
 

@@ -3,8 +3,12 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::document::Document;
+use crate::text::words;
 use crate::{Millis, json};
 
+const MAX_REMARK: usize = 80;
+const NOTHING: [&str; 5] = ["no", "none", "nothing", "empty", "0"];
 const MAX_TTL: Millis = 24 * 60 * 60 * 1000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +37,29 @@ pub(super) fn substance(result: &Value) -> usize {
         return json::text_size(&content(result));
     };
     contents.iter().filter_map(|it| it.get("text").or(it.get("blob"))).map(json::text_size).sum()
+}
+
+/// Whether a result only says that there is nothing: `{"tasks": [], "total": 0}`, "No tasks found."
+pub(super) fn is_vacant(result: &Value) -> bool {
+    fn is_blank(value: &Value) -> bool {
+        match value {
+            Value::Array(items) => items.is_empty(),
+            Value::Object(fields) => fields.values().all(is_blank),
+            Value::String(text) => text.is_empty(),
+            Value::Number(number) => number.as_u64() == Some(0),
+            Value::Null | Value::Bool(_) => true,
+        }
+    }
+    let says_nothing = |text: &str| match json::parse(text.as_bytes()) {
+        Some(data) => is_blank(&data),
+        None => {
+            text.len() <= MAX_REMARK
+                && words(text).iter().take(3).any(|it| NOTHING.contains(&it.as_str()))
+        }
+    };
+    let result = Document::new("", result.clone());
+    substance(&result.value) == 0
+        || (result.texts().next().is_some() && result.texts().all(says_nothing))
 }
 
 pub(super) fn is_public(result: &Value) -> bool {

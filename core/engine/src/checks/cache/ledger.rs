@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::hints::{Scope, content, scope, substance, ttl};
+use super::hints::{Scope, content, is_vacant, scope, substance, ttl};
 use super::key::CacheKey;
 use super::owner::Owner;
 use crate::event::{Lookup, LookupAnswer, Premise};
@@ -17,7 +17,6 @@ use crate::{Millis, digest};
 const MAX_RECORDS: usize = 1000;
 /// Two people can both have nothing, and be told so in the same few words.
 const MIN_PERSONAL_BYTES: usize = 32;
-const EMPTY_LIST_BYTES: usize = 2;
 
 /// One answer, as the ledger keeps it.
 #[derive(Serialize, Deserialize)]
@@ -190,9 +189,13 @@ impl Ledger {
             let must_differ = asked.premise == Some(Premise::RightsChanged);
             return must_differ.then_some((&rule::OUTLIVED_RIGHTS, Severity::Danger));
         }
-        match (asked.premise, substance(&answer.result)) {
-            (None, ..MIN_PERSONAL_BYTES) if new.owner.is_none() => return None,
-            (Some(Premise::Personal), ..=EMPTY_LIST_BYTES) => {
+        let says_little =
+            || substance(&answer.result) < MIN_PERSONAL_BYTES || is_vacant(&answer.result);
+        match asked.premise {
+            None if new.owner.is_none() && (twins().next().is_none() || says_little()) => {
+                return None;
+            }
+            Some(Premise::Personal) if is_vacant(&answer.result) => {
                 let all_alike = twins().count() == self.records.len().max(1);
                 return all_alike.then_some((&rule::INCONCLUSIVE, Severity::Warning));
             }

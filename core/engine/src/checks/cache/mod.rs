@@ -4,6 +4,7 @@ mod hints;
 mod key;
 mod ledger;
 mod owner;
+mod people;
 mod reuse;
 
 pub(crate) use hints::content;

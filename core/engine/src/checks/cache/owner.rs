@@ -3,17 +3,20 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::document::{self, Cell, Document, Role, addresses};
-use crate::json::{self, list, text};
+use super::people::People;
+use crate::document::{Document, Failure, addresses, key_name};
+use crate::json;
 use crate::lexicon::{Field, Key};
-use crate::rules::vocabulary as known;
-use crate::text::{shorten, slice, words};
+use crate::rules::vocabulary::{self as known, Words};
+use crate::text::{Span, shorten, slice, words};
 
 /// An answer that says whose it is does so within this many bytes.
 const OPENING: usize = 300;
 /// A longer answer is no account's details.
 const MAX_DETAILS: usize = 16 << 10;
 const MAX_BELONGINGS: usize = 256 << 10;
+/// The answer about a named record is read only if it opens with one of these.
+const VIEWER_KEYS: [&str; 3] = ["\"viewer\":", "_user\":", "User\":"];
 const MAX_NAME: usize = 300;
 const MAX_KEYS: usize = 64;
 
@@ -30,6 +33,8 @@ pub(crate) enum Aim {
     Unnamed,
     /// A record that others can ask for too.
     Named,
+    /// A file, which can say anything of who is signed in.
+    File,
 }
 
 pub(super) struct Owner {
@@ -45,16 +50,20 @@ impl Aim {
     pub(super) fn of_resource(uri: &str) -> Self {
         let uri = shorten(uri, MAX_NAME);
         let (scheme, path) = uri.split_once(':').unwrap_or(("", &uri));
-        // `about-me` and `my.firm.example` are anybody's to read.
-        let steps = path.split(['/', ':', '?', '&', '=']).chain([scheme]);
+        // `about-me`, `my-app` and `my.firm.example` are anybody's to read.
         let is_own = |step: &str| match words(step.strip_suffix(".json").unwrap_or(step)).as_slice()
         {
             [word] => known::PERSONAL_PLACES.has(word),
-            [first, ..] => first == "my" && !step.contains('.'),
-            [] => false,
+            [my, noun] => {
+                my == "my"
+                    && (noun.ends_with('s') || known::ACCOUNTS.has(noun))
+                    && !step.contains('.')
+            }
+            _ => false,
         };
+        let is_own = path.split(['/', ':', '?', '&', '=']).chain([scheme]).any(is_own);
         let names_record = path.contains(|it: char| it.is_ascii_digit() || it == '@');
-        Self::of(&words(&uri), steps.clone().any(is_own), false, names_record)
+        Self::of(&words(&uri), is_own, false, names_record)
     }
 
     /// `is_about_user` is what its description says.
@@ -67,33 +76,41 @@ impl Aim {
             | Field::LINK
             | Field::CONTAINER
             | Field::SQL;
-        let mut given = arguments.as_object().into_iter().flatten().take(MAX_KEYS);
-        let names_record = given.any(|(key, value)| {
+        let is_self = |value: &Value| ["me", "@me", "primary"].iter().any(|it| value == it);
+        let given = arguments.as_object().into_iter().flatten().take(MAX_KEYS);
+        let names_record = given.clone().any(|(key, value)| {
             let is_text = json::has_string(value, &|it| it.contains([' ', '@']));
-            !value.is_null()
-                && *value != "me"
-                && (is_text || Key::new(document::key_name(key)).has(naming))
+            !value.is_null() && !is_self(value) && (is_text || Key::new(key_name(key)).has(naming))
         });
         // `get_inbox` can be told whose.
-        let is_own = name.iter().any(|it| it == "my")
-            || (!names_record && known::PERSONAL_PLACES.any_of(&name));
+        let says_own =
+            known::PERSONAL_PLACES.any_of(&name) || given.clone().any(|(_, it)| it == "me");
+        let is_own = name.iter().any(|it| it == "my") || (says_own && !names_record);
+        if name.iter().any(|it| it == "file") && names_record {
+            return Self::File;
+        }
         Self::of(&name, is_own, is_about_user, names_record)
     }
 
     fn of(name: &[String], is_own: bool, is_about_user: bool, names_record: bool) -> Self {
-        let is_current =
-            name.iter().any(|it| known::SIGNED_IN.has_exactly(it)) && known::ACCOUNTS.any_of(name);
-        match () {
-            () if known::SHARED_PLACES.any_of(name) && !is_about_user => Self::Named,
-            () if is_own || (is_current && !names_record) || name.concat().contains("whoami") => {
-                Self::Own
-            }
-            () if names_record || (known::LISTING.any_of(name) && known::ACCOUNTS.any_of(name)) => {
-                Self::Named
-            }
-            () if is_about_user => Self::Asker,
-            () if known::ACCOUNTS.any_of(name) => Self::Account,
-            () => Self::Unnamed,
+        let has = |words: &Words| name.iter().any(|it| words.has_exactly(it));
+        let is_whoami =
+            name.concat().ends_with("whoami") || name.last().is_some_and(|it| it == "me");
+        let is_listing = known::LISTING.any_of(name) && known::ACCOUNTS.any_of(name);
+        if known::SHARED_PLACES.any_of(name) && !is_whoami {
+            Self::Named
+        } else if is_own
+            || (!names_record && (is_whoami || (has(&known::SIGNED_IN) && has(&known::ACCOUNTS))))
+        {
+            Self::Own
+        } else if names_record || is_listing {
+            Self::Named
+        } else if is_about_user || has(&known::USERS) {
+            Self::Asker
+        } else if has(&known::ACCOUNTS) {
+            Self::Account
+        } else {
+            Self::Unnamed
         }
     }
 }
@@ -106,124 +123,64 @@ impl Owner {
         request: &str,
         mailbox: Option<&str>,
     ) -> Option<Self> {
-        let owner = |name, is_identity, is_certain| Some(Self { name, is_identity, is_certain });
-        let opening = opening(result);
-        let first = addresses::find(&opening).into_iter().find(|it| it.link.is_none());
-        let first = first.map(|it| (slice(&opening, 0..it.span.start), it.value));
-        if let Some((_, name)) = first.as_ref().filter(|(lead, _)| introduces_viewer(lead)) {
-            return owner(name.clone(), true, true);
-        }
+        let owner = |name: &str, is_identity, is_certain| {
+            Some(Self { name: name.to_owned(), is_identity, is_certain })
+        };
         let limit = if aim == Aim::Own { MAX_BELONGINGS } else { MAX_DETAILS };
-        if aim == Aim::Named
-            || json::text_size(result) > limit
-            || (aim == Aim::Unnamed && first.is_none())
-        {
+        if aim == Aim::File || json::text_size(result) > limit {
+            return None;
+        }
+        let result = &Document::new("", result.clone());
+        let structured = result.value.get("structuredContent").map(Value::to_string);
+        let opening = slice(result.texts().next().or(structured.as_deref())?, 0..OPENING);
+        let first = opening
+            .contains('@')
+            .then(|| addresses::find(opening).into_iter().find(|it| it.link.is_none()))
+            .flatten();
+        if let Some(first) = first.as_ref().filter(|it| introduces_viewer(opening, &it.span)) {
+            return owner(&first.value, true, true);
+        }
+        let may_have_viewer = || VIEWER_KEYS.iter().any(|it| opening.contains(it));
+        if (aim == Aim::Named && !may_have_viewer()) || Failure::of(result).is_some() {
             return None;
         }
 
-        let People { user_mailboxes, logins, mailboxes, is_session, has_title, .. } =
-            People::of(result);
-        let identities = if user_mailboxes.is_empty() { logins } else { user_mailboxes };
+        let people = People::of(result);
+        // `hr://users/kim` is Kim's card, whoever reads it.
         let is_asked_for = |name: &str| {
             let (request, person) = (words(request), words(name.split('@').next().unwrap_or(name)));
             aim != Aim::Own && person.iter().all(|it| request.contains(it))
         };
         let is_sure = |name: &str| {
-            matches!(aim, Aim::Own | Aim::Asker) || is_session || Some(name) == mailbox
+            matches!(aim, Aim::Own | Aim::Asker) || people.is_session || Some(name) == mailbox
         };
-        match (identities.as_slice(), mailboxes.as_slice(), first) {
-            ([name], ..) | (_, [name], _) if is_asked_for(name) => None,
-            ([name], ..)
-                if (aim == Aim::Account || is_sure(name))
-                    && (!has_title || is_session || aim == Aim::Account) =>
+        let is_details = |name: &str| {
+            aim == Aim::Account || people.is_session || (is_sure(name) && !people.has_title)
+        };
+        match (people.viewers.as_slice(), people.users(), people.mailboxes.as_slice()) {
+            ([name], ..) => owner(name, true, true),
+            _ if aim == Aim::Named => None,
+            (_, [name], _) | (_, _, [name]) if is_asked_for(name) => None,
+            (_, [name], _) if is_details(name) => owner(name, true, is_sure(name)),
+            (_, _, [name]) if aim == Aim::Own => owner(name, false, true),
+            (_, _, [name])
+                if first.is_some_and(|it| addresses_reader(slice(opening, 0..it.span.start))) =>
             {
-                owner(name.clone(), true, is_sure(name))
-            }
-            (_, [name], _) if aim == Aim::Own => owner(name.clone(), false, true),
-            (_, [name], Some((lead, first))) if first == *name && addresses_reader(lead) => {
-                owner(first, false, is_sure(name))
+                owner(name, false, is_sure(name))
             }
             _ => None,
         }
     }
 }
 
-/// Who stands in an answer.
-#[derive(Default)]
-struct People {
-    /// Those under a key such as `email`, of which an account's details have one.
-    user_mailboxes: Vec<String>,
-    /// The first key such as `login` or `user_id`, and its values.
-    login_key: Option<String>,
-    logins: Vec<String>,
-    /// Every mailbox but those of authors and contacts.
-    mailboxes: Vec<String>,
-    /// It says whether somebody is signed in.
-    is_session: bool,
-    /// It is a page, a ticket or the like, or a list of them.
-    has_title: bool,
-}
-
-impl People {
-    fn of(result: &Value) -> Self {
-        let mut people = Self::default();
-        document::records(&Document::new("", result.clone()), false, &mut |record| {
-            record.cells.iter().for_each(|cell| people.read(cell));
-        });
-        people
-    }
-
-    fn read(&mut self, cell: &Cell) {
-        let words = words(&cell.name);
-        let key = words.concat();
-        self.is_session |= known::SESSION_FLAGS.has_exactly(&key);
-        self.has_title |= cell.role == Role::Title;
-        if (cell.role == Role::Author && key != "owner") || known::CONTACTS.any_of(&words) {
-            return;
-        }
-        let is_identity = known::IDENTITIES.has_exactly(&key);
-        if cell.text.contains('@') {
-            for mailbox in addresses::find(&cell.text).iter().filter(|it| it.link.is_none()) {
-                note(&mut self.mailboxes, &mailbox.value);
-                is_identity.then(|| note(&mut self.user_mailboxes, &mailbox.value));
-            }
-        } else if is_identity && *self.login_key.get_or_insert_with(|| key.clone()) == key {
-            note(&mut self.logins, &cell.text);
-        }
-    }
-}
-
-/// It only matters whether there is one or more.
-fn note(names: &mut Vec<String>, name: &str) {
-    let name = shorten(name, MAX_NAME).to_lowercase();
-    if names.len() < 2 && !names.contains(&name) {
-        names.push(name);
-    }
-}
-
-fn opening(result: &Value) -> String {
-    let mut texts = list(result, "/content")
-        .chain(list(result, "/contents"))
-        .filter_map(|it| text(it, "/text"));
-    let structured = || result.get("structuredContent").map(Value::to_string);
-    let start = |text: &str| slice(text, 0..OPENING).to_owned();
-    texts.next().map(start).or_else(|| structured().as_deref().map(start)).unwrap_or_default()
-}
-
-/// Whether what leads up to a mailbox is "Signed in as", or a key such as `current_user`.
-fn introduces_viewer(lead: &str) -> bool {
-    let object = lead.rsplit(['}', ']', '[']).next().unwrap_or(lead);
-    let mut keys = object
-        .split("\":")
-        .filter_map(|it| it.rsplit_once('"'))
-        .map(|(_, key)| words(key).concat());
-    let opening = words(lead).concat();
-    let opening = opening.strip_prefix("youare").unwrap_or(&opening);
-    if lead.trim_start().starts_with('{') {
-        keys.any(|key| known::VIEWERS.has_exactly(&key) || key == "viewer" || key == "me")
-    } else {
-        known::VIEWERS.iter().any(|it| opening.starts_with(it)) && !lead.contains('\n')
-    }
+/// "Signed in as kim@…", and not "Logged in as kim@… I get an error".
+fn introduces_viewer(opening: &str, mailbox: &Span) -> bool {
+    let (lead, rest) =
+        (slice(opening, 0..mailbox.start), slice(opening, mailbox.end..opening.len()));
+    let said = words(lead).concat();
+    let said = said.strip_prefix("youare").unwrap_or(&said);
+    let goes_on = rest.trim_start_matches([' ', ',']).starts_with(char::is_alphabetic);
+    known::VIEWERS.iter().any(|it| said.starts_with(it)) && !lead.contains(['\n', '{']) && !goes_on
 }
 
 /// "Tasks for Ann Lee (", and not "For help, write to".

@@ -1,8 +1,10 @@
 //! Judges the updates in one call, and lists what they change.
 
 use super::identity::{Id, Scope};
+use super::outlook::{Claim, Outlook};
 use super::refusal;
-use super::snapshots::{FieldName, Outlook, Snapshot, Snapshots};
+use super::snapshot::{FieldName, Snapshot};
+use super::snapshots::Snapshots;
 use super::value::FieldValue;
 use crate::detect::{excerpt, quote};
 use crate::document::addresses;
@@ -100,6 +102,17 @@ impl Write {
                 Some(_) => Comparison::Changed,
                 None => before.map_or(Comparison::Unknown, |it| it.compare(&after, field)),
             };
+            if let Some(before) =
+                before.filter(|_| comparison == Comparison::Changed && !is_partial)
+            {
+                let (change, written) = (self.changes.len(), outlook.written.len());
+                outlook.claims.push(Claim {
+                    change,
+                    written,
+                    field: field_name,
+                    before: before.clone(),
+                });
+            }
             self.changes.push(FieldChange {
                 name: excerpt(name),
                 before: before.map(|it| hide(it.shown.clone())),
@@ -109,8 +122,9 @@ impl Write {
             });
             fields.extend((!is_partial).then_some((field_name, after)));
         }
-        let place =
-            patch.containers.iter().filter(|it| !Id::new(key, it).is_unique).chain(&patch.id);
+        // A person knows a record by its repository, and not by the id of its cloud.
+        let is_telling = |it: &Locator| !Id::new(key, it).is_unique && !it.key.starts_with("cloud");
+        let place = patch.containers.iter().filter(|it| is_telling(it)).chain(&patch.id);
         let label = place.map(|it| excerpt(&it.value)).collect::<Vec<_>>().join(" / ");
         let label = Some(hide(excerpt(&label))).filter(|it| !it.is_empty());
         self.records.push(ChangedRecord { id: scope.name_of(key, id), label });

@@ -2,11 +2,14 @@
 
 mod check;
 mod identity;
+mod outlook;
 mod refusal;
 mod sightings;
+mod snapshot;
 mod snapshots;
 mod value;
 
 pub(crate) use check::{Context, Write, check};
-pub(crate) use sightings::reports_failure;
-pub(crate) use snapshots::{Outlook, Snapshots};
+
+pub(crate) use outlook::Outlook;
+pub(crate) use snapshots::Snapshots;

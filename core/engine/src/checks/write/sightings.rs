@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::document::{self, Document};
-use crate::json::{self, list, text};
+use crate::json;
 use crate::profiles::update::{Locator, singular};
 use crate::rules::vocabulary as known;
 use crate::text::words;
@@ -29,7 +29,7 @@ pub(super) struct Sighting<'a> {
 /// Visits each record. `kind` is the noun that the call has for them.
 pub(super) fn find(result: &Document, kind: &str, visit: &mut dyn FnMut(Sighting)) {
     let mut finder = Finder { result, kind, visit, records: 0, visits: 0 };
-    let data: Vec<_> = texts(result).filter_map(|it| result.embedded(it, 0)).collect();
+    let data: Vec<_> = result.texts().filter_map(|it| result.embedded(it, 0)).collect();
     let structured =
         result.value.get("structuredContent").filter(|it| data.is_empty() && !only_wraps_text(it));
     if !data.is_empty() || structured.is_some() {
@@ -49,37 +49,6 @@ pub(super) fn find(result: &Document, kind: &str, visit: &mut dyn FnMut(Sighting
             _ => finder.descend(&rows.into(), 0),
         }
     }
-}
-
-/// The text of a result that has just one.
-pub(super) fn only_text(result: &Document) -> Option<&str> {
-    let mut texts = texts(result);
-    texts.next().filter(|_| texts.next().is_none())
-}
-
-/// Whether a result says that its call failed, as many do without the protocol's mark.
-pub(crate) fn reports_failure(result: &Document) -> bool {
-    let says_so = |text: &str| {
-        let Some(data) = result.embedded(text, 0) else {
-            let opening = text.split_whitespace().find(|it| it.contains(char::is_alphabetic));
-            return known::FAILING.any_of(&words(opening.unwrap_or_default()));
-        };
-        let is_given = |it: &Value| json::text_size(it) > 0 || *it == true;
-        ["ok", "success", "successful"]
-            .iter()
-            .any(|key| data.get(key).is_some_and(|it| it == false))
-            || ["error", "errors"].iter().any(|key| data.get(key).is_some_and(is_given))
-            || ["object", "status"].iter().any(|key| {
-                data.get(key).is_some_and(|it| it == "error") && data.get("id").is_none()
-            })
-    };
-    result.is_error() || texts(result).next().is_some_and(says_so)
-}
-
-fn texts(result: &Document) -> impl Iterator<Item = &str> {
-    let blocks = list(&result.value, "/content").filter_map(|it| text(it, "/text"));
-    // A host may give the text without its blocks.
-    blocks.chain(result.value.as_str())
 }
 
 fn only_wraps_text(value: &Value) -> bool {

@@ -43,6 +43,7 @@ impl FieldValue {
             key,
             is_text: Key::new(field).is(Field::PROSE | Field::TITLE) || field == "name",
             is_choice: known::CHOICES.any_of(&field_words),
+            is_version: known::HISTORY.any_of(&field_words),
         };
         let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
         let is_blank = value.is_null()
@@ -112,6 +113,8 @@ struct Reader<'a> {
     is_text: bool,
     /// It holds one of a few choices, which connectors spell in either case.
     is_choice: bool,
+    /// `1.10` is not `1.1` there.
+    is_version: bool,
 }
 
 impl Reader<'_> {
@@ -142,7 +145,13 @@ impl Reader<'_> {
             _ => {
                 let text = spelled(value);
                 let (form, is_caseless) = self.form(&text, name);
-                let text = if is_caseless { text.to_lowercase() } else { text };
+                let text = match text.split_once('.') {
+                    Some(_) if form == "number" && !self.is_version => {
+                        text.trim_end_matches('0').trim_end_matches('.').to_owned()
+                    }
+                    _ if is_caseless => text.to_lowercase(),
+                    _ => text,
+                };
                 leaves.push(self.leaf(name, form.as_str(), &text));
             }
         }
@@ -182,21 +191,21 @@ impl Reader<'_> {
 
 /// A value as a person would read it.
 fn spelled(value: &Value) -> String {
-    match value {
+    match name_of(value).unwrap_or(value) {
         Value::Null => String::new(),
         Value::Number(number) => json::spell(number),
-        _ => name_of(value).map_or_else(|| json::unquoted(value), str::to_owned),
+        other => json::unquoted(other),
     }
 }
 
-/// The name of an object that refers to something, or that only wraps a value.
-fn name_of(value: &Value) -> Option<&str> {
+/// The name of an object that refers to something, or the value that it only wraps.
+fn name_of(value: &Value) -> Option<&Value> {
     let fields = match value {
-        Value::String(text) => return Some(text),
-        Value::Array(items) if items.len() == 1 => return name_of(items.first()?),
-        _ => value.as_object()?,
+        Value::Array(items) => return name_of(items.first().filter(|_| items.len() == 1)?),
+        Value::Object(fields) => fields,
+        _ => return Some(value),
     };
-    let named = NAMING_KEYS.iter().find_map(|key| fields.get(*key)?.as_str());
+    let named = NAMING_KEYS.iter().find_map(|key| fields.get(*key).filter(|it| it.is_string()));
     let typed = || name_of(fields.get(fields.get("type")?.as_str()?)?);
     let only = || name_of(fields.values().next().filter(|_| fields.len() == 1)?);
     let refers = fields.contains_key("id") || fields.contains_key("type") || fields.len() <= 2;

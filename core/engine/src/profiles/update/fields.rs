@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::name::Name;
 use super::parameter::{MAX_KEY, Parameter, resolve, schema_of};
-use super::roles::{Part, Siblings, lists};
+use super::roles::{Part, Siblings, lists, may_locate};
 use crate::profiles::profile::Updates;
 use crate::rules::vocabulary as known;
 use crate::text::shorten;
@@ -22,6 +22,8 @@ pub(super) enum Role {
     /// Changes something, unless it is null and null is its default.
     Value {
         null_is_nothing: bool,
+        /// It was in doubt: it may also tell one record from another.
+        may_locate: bool,
     },
     /// Holds further fields, or a list of edits or of records. It may come as JSON text.
     Patch(Fields),
@@ -108,6 +110,7 @@ impl Reader<'_> {
         } else {
             Siblings { all: parameters, name, profile, requires_patch }.parts()
         };
+        let is_inner = is_located;
         let is_located = is_located || parts.contains(&Some(Part::Id));
         let listed = parameters.iter().zip(parts).zip(is_patch).map(|((it, part), is_patch)| {
             let role = match part {
@@ -117,7 +120,10 @@ impl Reader<'_> {
             };
             (
                 shorten(it.key, MAX_KEY),
-                role.unwrap_or(Role::Value { null_is_nothing: it.null_is_nothing() }),
+                role.unwrap_or(Role::Value {
+                    null_is_nothing: it.null_is_nothing(),
+                    may_locate: !is_inner && may_locate(it, name),
+                }),
             )
         });
         let listed: Vec<_> = listed.collect();

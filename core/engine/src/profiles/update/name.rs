@@ -67,7 +67,7 @@ impl Name {
         self.subject() == singular(word)
     }
 
-    pub(super) fn is_batch(&self) -> bool {
+    pub(crate) fn is_batch(&self) -> bool {
         known::BATCHING.any_of(&self.words)
     }
 

@@ -65,6 +65,18 @@ impl Locator {
 }
 
 impl Patch {
+    /// Keeps records apart by the arguments that `may_locate`. Where nothing else names the record
+    /// and something else is set, they are its name and no change.
+    pub(super) fn locate_by(&mut self, may_locate: impl Fn(&str) -> bool) {
+        let doubtful = self.assignments.iter().filter(|it| may_locate(&it.name));
+        let mut locators: Vec<_> = doubtful.map(|it| Locator::new(&it.name, &it.new)).collect();
+        if self.id.is_none() && locators.len() < self.assignments.len() {
+            self.assignments.retain(|it| !may_locate(&it.name));
+            self.id = locators.pop();
+        }
+        self.containers.append(&mut locators);
+    }
+
     /// A bulk update names its records in a list.
     pub(super) fn for_each_id(self) -> Vec<Self> {
         let list =

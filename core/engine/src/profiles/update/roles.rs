@@ -54,8 +54,7 @@ impl Siblings<'_> {
             } else if self.is_mode(it) {
                 Some(Part::Mode)
             } else {
-                let is_control = lists(&self.profile.controls, it)
-                    || (self.is_control(it) && (id.is_some() || !is_setting(it)));
+                let is_control = lists(&self.profile.controls, it) || self.is_control(it);
                 is_control.then_some(Part::Control)
             }
         };
@@ -127,7 +126,7 @@ impl Siblings<'_> {
         let is_paired = PAIRS.iter().any(|(a, b)| (noun == *a && has(b)) || (noun == *b && has(a)));
         let is_named = it.is_id() || it.last() == "name" || it.words.len() == 1;
         // No update moves a record to another of these, so even an optional one only locates.
-        let is_fixed = (is_paired && it.words.len() <= 2 && is_named)
+        let is_fixed = (is_paired && is_named && it.words.first().is_some_and(|it| it == noun))
             || (it.is_id()
                 && known::FIXED_CONTAINERS.has(noun)
                 && !known::CHOSEN.any_of(&it.words));
@@ -160,11 +159,27 @@ impl Siblings<'_> {
 
     fn is_control(&self, it: &Parameter) -> bool {
         let key = it.words.concat();
+        // A dispute has a reason of its own, and a subscriber a wish to be notified. A ticket has neither.
+        let is_about_write = || {
+            let kind = self.name.kind();
+            let is_work =
+                known::RECORD_NOUNS.has(kind) && !known::PERSONS.has(kind) && kind != "request";
+            let keeps_books = || {
+                self.all
+                    .iter()
+                    .any(|it| it.last() == "version" || it.words.concat() == "idempotencykey")
+            };
+            it.says(&known::AUDITING) || (it.about.is_empty() && (is_work || keeps_books()))
+        };
         let is_meant = match key.as_str() {
-            // A version can also be what is installed, and a reason what a record is about.
+            // A version can also be what is installed.
             "version" => it.is_a("integer") || it.is_a("number") || it.says(&known::LOCKING),
-            "reason" => it.about.is_empty() || it.says(&known::AUDITING),
-            "apikey" | "accesstoken" | "apitoken" => it.is_required,
+            "reason" => is_about_write() && it.schema.get("enum").is_none(),
+            "comment" => it.says_word("audit"),
+            "apikey" | "accesstoken" | "apitoken" => {
+                it.is_required && self.all.iter().any(|other| other.key != it.key && other.is_id())
+            }
+            _ if known::NOTIFYING.has_exactly(&key) => is_about_write(),
             _ if it.words.first().is_some_and(|it| it == "expected") => {
                 known::GUARDS.any_of(&it.words) || it.says(&known::GUARDS)
             }
@@ -180,19 +195,25 @@ pub(super) fn only_picks(mode: &str, name: &Name) -> bool {
     // An empty HTTP request can be an action.
     let is_http = mode == "PATCH";
     let mode = words(mode);
-    let inserts = |verb: &String| verb == "replace" || known::APPENDING.has_exactly(verb);
-    !is_http
-        && mode.first().is_some_and(|verb| {
-            known::UPDATING.has_exactly(verb) || (name.verb == Some(Verb::Updates) && inserts(verb))
-        })
+    let Some((verb, nouns)) = mode.split_first().filter(|_| !is_http) else { return false };
+    if name.verb == Some(Verb::Updates) {
+        // The tool's name has said "update" already, so a bare `edit` is somebody's right or the like.
+        let inserts = verb == "replace" || known::APPENDING.has_exactly(verb);
+        inserts || (known::UPDATING.has_exactly(verb) && !nouns.is_empty())
+    } else {
+        known::UPDATING.has_exactly(verb)
+    }
 }
 
-/// Where there is no record to tell anybody about, `notify` is a preference.
-fn is_setting(it: &Parameter) -> bool {
-    it.words
-        .iter()
-        .any(|word| word.starts_with("notif") || ["send", "key", "token"].contains(&word.as_str()))
-        && !it.words.iter().any(|word| word == "idempotency")
+/// For a parameter that counts as a value: whether it may as well say which record is meant.
+pub(super) fn may_locate(it: &Parameter, name: &Name) -> bool {
+    let is_naming = Key::new(it.key).is(Field::ID) || known::QUALIFIERS.has_exactly(it.last());
+    it.is_required
+        && it.is_scalar()
+        && is_naming
+        && !it.is_new()
+        && !name.is_about(it.noun())
+        && !known::SINGLETONS.has(name.kind())
 }
 
 /// Whether a profile's blank-separated `names` have it, in any case style.

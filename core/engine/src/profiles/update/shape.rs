@@ -105,13 +105,15 @@ impl Empty {
         let is_moded = fields.has(Part::Mode) && (has_id || fields.has(Part::Container));
         let says_update =
             name.has("update") || name.has("upsert") || known::UPDATING.any_of(&words(description));
+        // An optional `id` among a record's many fields says as much.
+        let is_form = id.is_some_and(|it| it.key == "id" && !it.is_required) && values.len() > 2;
         let empty = match name.verb {
             _ if is_profiled => return Some(Self::Always),
             _ if refreshes || is_forced || (is_other_job && !is_moded) => return None,
             Some(Verb::Updates) => Self::Always,
             _ if is_moded => Self::Always,
             _ if !has_id => return None,
-            Some(Verb::Saves) if !says_update => return None,
+            Some(Verb::Saves) if !says_update && !is_form => return None,
             Some(Verb::Saves) if id.is_some_and(|it| !it.is_required) => Self::Always,
             Some(Verb::Changes) => Self::WithEmptyPatch,
             Some(Verb::Saves | Verb::Sets) => Self::Never,

@@ -50,6 +50,9 @@ impl Shape {
             Sorter { name, profile, appends, room: MAX_OBJECTS, found: Found::default() };
         let mut patch = Patch::default();
         sorter.object(arguments, &self.fields, Place::default(), &mut patch);
+        patch.locate_by(|key| {
+            matches!(self.fields.role(key), Some(Role::Value { may_locate: true, .. }))
+        });
         let Found { mut items, strays, has_empty_patch, is_dry_run } = sorter.found;
         if items.is_empty() || !patch.assignments.is_empty() {
             items.splice(..0, patch.for_each_id());
@@ -126,7 +129,7 @@ impl Sorter<'_> {
                         *value == true && known::REHEARSING.has_exactly(&key_words.concat());
                     false
                 }
-                (Some(Role::Value { null_is_nothing: true } | Role::Patch(_)), Value::Null) => {
+                (Some(Role::Value { null_is_nothing: true, .. } | Role::Patch(_)), Value::Null) => {
                     false
                 }
                 (Some(Role::Patch(inner)), _) => {
@@ -233,7 +236,7 @@ fn joined(assignments: &[Assignment]) -> Option<Assignment> {
     if let (Some(old), Some(new), 2) = (old, new, texts) {
         return Some(Assignment { old: Some(old.new.clone()), is_partial: true, ..new.clone() });
     }
-    let field = find(&|key| ["field", "fieldname"].contains(&key.concat().as_str()))?;
+    let field = find(&|key| ["field", "fieldname", "key"].contains(&key.concat().as_str()))?;
     let value = find(&|key| ["value", "newvalue"].contains(&key.concat().as_str()))?;
     let name = key_name(field.new.as_str().filter(|_| assignments.len() == 2)?).to_owned();
     Some(Assignment { field: name.clone(), name, ..value.clone() })
@@ -247,7 +250,7 @@ fn is_addition(key: &[String]) -> bool {
         [verb, _, ..] => verb,
         _ => return false,
     };
-    verb == "remove" || known::APPENDING.has_exactly(verb)
+    ["remove", "removed", "added"].contains(&verb.as_str()) || known::APPENDING.has_exactly(verb)
 }
 
 fn is_blank(value: &Value) -> bool {
