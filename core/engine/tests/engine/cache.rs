@@ -288,6 +288,7 @@ fn colleagues_who_read_the_same_thing_get_nothing() {
             r#"{"current_user": {"email": "a@firm.example"}}"#,
         ),
         ("get_ticket", "", json!({"id": "t1"}), "Logged in as a@firm.example I get an error."),
+        ("list_my_repos", "", json!({}), r#"[{"name": "shop", "owner": {"login": "firm"}}]"#),
         ("update_my_profile", "", json!({}), r#"{"email": "kim@firm.example"}"#),
     ] {
         assert_eq!(shared_by_two(name, description, &arguments, text), [""; 0], "{name} {text}");

@@ -157,6 +157,11 @@ fn a_batch_is_empty_only_if_all_its_items_are() {
         );
     }
     assert_sorts(
+        &tool("update_records", "", "records*[]"),
+        &json!([{"records": [{"Id": "1"}]}]),
+        &json!([{"records": [{"Id": "1", "Reason": "Other"}]}]),
+    );
+    assert_sorts(
         &with_items(tool("update_tasks", "", "tasks*[]"), "tasks", schema("id* content due")),
         &json!([{"tasks": [{"id": "1"}, {"id": "2", "title": "Misnamed"}]}]),
         &json!([{"tasks": [{"id": "1", "due": "Monday"}]}]),

@@ -94,8 +94,8 @@ impl Aim {
 
     fn of(name: &[String], is_own: bool, is_about_user: bool, names_record: bool) -> Self {
         let has = |words: &Words| name.iter().any(|it| words.has_exactly(it));
-        let is_whoami =
-            name.concat().ends_with("whoami") || name.last().is_some_and(|it| it == "me");
+        let is_whoami = name.concat().ends_with("whoami")
+            || (is_own && name.last().is_some_and(|it| it == "me"));
         let is_listing = known::LISTING.any_of(name) && known::ACCOUNTS.any_of(name);
         if known::SHARED_PLACES.any_of(name) && !is_whoami {
             Self::Named

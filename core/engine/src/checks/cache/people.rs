@@ -35,11 +35,11 @@ impl People {
         let mut people = Self::default();
         let data: Vec<_> = result.texts().filter_map(|it| result.embedded(it, 0)).collect();
         let structured = result.value.get("structuredContent");
-        data.iter().map(AsRef::as_ref).chain(structured).for_each(|it| people.read("", it));
+        data.iter().map(AsRef::as_ref).chain(structured).for_each(|it| people.read("", it, false));
         if data.is_empty() {
             document::records(result, false, &mut |record| {
                 for cell in record.cells.iter().filter(|it| !is_bystander(&it.name)) {
-                    people.read_text(&cell.name, &cell.text);
+                    people.read_text(&cell.name, &cell.text, false);
                 }
             });
         }
@@ -51,17 +51,17 @@ impl People {
         if self.user_mailboxes.is_empty() { &self.logins } else { &self.user_mailboxes }
     }
 
-    fn read(&mut self, key: &str, value: &Value) {
+    fn read(&mut self, key: &str, value: &Value, in_list: bool) {
         match value {
-            Value::Array(items) => items.iter().for_each(|it| self.read(key, it)),
+            Value::Array(items) => items.iter().for_each(|it| self.read(key, it, true)),
             Value::Object(fields) => {
                 self.read_viewer(fields);
                 for (key, item) in fields.iter().filter(|(key, _)| !is_bystander(key)) {
-                    self.read(key, item);
+                    self.read(key, item, in_list);
                 }
             }
             Value::Null => {}
-            _ => self.read_text(key, &json::unquoted(value)),
+            _ => self.read_text(key, &json::unquoted(value), in_list),
         }
     }
 
@@ -83,11 +83,12 @@ impl People {
         own.into_iter().chain(primary).chain(marked).for_each(|name| note(&mut self.viewers, name));
     }
 
-    fn read_text(&mut self, key: &str, text: &str) {
+    fn read_text(&mut self, key: &str, text: &str, in_list: bool) {
         self.has_title |= document::role(Key::new(key_name(key))) == Role::Title;
         let key = words(key_name(key)).concat();
         self.is_session |= known::SESSION_FLAGS.has_exactly(&key);
-        let is_identity = known::IDENTITIES.has_exactly(&key);
+        // The users in a list are its items, or belong to them.
+        let is_identity = known::IDENTITIES.has_exactly(&key) && !in_list;
         // Calendars and messages have ids in the form of a mailbox.
         if text.contains('@') && (is_identity || !key.ends_with("id")) {
             for mailbox in addresses::find(text).iter().filter(|it| it.link.is_none()) {

@@ -78,7 +78,7 @@ impl Snapshots {
         let mut texts = result.texts();
         match (outlook.shows, texts.next(), texts.next()) {
             (Shows::File, Some(text), None) => {
-                see(Sighting { ids: Vec::new(), fields: vec![(CONTENT, &text.into())] })
+                see(Sighting { ids: Vec::new(), fields: vec![(CONTENT, &text.into())] });
             }
             (Shows::Records, ..) => sightings::find(result, &outlook.kind, &mut see),
             _ => {}

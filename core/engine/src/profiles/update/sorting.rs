@@ -216,7 +216,15 @@ impl Sorter<'_> {
 
     /// The roles in an object of which the schema says nothing.
     fn guess(&self, object: &Map<String, Value>, fields: &Fields) -> Option<Fields> {
-        fields.listed.is_empty().then(|| Fields::of_values(object, self.name, self.profile))?
+        let mut guessed = fields
+            .listed
+            .is_empty()
+            .then(|| Fields::of_values(object, self.name, self.profile))??;
+        // A record's own fields can have any name, `reason` and `version` included.
+        guessed
+            .listed
+            .retain(|(_, role)| !matches!(role, Role::Plumbing(Part::Control | Part::Mode)));
+        Some(guessed)
     }
 }
 
