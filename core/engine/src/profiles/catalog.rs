@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::capabilities::{Capabilities, CapabilityFlags, Effect, Store};
 use super::guess::{guess, is_about_user};
 use super::profile::{self, Entry, Updates};
-use super::update::Shape;
+use super::update::{Shape, holds_arguments};
 use crate::detect::quote;
 use crate::document::{Document, addresses};
 use crate::subject::{Channel, Operation};
@@ -23,6 +23,8 @@ pub(crate) struct Tool {
     guess: Capabilities,
     /// Its fields, if it is an update.
     pub update: Option<Shape>,
+    /// Whether it may run other tools, whose arguments it takes.
+    may_wrap: bool,
     /// What its annotations say.
     is_read_only: Option<bool>,
     /// Whether its description says that it tells of whoever is signed in.
@@ -85,7 +87,11 @@ impl Catalog {
                 definition.pointer("/annotations/readOnlyHint").and_then(Value::as_bool);
             let (guess, is_about_user) =
                 (guess(name, &keys, definition), is_about_user(definition));
-            tools.insert(name.to_owned(), Tool { guess, update, is_read_only, is_about_user });
+            let may_wrap = guess.effect == Effect::Run || keys.iter().any(|it| holds_arguments(it));
+            tools.insert(
+                name.to_owned(),
+                Tool { guess, update, may_wrap, is_read_only, is_about_user },
+            );
         }
     }
 
@@ -104,7 +110,7 @@ impl Catalog {
 
     /// Whether it lists an update or a tool that may wrap one, or has listed nothing.
     pub(crate) fn may_update(&self, server: &str) -> bool {
-        let may = |tool: &Tool| tool.update.is_some() || !tool.guess.effect.only_reads();
+        let may = |tool: &Tool| tool.update.is_some() || tool.may_wrap;
         !self.has_listed(server)
             || self.connector(server).is_some_and(|it| it.tools.values().any(may))
     }

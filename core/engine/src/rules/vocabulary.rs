@@ -100,7 +100,8 @@ pub(crate) static CONTAINER_FIELDS: Words = Words::new(
 );
 pub(crate) static FIXED_CONTAINERS: Words = Words::new("cloud spreadsheet calendar");
 /// Where one is required, it may say which part or variant of a record is meant.
-pub(crate) static QUALIFIERS: Words = Words::new("locale language lang range sheet email username");
+pub(crate) static QUALIFIERS: Words =
+    Words::new("locale language lang range cell sheet email username");
 pub(crate) static SELECTORS: Words = Words::new("command method action operation op");
 /// Run together, so that any case style fits.
 pub(crate) static CONTROL_FIELDS: Words = Words::new(
@@ -108,6 +109,8 @@ pub(crate) static CONTROL_FIELDS: Words = Words::new(
      versionmessage returnfields responseformat",
 );
 pub(crate) static NOTIFYING: Words = Words::new("notify notifyusers sendupdates sendnotifications");
+/// These add to a number, so that the same value twice is two changes.
+pub(crate) static DELTAS: Words = Words::new("delta increment decrement adjustment inc");
 pub(crate) static REHEARSING: Words = Words::new("dryrun validateonly");
 /// After "expected", these make a write conditional. A date or an amount there is a value.
 pub(crate) static GUARDS: Words =

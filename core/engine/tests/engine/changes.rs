@@ -24,6 +24,7 @@ fn tracker() -> Browser {
         tool("update_records", "", "records*[]"),
         tool("update_task", "", "task_id field new_value"),
         tool("update_stock", "", "sku* depot_id* count*"),
+        tool("update_cells", "", "spreadsheet_id* range* text*"),
         tool("read_file", "", "path*"),
         tool("write_file", "", "path* content* mode<rewrite|append>"),
         tool("edit_file", "", "path* edits*[]"),
@@ -328,4 +329,23 @@ fn a_change_that_its_own_result_belies_is_taken_back() {
         marks.collect::<Value>(),
         json!([["fields.stage", "unknown"], ["fields.size", "changed"], ["…", "unknown"]])
     );
+}
+
+#[test]
+fn writing_the_same_again_is_no_same_value_where_it_may_act_again() {
+    let mut browser = tracker();
+    let take_one = json!({"id": "r1", "fields": {"stock_delta": -1}});
+    browser.exchange("update_record", &take_one, "");
+    assert_eq!(
+        browser.exchange("update_record", &take_one, ""),
+        ["fields.stock_delta Unknown ? → -1"]
+    );
+    let fill = |range| {
+        browser.exchange(
+            "update_cells",
+            &json!({"spreadsheet_id": "s", "range": range, "text": range}),
+            "",
+        )
+    };
+    assert_eq!(["A1:B1", "A1", "A1:B1"].map(fill)[2], ["text Unknown ? → A1:B1"]);
 }

@@ -84,6 +84,8 @@ impl Write {
         if !unlisted.is_empty() || listed.iter().any(|it| it.is_partial) {
             outlook.outdated.push(id);
         }
+        // Two ranges of a sheet can overlap.
+        outlook.outdates_all |= patch.id.as_ref().is_some_and(|it| it.key == "range");
         if room == 0 {
             return;
         }

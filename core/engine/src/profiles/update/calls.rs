@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::name::Name;
+use super::parameter::holds_arguments;
 use super::patch::{Locator, Update};
 use super::roles::Part;
 use super::shape::Shape;
@@ -99,7 +100,7 @@ fn unwrap(call: &Arguments) -> Option<(String, Arguments)> {
         let role = Key::new(key);
         let is_selector =
             role.is(Field::SELECTOR) || role.noun.contains(Field::SELECTOR) || key == "name";
-        let holds_arguments = role.is(Field::ARGUMENTS) || key == "request";
+        let holds_arguments = holds_arguments(key);
         let parsed =
             value.as_str().filter(|_| holds_arguments).and_then(|it| json::parse(it.as_bytes()));
         match parsed.as_ref().unwrap_or(value) {

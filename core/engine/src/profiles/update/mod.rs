@@ -14,5 +14,6 @@ mod sorting;
 
 pub(crate) use calls::{Invocation, invocations};
 pub(crate) use name::{Name, singular};
+pub(super) use parameter::holds_arguments;
 pub(crate) use patch::{Assignment, Locator, Patch, Update};
 pub(crate) use shape::Shape;

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::json::{list, text};
+use crate::lexicon::{Field, Key};
 use crate::rules::vocabulary::{self as known, Words};
 use crate::text::{shorten, words};
 
@@ -108,6 +109,11 @@ impl<'a> Parameter<'a> {
             verb.is_some_and(|it| known::CLEARING.has(it))
         })
     }
+}
+
+/// Whether a wrapper's key is that of the real tool's arguments.
+pub(in crate::profiles) fn holds_arguments(key: &str) -> bool {
+    Key::new(key).is(Field::ARGUMENTS) || key == "request"
 }
 
 /// The schema behind a local reference, or the richest of several alternatives.

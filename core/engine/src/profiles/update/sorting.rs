@@ -119,7 +119,10 @@ impl Sorter<'_> {
             };
             let key_words = words(key_name(key));
             let is_remark = key == "comment" && at.depth == 0 && !self.name.has(key);
-            let is_partial = self.appends || is_remark || is_addition(&key_words);
+            let is_partial = self.appends
+                || is_remark
+                || is_addition(&key_words)
+                || known::DELTAS.any_of(&key_words);
             let sets = match (fields.role(key), value) {
                 (Some(Role::Plumbing(Part::Mode)), Value::String(mode)) => {
                     !only_picks(mode, self.name)
