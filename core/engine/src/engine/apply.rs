@@ -108,6 +108,7 @@ impl Memory<'_> {
             (EventKind::Gap(gap), _) if !gap.is_outgoing() => conversation.assume_unseen_turns(),
             (EventKind::UnseenResult, _) => conversation.assume_unseen_turns(),
             (EventKind::Result { call: Some(call), .. }, _) => session.calls.note_result(call),
+            (EventKind::Failure(call), _) => _ = session.calls.take_outlook(call),
             _ => {}
         }
     }

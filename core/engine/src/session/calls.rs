@@ -122,7 +122,10 @@ impl Calls {
         let is_same = |it: &OpenCall| {
             it.id == id || (it.stage == Stage::Duplicate && it.operation == operation)
         };
-        self.open.iter_mut().filter(|it| is_same(it)).for_each(|it| it.unsent = None);
+        self.open
+            .iter_mut()
+            .filter(|it| is_same(it))
+            .for_each(|it| (it.unsent, it.outlook) = (None, None));
     }
 
     fn position(&self, id: &CallId) -> Option<usize> {
