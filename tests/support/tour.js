@@ -38,8 +38,6 @@ export async function tour(session, visit) {
     await call(page, "read_mail");
     await call(page, "read_note", { title: "Flat offer" });
     await call(page, "search_notes");
-    for (const title of ["Spring", "Spring", "Summer", undefined])
-      await call(page, "update_article", { article_id: 7, title });
     // Later, Firefox would put its tab into the decision window.
     const popup = await ui.openPopup(session, page);
     await page.bringToFront();
@@ -64,6 +62,8 @@ export async function tour(session, visit) {
     await ui.press(popup, "#self-test");
     await at("self-test", await ui.waitForPage(session, "self-test.html", "#finish"), "#finish");
 
+    for (const title of ["Spring", "Spring", "Summer", undefined])
+      await call(page, "update_article", { article_id: 7, title });
     const activity = await open("activity.html", ".step");
     await activity.select("#filter", "changes");
     await at("changes", activity, ".record");
