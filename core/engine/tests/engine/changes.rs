@@ -3,9 +3,10 @@
 use serde_json::{Value, json};
 use trifence_engine::{Command, GeneralChange, Outcome, TrafficKind};
 
-use crate::browser::Browser;
+use crate::browser::{Browser, fates};
 use crate::log::logged;
 use crate::recording::{tool_call, tool_result};
+use crate::script::Player;
 use crate::updates::tool;
 
 fn tracker() -> Browser {
@@ -348,4 +349,43 @@ fn writing_the_same_again_is_no_same_value_where_it_may_act_again() {
         )
     };
     assert_eq!(["A1:B1", "A1", "A1:B1"].map(fill)[2], ["text Unknown ? → A1:B1"]);
+}
+
+#[test]
+fn a_hosts_own_calls_are_compared_and_an_empty_one_is_refused_at_its_approval() {
+    let call = |id: &str, tool: &str, input: &Value| {
+        let block = json!({"type": "tool_use", "id": id, "name": format!("Office:{tool}")});
+        let delta = json!({"type": "input_json_delta", "partial_json": input.to_string()});
+        [
+            json!({"type": "content_block_start", "index": 0, "content_block": block}),
+            json!({"type": "content_block_delta", "index": 0, "delta": delta}),
+            json!({"type": "content_block_stop", "index": 0}),
+        ]
+        .map(|it| format!("< {it}"))
+        .join("\n")
+    };
+    let result = json!({"type": "tool_result", "tool_use_id": "c1", "content": [{"type": "text", "text": r#"{"id": "t1", "size": 1}"#}]});
+    let chat = "https://claude.ai/api/organizations/o/chat_conversations/k";
+    let script = [
+        format!("@ {chat}/completion text/event-stream\n> {}", json!({"prompt": "Tidy task t1."})),
+        call("c1", "get_task", &json!({"id": "t1"})),
+        format!(
+            "< {}",
+            json!({"type": "content_block_start", "index": 1, "content_block": result})
+        ),
+        format!("< {}", json!({"type": "content_block_stop", "index": 1})),
+        call("c2", "update_task", &json!({"id": "t1", "fields": {"size": 1}})),
+        call("c3", "update_task", &json!({"id": "t1", "fields": {}})),
+        format!(
+            "@ {chat}/tool_approval\n> {}",
+            json!({"tool_use_id": "c3", "is_approved": true, "approval_option": "once"})
+        ),
+    ];
+    let mut player = Player::new();
+    assert_eq!(fates(&player.play(&script.join("\n"), "")), ["stopped"]);
+    let steps = player.browser.firewall.inventory(&player.browser.tab).steps;
+    assert_eq!(
+        (steps[0].outcome, json!(steps[1].changes[0].comparison)),
+        (Outcome::Refused, json!("same"))
+    );
 }
