@@ -62,6 +62,7 @@ export async function tour(session, visit) {
     await ui.press(popup, "#self-test");
     await at("self-test", await ui.waitForPage(session, "self-test.html", "#finish"), "#finish");
 
+    await beginChat(page, "Rename article 7 to Spring, and then to Summer.");
     for (const title of ["Spring", "Spring", "Summer", undefined])
       await call(page, "update_article", { article_id: 7, title });
     const activity = await open("activity.html", ".step");
