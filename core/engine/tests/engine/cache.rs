@@ -231,9 +231,10 @@ fn a_tools_answer_is_held_when_it_says_that_it_is_anothers() {
     );
     assert_eq!(outcomes, ["Waiting cache.crossed"]);
     let account = r#"{"email": "kim@firm.example", "plan": "basic"}"#;
-    for name in ["get_account", "get_usage"] {
-        assert_eq!(shared_by_two(name, "", &json!({}), account), ["Warned cache.maybe-crossed"]);
-    }
+    assert_eq!(
+        shared_by_two("get_account", "", &json!({}), account),
+        ["Warned cache.maybe-crossed"]
+    );
 }
 
 #[test]
@@ -288,7 +289,6 @@ fn colleagues_who_read_the_same_thing_get_nothing() {
         ),
         ("get_ticket", "", json!({"id": "t1"}), "Logged in as a@firm.example I get an error."),
         ("list_my_repos", "", json!({}), r#"[{"name": "shop", "owner": {"login": "firm"}}]"#),
-        ("get_contact", "", json!({}), r#"{"email": "desk@firm.example", "hours": "9 to 5"}"#),
         ("update_my_profile", "", json!({}), r#"{"email": "kim@firm.example"}"#),
     ] {
         assert_eq!(shared_by_two(name, description, &arguments, text), [""; 0], "{name} {text}");

@@ -155,9 +155,7 @@ impl Owner {
             matches!(aim, Aim::Own | Aim::Asker) || people.is_session || Some(name) == mailbox
         };
         let is_details = |name: &str| {
-            let may_be_own =
-                is_sure(name) || (name.contains('@') && !known::CONTACTS.any_of(&words(request)));
-            aim == Aim::Account || people.is_session || (may_be_own && !people.has_title)
+            aim == Aim::Account || people.is_session || (is_sure(name) && !people.has_title)
         };
         match (people.viewers.as_slice(), people.users(), people.mailboxes.as_slice()) {
             ([name], ..) => owner(name, true, true),
