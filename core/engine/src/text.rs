@@ -66,6 +66,11 @@ pub(crate) fn split_unquoted<'a>(
     })
 }
 
+/// The first sentence of a description.
+pub(crate) fn summary(description: &str) -> &str {
+    description.trim_start().split(['.', '\n']).next().unwrap_or_default()
+}
+
 /// The last step of a path.
 pub(crate) fn file_name(path: &str) -> &str {
     path.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or(path)

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::capabilities::{Capabilities, Effect, Store, ToolRole};
 use crate::lexicon::{Concept, Field, Key, identifier};
 use crate::rules::vocabulary::{ACCOUNTS, SIGNED_IN};
-use crate::text::{shorten, words};
+use crate::text::{shorten, summary, words};
 
 type Word = (String, Concept);
 
@@ -22,8 +22,7 @@ const LOCATORS: [&str; 5] = ["selector", "element", "uid", "ref", "xpath"];
 pub(super) fn guess(name: &str, keys: &[&str], definition: &Value) -> Capabilities {
     let name = identifier(name);
     let description = definition.get("description").and_then(Value::as_str).unwrap_or_default();
-    let summary =
-        identifier(description.trim_start().split(['.', '\n']).next().unwrap_or_default());
+    let summary = identifier(summary(description));
     let roles: Field = keys.iter().map(|key| Key::new(key).last).collect();
     let hint = |hint| definition.get("annotations").and_then(|it| it.get(hint)?.as_bool());
 
@@ -75,8 +74,7 @@ pub(super) fn guess(name: &str, keys: &[&str], definition: &Value) -> Capabiliti
 /// "Gets the signed-in user's details", and not "Lists the pages that the current user can see".
 pub(super) fn is_about_user(definition: &Value) -> bool {
     let description = definition.get("description").and_then(Value::as_str).unwrap_or_default();
-    let summary = description.trim_start().split(['.', '\n']).next().unwrap_or_default();
-    let summary = words(&shorten(summary, MAX_SUMMARY));
+    let summary = words(&shorten(summary(description), MAX_SUMMARY));
     let is_user = |phrase: &[String]| {
         phrase.first().is_some_and(|it| SIGNED_IN.has_exactly(it)) && ACCOUNTS.any_of(phrase)
     };

@@ -10,7 +10,7 @@ use super::roles::Part;
 use crate::json::text;
 use crate::profiles::profile::Updates;
 use crate::rules::vocabulary as known;
-use crate::text::{shorten, words};
+use crate::text::{shorten, summary, words};
 
 const MAX_DESCRIPTION: usize = 1000;
 
@@ -87,7 +87,7 @@ impl Empty {
         parameters: &[Parameter],
         is_profiled: bool,
     ) -> Option<Self> {
-        let summary = words(description.trim_start().split(['.', '\n']).next().unwrap_or_default());
+        let summary = words(summary(description));
         let role = |it: &Parameter| fields.role(it.key);
         let id = parameters.iter().find(|it| matches!(role(it), Some(Role::Plumbing(Part::Id))));
         let values: Vec<_> =
