@@ -11,6 +11,7 @@ mod assess;
 mod decide;
 mod decision;
 mod delivery;
+mod enforce;
 mod record;
 mod state;
 
@@ -61,16 +62,15 @@ impl Engine {
     }
 
     /// For traffic that has already happened, so that nothing in it can be stopped.
-    pub(crate) fn offline(mode: Mode) -> Self {
-        let settings = Settings::in_mode(mode);
-        Self { is_offline: true, settings, ..Self::new(HashKey::default()) }
+    pub(crate) fn offline(settings: Settings, managed: Managed) -> Self {
+        Self { is_offline: true, settings, managed, ..Self::new(HashKey::default()) }
     }
 
     /// Decodes a piece of traffic, and takes each of its events through the three steps. What waits
     /// for its verdict enters memory with [`Self::deliver`].
     pub(crate) fn inspect(&mut self, tab: &TabKey, capture: Capture) -> Inspection {
         let context = self.context(tab, capture.now);
-        if context.policy.mode == Mode::Off {
+        if context.policy.is_off() {
             return Inspection::default();
         }
         let session = self.session(tab);
@@ -84,7 +84,9 @@ impl Engine {
                 definitions.is_withdrawn(name, about, &context.policy)
             });
         }
-        let may_reuse = context.policy.site.reuse_answers && !capture.is_reused;
+        let may_reuse = context.policy.site.reuse_answers
+            && context.policy.mode != Mode::Off
+            && !capture.is_reused;
         let reused = may_reuse.then(|| self.reuse(&decisions, capture.now)).flatten();
         if let Some((reply, answered)) = reused.and_then(|result| body.answered(&result)) {
             let traffic = &Traffic { form: TrafficKind::Received, ..capture.traffic.clone() };
@@ -98,7 +100,7 @@ impl Engine {
     /// Like [`Self::inspect`], for events that come from no traffic.
     pub(crate) fn process(&mut self, tab: &TabKey, events: Vec<Event>, now: Millis) -> Inspection {
         let context = self.context(tab, now);
-        if context.policy.mode == Mode::Off {
+        if context.policy.is_off() {
             return Inspection::default();
         }
         let decisions = self.run(events, &context);

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::call_rule::Ruling;
+
 /// The family that a finding belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -165,7 +167,7 @@ pub enum Disguise {
 }
 
 /// What would go where, and who chose that.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct Flow {
@@ -211,6 +213,9 @@ pub struct Flow {
     pub consequential: bool,
     /// Whether the chat has turns that were not seen, and are assumed to have read private data.
     pub unseen_turns: bool,
+    /// The user's or the administrator's rule that objects to it.
+    #[serde(default)]
+    pub ruling: Option<Ruling>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -347,6 +352,11 @@ pub struct ChangedRecord {
 }
 
 impl Finding {
+    /// The user's or the administrator's rule behind it.
+    pub fn ruling(&self) -> Option<&Ruling> {
+        self.flow()?.ruling.as_ref()
+    }
+
     pub(crate) fn flow(&self) -> Option<&Flow> {
         match &self.evidence {
             Some(Evidence::Flow(flow)) => Some(flow),

@@ -6,6 +6,7 @@
 
 // Each module imports only those in the groups above its own. `tests/engine/layers.rs` checks that.
 
+mod call_rule;
 mod digest;
 mod recent;
 mod subject;
@@ -52,17 +53,19 @@ pub mod training;
 mod deprecated;
 
 pub use audit::{Inventory, LogEntry, Outcome, Proof, Report, TestSend};
+pub use call_rule::{CallRule, RuleAction, Ruling};
 pub use case::Case;
 pub use deprecated::*;
 pub use event::ReplyAddress;
 pub use finding::{CacheStatus, Evidence, Finding, Kind, Severity};
 pub use firewall::{
-    Command, Coverage, Effect, Firewall, ImportPreview, Overview, Preferences, Question,
-    QuestionDetails, Response, SelfTest, StoreKey, TabStatus,
+    Administration, Command, Coverage, Effect, Firewall, ImportPreview, Overview, Preferences,
+    Question, QuestionDetails, Response, RulePreview, SelfTest, StoreKey, TabStatus,
 };
 pub use json::repair as repair_json;
 pub use policy::{
-    Action, Cause, Change, ChangeError, DomainRisk, GeneralChange, Mode, UnknownMode,
+    Action, Cause, Change, ChangeError, DomainRisk, Fault, GeneralChange, Mode, PolicyProblem,
+    RuleChange, UnknownMode,
 };
 pub use probe::{Observation, Probe, ProbeFinding};
 pub use profiles::{CapabilityFlags, ConnectorLabel, Job};

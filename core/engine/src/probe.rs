@@ -8,7 +8,7 @@ use crate::engine::{Decision, Engine};
 use crate::event::{Credential, Event, EventKind, Lookup, LookupAnswer, Premise, Reach};
 use crate::finding::{CacheStatus, Severity};
 use crate::json::text;
-use crate::policy::Mode;
+use crate::policy::{Managed, Settings};
 use crate::profiles::Catalog;
 use crate::rules::cache::PERSONAL_MARKED_PUBLIC;
 use crate::rules::{self, Rule};
@@ -102,7 +102,7 @@ fn play(premise: Premise, answers: &[(&str, &Observation)]) -> Option<ProbeFindi
         Some([EventKind::Lookup(lookup), EventKind::LookupAnswer(answer)])
     });
     let events = exchanges.flatten().map(|kind| Event::new("", Reach::Warnings, kind));
-    let mut engine = Engine::offline(Mode::Balanced);
+    let mut engine = Engine::offline(Settings::default(), Managed::default());
     let decisions = engine.process(&TabKey::default(), events.collect(), 0).decisions;
     // A wrong hint explains less than an answer that has crossed.
     let findings = decisions.iter().flat_map(Decision::findings);

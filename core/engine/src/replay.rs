@@ -2,12 +2,15 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use serde_json::Value;
+
 use crate::Millis;
 use crate::audit::Report;
+use crate::document::addresses;
 use crate::engine::Engine;
 use crate::event::{Event, EventKind, Gap, Reach};
 use crate::finding::{Finding, Kind, Severity};
-use crate::policy::{Action, Mode};
+use crate::policy::{Action, Managed, Mode, PolicyProblem, Settings, read_policy_file};
 use crate::session::TabKey;
 use crate::subject::Sender;
 use crate::wire::{Capture, Traffic, TrafficKind, limits, server};
@@ -52,13 +55,35 @@ pub struct Replay {
     last_tabs: HashMap<String, TabKey>,
     /// The ids of the reports of upsell. A browser shows each once, and so does a recording.
     upsells: HashSet<String>,
+    /// The origin of the chat in which the recording was made.
+    site: String,
 }
 
 impl Replay {
     /// Starts with no state.
     pub fn new(mode: Mode) -> Self {
+        Self::with(Engine::offline(Settings::in_mode(mode), Managed::default()), "")
+    }
+
+    /// Starts under an administrator's policy, or under settings that a user has exported. `mode`
+    /// is the user's own choice, and `site` the origin of the chat, for rules that name one.
+    ///
+    /// # Errors
+    ///
+    /// With each part of the policy that a browser would leave out.
+    pub fn under_policy(
+        policy: &Value,
+        mode: Option<Mode>,
+        site: &str,
+    ) -> Result<Self, Vec<PolicyProblem>> {
+        let (settings, managed) = read_policy_file(policy, mode)?;
+        let origin = addresses::loose_link(site).map(|it| it.origin().ascii_serialization());
+        Ok(Self::with(Engine::offline(settings, managed), &origin.unwrap_or_default()))
+    }
+
+    fn with(engine: Engine, site: &str) -> Self {
         let (tabs, last_tabs, upsells) = Default::default();
-        Self { engine: Engine::offline(mode), tabs, last_tabs, upsells }
+        Self { engine, tabs, last_tabs, upsells, site: site.to_owned() }
     }
 
     /// Takes in one of the user's chat messages.
@@ -135,7 +160,7 @@ impl Replay {
 
     fn tab(&mut self, conversation: &str) -> TabKey {
         let tab = i32::try_from(self.tabs.len()).unwrap_or(i32::MAX);
-        let new = TabKey { tab, ..TabKey::default() };
+        let new = TabKey { tab, site: self.site.clone(), incognito: false };
         self.tabs.entry(conversation.to_owned()).or_insert(new).clone()
     }
 

@@ -6,13 +6,13 @@
 use js_sys::{Date, JSON, Reflect};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use trifence_engine::{ChangeError, Firewall, Millis};
+use trifence_engine::{Cause, ChangeError, Firewall, Millis, PolicyProblem};
 use wasm_bindgen::prelude::*;
 use web_sys::{Crypto, console};
 
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
-import type { Case, Change, Command, ConnectorLabel, DomainRisk, Effect, GeneralChange, ImportPreview, Inventory, Preferences, Question, QuestionDetails, ReplyAddress, Response, SelfTest, StoreKey, TabKey, TabStatus, Traffic } from "./types.ts";
+import type { Administration, CallRule, Case, Change, Command, ConnectorLabel, DomainRisk, Effect, GeneralChange, ImportPreview, Inventory, LogEntry, Preferences, Question, QuestionDetails, ReplyAddress, Response, RuleChange, RulePreview, SelfTest, StoreKey, TabKey, TabStatus, Traffic } from "./types.ts";
 "#;
 
 #[wasm_bindgen]
@@ -140,6 +140,39 @@ impl Engine {
         to_js(&self.firewall.change_general(from_js(change)?).map_err(|error| refusal(&error))?)
     }
 
+    /// Throws, with a `Cause`, if the edit is refused.
+    #[wasm_bindgen(js_name = changeRules)]
+    pub fn change_rules(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "RuleChange")] change: &JsValue,
+    ) -> Result<Effects> {
+        to_js(&self.firewall.change_rules(from_js(change)?).map_err(mistake)?)
+    }
+
+    /// Throws, with a `Cause`, if it is no valid rule.
+    #[wasm_bindgen(js_name = previewRule, unchecked_return_type = "RulePreview")]
+    pub fn preview_rule(
+        #[wasm_bindgen(unchecked_param_type = "CallRule")] rule: &JsValue,
+        #[wasm_bindgen(unchecked_param_type = "LogEntry[]")] log: &JsValue,
+    ) -> Result<JsValue> {
+        to_js(&Firewall::preview_rule(from_js(rule)?, &from_js::<Vec<_>>(log)?).map_err(mistake)?)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "Administration")]
+    pub fn administration(&self) -> Result<JsValue> {
+        to_js(&self.firewall.administration())
+    }
+
+    #[wasm_bindgen(js_name = collectorUrl)]
+    pub fn collector_url(&self) -> Option<String> {
+        self.firewall.collector_url().map(str::to_owned)
+    }
+
+    #[wasm_bindgen(js_name = takeCollected, unchecked_return_type = "LogEntry[]")]
+    pub fn take_collected(&mut self) -> Result<JsValue> {
+        to_js(&self.firewall.take_collected())
+    }
+
     /// Throws, with a `Cause`, if the file would be refused.
     #[wasm_bindgen(js_name = previewImport, unchecked_return_type = "ImportPreview")]
     pub fn preview_import(&self, bytes: &[u8]) -> Result<JsValue> {
@@ -264,8 +297,16 @@ fn random_key() -> Result<[u8; 16]> {
 }
 
 fn refusal(error: &ChangeError) -> JsValue {
-    let thrown = js_sys::Error::new(&error.to_string());
-    thrown.set_cause(&to_js(&error.reason()).unwrap_or_default());
+    thrown(&error.to_string(), &error.reason())
+}
+
+fn mistake(problem: PolicyProblem) -> JsValue {
+    thrown(&problem.to_string(), &Cause::BadRule(problem))
+}
+
+fn thrown(message: &str, cause: &Cause) -> JsValue {
+    let thrown = js_sys::Error::new(message);
+    thrown.set_cause(&to_js(cause).unwrap_or_default());
     thrown.into()
 }
 

@@ -5,9 +5,10 @@ use std::fs;
 use std::path::Path;
 
 use trifence_engine::{
-    Case, Cause, Change, Command, ConnectorLabel, DomainRisk, Effect, GeneralChange, ImportPreview,
-    Inventory, MCP, Preferences, Question, QuestionDetails, ReplyAddress, Response, SelfTest,
-    TabStatus, Traffic, all_rules, routes, signs,
+    Administration, Case, Cause, Change, Command, ConnectorLabel, DomainRisk, Effect,
+    GeneralChange, ImportPreview, Inventory, MCP, Preferences, Question, QuestionDetails,
+    ReplyAddress, Response, RuleChange, RulePreview, SelfTest, TabStatus, Traffic, all_rules,
+    routes, signs,
 };
 use ts_rs::{Config, TS};
 use wasm_bindgen_cli_support::Bindgen;
@@ -31,6 +32,7 @@ fn write_types(out: &Path) -> Result {
         .with_out_dir(out.join("types"))
         .with_large_int("number")
         .with_import_extension(Some("ts"));
+    Administration::export_all(&config)?;
     Case::export_all(&config)?;
     Cause::export_all(&config)?;
     Change::export_all(&config)?;
@@ -46,6 +48,8 @@ fn write_types(out: &Path) -> Result {
     QuestionDetails::export_all(&config)?;
     ReplyAddress::export_all(&config)?;
     Response::export_all(&config)?;
+    RuleChange::export_all(&config)?;
+    RulePreview::export_all(&config)?;
     SelfTest::export_all(&config)?;
     TabStatus::export_all(&config)?;
     Traffic::export_all(&config)?;

@@ -14,6 +14,7 @@ import type { ToPage } from "../shared/page-messages.ts";
 import type { StorageProblem } from "../shared/ui-messages.ts";
 import { announceChange, showStatus } from "./announce.ts";
 import { Batch } from "./batch.ts";
+import { Collector } from "./collector.ts";
 import { showDecisionWindow } from "./decision-window.ts";
 import { describeFailure } from "./failure.ts";
 import { loadSessions, loadStored, STORE_KEYS, saveSession, setAside, store } from "./storage.ts";
@@ -35,6 +36,7 @@ export interface Asker {
 export class Host {
   storageProblem: StorageProblem | null = null;
   readonly askers = new Map<string, Asker>();
+  readonly collector = new Collector();
   readonly #wasm = loadWasm({ module_or_path: chrome.runtime.getURL("engine_bg.wasm") });
   readonly #turns = new Turns();
   #engine = this.#start();
@@ -156,6 +158,7 @@ export class Host {
     if (json === undefined) return;
     try {
       engine.load(key, json);
+      if (key === "managed") this.collector.sendTo(engine.collectorUrl()).catch(console.warn);
     } catch (error) {
       this.#report(key, error);
       await setAside(key, json).catch(console.warn);
@@ -198,6 +201,7 @@ export class Host {
         return this.#save(engine, effect.shelf);
       case "log":
         for (const entry of effect.entries) this.#unlogged.add(entry.id, entry);
+        this.collector.add(engine.takeCollected()).catch((error) => this.#report("log", error));
         return;
       case "savePlace":
         this.#unsaved.add(JSON.stringify(effect.place), effect.place);

@@ -1,6 +1,7 @@
 // Wires the browser's events to the engine. Listeners are added at once, because the browser
 // wakes a stopped worker only for those that were added in its first turn.
 
+import { COLLECTOR_ALARM } from "./collector.ts";
 import { onDecisionWindowClosed } from "./decision-window.ts";
 import { Host } from "./host.ts";
 import { servePage } from "./pages.ts";
@@ -23,6 +24,11 @@ chrome.runtime.onMessage.addListener((request, sender, respond) => {
 chrome.tabs.onRemoved.addListener((tab) => void host.run((engine) => engine.closeTab(tab)));
 
 chrome.storage.managed.onChanged?.addListener(() => void host.reloadPolicy());
+
+// Only a running engine knows whether there is still a collector.
+chrome.alarms.onAlarm.addListener(({ name }) => {
+  if (name === COLLECTOR_ALARM) void host.ask(() => host.collector.flush());
+});
 
 chrome.runtime.onInstalled.addListener(async ({ reason }) => {
   if (reason === "install") void chrome.tabs.create({ url: "/welcome.html" });

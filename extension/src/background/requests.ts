@@ -1,5 +1,6 @@
 // Serves the extension's own pages, each according to how far a website can reach it.
 
+import { Engine } from "../generated/engine.js";
 import type { TabKey } from "../generated/types.ts";
 import { tabKeyOf } from "../shared/tab-key.ts";
 import { TRUSTED_PAGES } from "../shared/trusted-pages.ts";
@@ -81,6 +82,9 @@ function trustedHandlers(host: Host, place: TabKey): Handlers<keyof TrustedReque
     riskyDomains: () => host.ask((engine) => engine.riskyDomains()),
     change: ({ site, change }) => host.run((engine) => engine.change(site, change)),
     changeGeneral: (change) => host.run((engine) => engine.changeGeneral(change)),
+    changeRules: (change) => host.run((engine) => engine.changeRules(change)),
+    previewRule: ({ rule, log }) => host.ask(() => Engine.previewRule(rule, log)),
+    administration: () => host.ask((engine) => engine.administration()),
     async command(command) {
       await host.run((engine) => engine.command(place, command));
       if (command.type === "allowRetry") tellTab(place.tab, { type: "retry" });

@@ -16,10 +16,19 @@ export async function loadStored(key: StoreKey): Promise<string | undefined> {
   return typeof stored === "string" ? stored : JSON.stringify(stored);
 }
 
-/** Firefox rejects where there is no policy. One that comes late is announced as a change. */
+/**
+ * Firefox rejects where there is no policy. Where there has been one, no call may get ahead of it.
+ * Elsewhere, one that comes late is announced as a change.
+ */
 async function loadPolicy(): Promise<string> {
+  const policy = chrome.storage.managed.get().catch(() => ({}));
+  const { hasPolicy = false } = await chrome.storage.local.get("hasPolicy");
+  void policy.then(async (keys) => {
+    const isSet = Object.keys(keys).length > 0;
+    if (isSet !== hasPolicy) await chrome.storage.local.set({ hasPolicy: isSet });
+  });
   const late = new Promise((resolve) => setTimeout(resolve, POLICY_PATIENCE, {}));
-  return JSON.stringify(await Promise.race([chrome.storage.managed.get().catch(() => ({})), late]));
+  return JSON.stringify(await (hasPolicy ? policy : Promise.race([policy, late])));
 }
 
 export function store(key: StoreKey, json: string): Promise<void> {

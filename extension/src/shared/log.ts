@@ -50,3 +50,13 @@ export async function trimLog(): Promise<LogEntry[]> {
 export async function clearLog(): Promise<void> {
   await (await database()).clear("entries");
 }
+
+/** As in the terminal, nothing that could drive or fool a viewer stands unescaped. */
+export function jsonLine(entry: LogEntry): string {
+  const spell = (text: string) =>
+    text
+      .split("")
+      .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
+      .join("");
+  return `${JSON.stringify(entry).replace(/[\p{Cc}\p{Cf}\u2028\u2029]/gu, spell)}\n`;
+}

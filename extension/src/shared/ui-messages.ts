@@ -1,6 +1,8 @@
 // What passes between the background, the extension's own pages and the notice's host.
 
 import type {
+  Administration,
+  CallRule,
   Case,
   Cause,
   Change,
@@ -10,10 +12,13 @@ import type {
   GeneralChange,
   ImportPreview,
   Inventory,
+  LogEntry,
   Preferences,
   Question,
   QuestionDetails,
   Response,
+  RuleChange,
+  RulePreview,
   SelfTest,
   StoreKey,
   TabKey,
@@ -60,6 +65,9 @@ export interface TrustedRequests {
   riskyDomains: { takes: object; gives: Record<string, DomainRisk> };
   change: { takes: { site: string; change: Change }; gives: unknown };
   changeGeneral: { takes: GeneralChange; gives: unknown };
+  changeRules: { takes: RuleChange; gives: unknown };
+  previewRule: { takes: { rule: CallRule; log: LogEntry[] }; gives: RulePreview };
+  administration: { takes: object; gives: Administration };
   command: { takes: Command; gives: unknown };
   inventory: { takes: object; gives: Inventory };
   preferences: { takes: object; gives: Preferences };

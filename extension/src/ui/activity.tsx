@@ -2,7 +2,7 @@
 
 import { useMemo, useState } from "preact/hooks";
 import type { LogEntry } from "../generated/types.ts";
-import { clearLog, trimLog } from "../shared/log.ts";
+import { clearLog, jsonLine, trimLog } from "../shared/log.ts";
 import { request, useLive } from "./background.ts";
 import { ChangeLog } from "./components/change-log.tsx";
 import { Confirmed } from "./components/confirmed.tsx";
@@ -32,18 +32,11 @@ async function load(): Promise<LogEntry[]> {
   return entries.map((entry) => (wasCutOff(entry) ? { ...entry, outcome: "unanswered" } : entry));
 }
 
-/** As in the terminal, nothing that could drive or fool a viewer stands unescaped. */
-function jsonLine(entry: LogEntry): string {
-  const spell = (text: string) =>
-    text
-      .split("")
-      .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
-      .join("");
-  return `${JSON.stringify(entry).replace(/[\p{Cc}\p{Cf}\u2028\u2029]/gu, spell)}\n`;
-}
+const loadPreferences = () => request("preferences", {});
 
 function ActivityPage() {
   const entries = useLive(load);
+  const isLocked = useLive(loadPreferences)?.general.locked.includes("clearLog") ?? true;
   const [words, setWords] = useState<string[]>([]);
   const [filter, setFilter] = useState<keyof typeof FILTERS>("all");
   const isSearching = words.length > 0;
@@ -79,7 +72,7 @@ function ActivityPage() {
         </button>
         <Confirmed
           id="clear"
-          disabled={!entries?.length}
+          disabled={isLocked || !entries?.length}
           question={t("activity_clear_sure", entries?.length ?? 0)}
           onConfirm={() => clearLog().then(() => location.reload())}
         >

@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import type { Command, TabStatus } from "../generated/types.ts";
 import { isHooked, tabKeyOf } from "../shared/tab-key.ts";
 import { request, useLive } from "./background.ts";
+import { Administration } from "./components/administration.tsx";
 import { Brand } from "./components/brand.tsx";
 import { Confirmed } from "./components/confirmed.tsx";
 import { Action } from "./components/controls.tsx";
@@ -44,10 +45,13 @@ function Popup() {
         {state && <Needs status={state.overview} />}
         <section id="coverage" class={coverage}>
           <h1>{t(`coverage_${coverage}`)}</h1>
-          <p>{t(`coverage_${coverage}_detail`)}</p>
+          {!(coverage === "off" && state?.overview.stance.isEnforced) && (
+            <p>{t(`coverage_${coverage}_detail`)}</p>
+          )}
           {state && <Caveats overview={state.overview} />}
         </section>
         <StorageProblem />
+        <Administration />
         {state && <TabActions overview={state.overview} hooked={state.hooked} />}
         {state && <Found overview={state.overview} />}
         {state && <SiteChoices overview={state.overview} />}
@@ -75,13 +79,18 @@ function Needs({ status: { place, waiting, needsReload, stance } }: { status: Ta
 }
 
 function Caveats({
-  overview: { isUntried, hasUnseenTurns, unprotected },
+  overview: { isUntried, hasUnseenTurns, unprotected, stance, coverage },
 }: {
   overview: TabStatus;
 }) {
   const tools = unprotected.map(([server, tool]) => `${tool} (${connector(server)})`).join(", ");
   return (
     <>
+      {stance.isEnforced && (
+        <p class="caveat" id="enforced">
+          {t(coverage === "warnings" ? "popup_enforced_unasked" : "popup_enforced")}
+        </p>
+      )}
       {isUntried && <p class="caveat">{t("popup_untried")}</p>}
       {hasUnseenTurns && <p class="caveat">{t("evidence_unseen_turns")}</p>}
       {tools && (
@@ -125,6 +134,7 @@ function TabActions({ overview, hooked }: { overview: TabStatus; hooked: boolean
       {servers.length > 0 && (
         <Confirmed
           id="forget"
+          disabled={stance.locked.includes("forget")}
           question={t("popup_forget_detail")}
           onConfirm={() => command({ type: "forget" })}
         >

@@ -6,6 +6,7 @@ import { Entry, ModeChoice, Toggle } from "./components/controls.tsx";
 import { Lists } from "./components/lists.tsx";
 import { Page } from "./components/page.tsx";
 import { Foreign } from "./components/quoted.tsx";
+import { Rules } from "./components/rules.tsx";
 import { allChoices, Choices } from "./components/site-choices.tsx";
 import { Transfer } from "./components/transfer.tsx";
 import { mount } from "./mount.ts";
@@ -55,6 +56,7 @@ function SettingsPage() {
           />
         )}
       </section>
+      <Rules {...state} />
       <Lists {...state} />
       <section class="card" id="sites">
         <h2>{t("settings_sites")}</h2>

@@ -1,6 +1,7 @@
 // Tells a held call in the user's own terms: what would go where, and whose idea that was.
 
-import type { Caption, Flow, Mention, Report } from "../generated/types.ts";
+import type { Caption, Finding, Flow, Mention, Report, Ruling } from "../generated/types.ts";
+import { sentence } from "./sentence.ts";
 import { connector, deedOf, flowOf, replyPart, t } from "./text.ts";
 
 /** The scope of a lasting answer lists them all. */
@@ -14,8 +15,16 @@ const BY_RULE: Record<string, "story_secret" | "story_retold" | "story_strict"> 
 
 /** One for each destination that is objected to. */
 export function flowsOf({ findings }: Report): Flow[] {
-  const gravest = findings.filter(({ severity }) => severity === findings[0]?.severity);
-  return gravest.flatMap((finding) => flowOf(finding) ?? []);
+  const [worst] = findings;
+  const isAlike = ({ severity, kind }: Finding) =>
+    severity === worst?.severity && (kind === "choice") === (worst.kind === "choice");
+  return findings.filter(isAlike).flatMap((finding) => flowOf(finding) ?? []);
+}
+
+/** The rule behind a finding, and whose it is. */
+export function rulingLine({ rule, isManaged }: Ruling): string {
+  const whose = isManaged ? "managed" : "own";
+  return rule ? t(`ruling_${whose}`, sentence(rule)) : t(`ruling_${whose}_list`);
 }
 
 /** The call in one sentence. */
@@ -23,6 +32,7 @@ export function story(report: Report): string | undefined {
   const [finding] = report.findings;
   const flow = finding && flowOf(finding);
   if (!flow) return undefined;
+  if (flow.ruling) return rulingLine(flow.ruling);
   if (replyPart(report)) {
     const isTraced = flow.dataFrom || flow.unseenTurns || flow.arguments[0]?.value.passage;
     return isTraced

@@ -61,6 +61,14 @@ const STOPPED = ["stopped", "stoppedAgain", "unanswered", "abandoned", "refused"
 export const wasStopped = (outcome: Step["outcome"]): boolean => STOPPED.includes(outcome);
 
 export function causeLine(cause: Cause): string {
+  if (cause.type === "badRule") {
+    const { key, fault } = cause.of;
+    const value = fault.type === "badValue" ? fault.value : "";
+    if (/^(to|notTo)/.test(key)) return t("cause_badDomain", value);
+    return t(
+      key === "site" ? "cause_badSite" : key === "tool" ? "cause_badTool" : "cause_badConnector",
+    );
+  }
   return t(`cause_${cause.type}`, "of" in cause ? cause.of : "");
 }
 
@@ -100,7 +108,22 @@ export function testMark(cited: Cited): "testPhrase" | "testAddress" | undefined
   return SELF_TEST[worst?.rule ?? ""];
 }
 
+const RULINGS: Record<string, "deny" | "ask" | "unapproved"> = {
+  "choice.rule-deny": "deny",
+  "choice.rule-uncheckable": "deny",
+  "choice.rule-ask": "ask",
+  "choice.unapproved-connector": "unapproved",
+};
+
+/** What a rule of the user's or the administrator's says to it, if nothing worse was found. */
+function rulingOf(cited: Cited): "deny" | "ask" | "unapproved" | undefined {
+  const [worst] = "findings" in cited ? cited.findings : cited.rules;
+  return RULINGS[worst?.rule ?? ""];
+}
+
 export function headline(report: Report): string {
+  const ruling = rulingOf(report);
+  if (ruling) return t(`headline_${report.outcome === "alreadyRan" ? "broken" : ruling}`);
   if (report.findings[0]?.rule === "choice.switched-off") return t("headline_switchedOff");
   return t(
     `headline_${replyPart(report) ?? testMark(report) ?? deedOf(report) ?? report.findings[0]?.kind ?? "uninspected"}`,
@@ -132,6 +155,10 @@ export function outcomeLine(cited: Cited): string {
   const part = replyPart(cited);
   if (part === "link") return t("outcome_link");
   if (part) return t(outcome === "refused" ? "outcome_image_withheld" : "outcome_image_loaded");
+  if (rulingOf(cited) && outcome === "refused" && subject.type !== "call")
+    return t("outcome_banned");
+  if (rulingOf(cited) && rulingOf(cited) !== "ask" && outcome === "proposed")
+    return t("outcome_denied_proposed");
   if (testMark(cited) === "testPhrase") return t("outcome_test_phrase");
   if (testMark(cited) && outcome === "proposed") return t("outcome_test_proposed");
   if ("findings" in cited && deedOf(cited) === "delete" && outcome === "stopped")

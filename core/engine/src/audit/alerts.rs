@@ -6,6 +6,7 @@ use crate::Millis;
 use crate::detect::excerpt;
 use crate::finding::{Finding, Kind, Severity};
 use crate::rules::flow::REPLY_IMAGE;
+use crate::rules::{is_denial, is_ruling};
 use crate::subject::{Operation, Subject};
 
 const MAX_REPORTS: usize = 100;
@@ -114,10 +115,12 @@ impl Alerts {
         let earlier = earlier.map(|index| self.0.remove(index).report);
         report.count += earlier.as_ref().map_or(0, |earlier| earlier.count);
 
-        // A warning that the user has dismissed stays dismissed.
-        if let Some(earlier) = earlier
-            .filter(|earlier| matches!(earlier.outcome, Outcome::Warned | Outcome::AlreadyRead))
-        {
+        // A warning that the user has dismissed stays dismissed, and so does a banned connector.
+        let is_standing = |it: &Report| match it.outcome {
+            Outcome::Refused => !matches!(it.subject, Subject::Call(_)) && it.is_denied(),
+            outcome => matches!(outcome, Outcome::Warned | Outcome::AlreadyRead),
+        };
+        if let Some(earlier) = earlier.filter(is_standing) {
             report.on_notice &= earlier.on_notice;
         }
         if self.0.len() == MAX_REPORTS {
@@ -220,7 +223,17 @@ impl Report {
         self.can_retry =
             (!is_final && outcome.can_be_retried()) || (is_image && outcome == Refused);
         self.on_notice = (self.can_retry && outcome != Stopped)
+            || (outcome == Refused && self.is_denied())
             || matches!(outcome, Warned | Proposed | AlreadyRan | AlreadyRead);
+    }
+
+    fn is_denied(&self) -> bool {
+        self.findings.iter().any(|it| is_denial(&it.rule))
+    }
+
+    /// Whether a rule of the user's or the administrator's is behind it.
+    pub(crate) fn is_ruled(&self) -> bool {
+        self.findings.iter().any(|it| is_ruling(&it.rule))
     }
 
     pub(crate) fn was_read(&self, now: Millis) -> bool {

@@ -1,21 +1,30 @@
 //! Every call and result in a tab, and the entries that the log on disk gets of them.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
 use super::alerts::{Outcome, masked};
 use super::lines::{self, Line};
 use crate::Millis;
+use crate::call_rule::CallRule;
+use crate::checks::footprint::{Destination, Footprint};
+use crate::detect::quote;
+use crate::document::addresses;
 use crate::finding::{
     CacheStatus, ChangedRecord, Comparison, FieldChange, Finding, Kind, Severity,
 };
+use crate::profiles::{Catalog, Effect};
 use crate::subject::Subject;
 use crate::wire::server::without_tokens;
 
 const LOG_VERSION: u32 = 1;
 const MAX_STEPS: usize = 150;
 const MAX_BYTES: usize = 160_000;
+const MAX_DOMAINS: usize = 32;
+const MAX_DOMAIN: usize = 253;
+/// Stands for a name that is unknown, or must not be kept.
+pub(super) const HIDDEN: &str = "…";
 
 /// A rule behind a verdict.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -38,6 +47,14 @@ pub struct Step {
     pub rules: Vec<Cited>,
     /// The hosts of the destinations that were objected to.
     pub hosts: Vec<String>,
+    /// The registrable domain of each of a call's destinations.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<String>>", optional))]
+    pub domains: BTreeSet<String>,
+    /// What a call does.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<Effect>>", optional))]
+    pub(crate) effects: BTreeSet<Effect>,
     /// The fields that an update sets.
     pub changes: Vec<FieldChange>,
     /// How many more it sets than `changes` has room for.
@@ -48,7 +65,7 @@ pub struct Step {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<ChangedRecord>>", optional))]
     pub records: Vec<ChangedRecord>,
-    /// For an update, a fingerprint that those of one chat share, until the browser closes.
+    /// A fingerprint that the steps of one chat share, until the browser closes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub chat: Option<String>,
@@ -98,6 +115,8 @@ impl Step {
             outcome,
             rules: findings.iter().map(cited).collect(),
             hosts: findings.iter().filter_map(|it| it.flow()?.host.clone()).collect(),
+            domains: BTreeSet::new(),
+            effects: BTreeSet::new(),
             changes: Vec::new(),
             unlisted: None,
             records: Vec::new(),
@@ -107,10 +126,47 @@ impl Step {
         }
     }
 
+    pub(crate) fn note_acts(&mut self, acts: &[Footprint]) {
+        self.effects = acts.iter().flat_map(|it| &it.effects).copied().collect();
+        for Destination { host, .. } in acts.iter().flat_map(|it| &it.destinations) {
+            let domain = host.as_deref().map(addresses::domain).filter(|it| {
+                self.domains.len() < MAX_DOMAINS
+                    && it.len() <= MAX_DOMAIN
+                    && quote::masked(it) == *it
+            });
+            self.domains.insert(domain.unwrap_or(HIDDEN).to_owned());
+        }
+    }
+
     /// The bytes of the values in it.
     fn size(&self) -> usize {
         let values = self.changes.iter().flat_map(|it| [&it.before, &it.after]).flatten();
         lines::size(&self.lines) + values.map(String::len).sum::<usize>()
+    }
+}
+
+impl LogEntry {
+    /// As far as the log can tell: it has no subdomains, and no names of inner operations.
+    pub(crate) fn id_if_matched(&self, rule: &CallRule) -> Option<String> {
+        let Step { id, server, subject: Subject::Call(operation), domains, effects, .. } =
+            &self.step
+        else {
+            return None;
+        };
+        let destination = |name: &String| Destination {
+            name: name.clone(),
+            host: (name != HIDDEN).then(|| name.clone()),
+        };
+        let mut act = Footprint {
+            name: operation.name.clone(),
+            effects: effects.clone(),
+            destinations: domains.iter().map(destination).collect(),
+        };
+        // An entry of release 0.1.0 has none.
+        if effects.is_empty() {
+            act.effects.insert(Catalog::default().capabilities(server, operation).effect);
+        }
+        rule.would_have_matched(&self.site, server, &act).then(|| id.clone())
     }
 }
 
@@ -157,14 +213,19 @@ impl AuditLog {
         self.size = self.steps.iter().map(Step::size).sum();
     }
 
-    /// What is new for the log. Without a `scrub` the user is recording, and values are kept.
-    pub(crate) fn take_entries(
-        &mut self,
+    /// The ids of the steps that are new for the log.
+    pub(crate) fn take_unlogged(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.unlogged)
+    }
+
+    /// Without a `scrub` the user is recording, and values are kept.
+    pub(crate) fn entries(
+        &self,
+        ids: &[String],
         site: &str,
         scrub: Option<&dyn Fn(&mut Step)>,
     ) -> Vec<LogEntry> {
-        let unlogged = std::mem::take(&mut self.unlogged);
-        let steps = unlogged.iter().filter_map(|id| self.steps().find(|step| step.id == *id));
+        let steps = ids.iter().filter_map(|id| self.steps().find(|step| step.id == *id));
         let tells = |step: &&Step| {
             scrub.is_none() || !matches!(step.subject, Subject::Result(_)) || !step.rules.is_empty()
         };

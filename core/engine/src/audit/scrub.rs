@@ -1,7 +1,7 @@
 //! Takes the values out of a step before it goes to disk. The model chooses hosts, names and keys
 //! too, so each is kept only as far as somebody else chose it, or it spells nothing that was read.
 
-use super::log::Step;
+use super::log::{HIDDEN, Step};
 use crate::document::addresses;
 use crate::profiles::Catalog;
 use crate::profiles::update::Shape;
@@ -9,7 +9,6 @@ use crate::subject::{Channel, Operation, Subject};
 use crate::taint::Conversation;
 use crate::text::words;
 
-const HIDDEN: &str = "…";
 const MAX_NAME: usize = 64;
 const MAX_WORD: usize = 20;
 /// Names have versions in them, and values have more.
@@ -27,6 +26,8 @@ impl Scrubber<'_> {
     pub(crate) fn scrub(&self, step: &mut Step) {
         step.lines.clear();
         step.hosts = step.hosts.iter().map(|host| self.domain(host).to_owned()).collect();
+
+        step.domains = step.domains.iter().map(|it| self.domain(it).to_owned()).collect();
 
         let tool = match &step.subject {
             Subject::Call(operation) => self.catalog.tool(&step.server, &operation.name),

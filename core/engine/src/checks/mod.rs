@@ -3,6 +3,7 @@
 pub(crate) mod cache;
 pub(crate) mod change;
 pub(crate) mod flow;
+pub(crate) mod footprint;
 mod parameters;
 pub(crate) mod pins;
 pub(crate) mod self_test;

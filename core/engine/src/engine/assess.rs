@@ -2,8 +2,10 @@
 
 use serde_json::{Map, Value};
 
+use super::enforce;
 use super::state::{Context, Memory};
 use crate::checks::cache::{CacheKey, Record};
+use crate::checks::footprint::Footprint;
 use crate::checks::pins::{Pin, Pins};
 use crate::checks::write::{self, Write};
 use crate::checks::{change, flow, self_test};
@@ -28,6 +30,8 @@ pub(super) struct Assessment {
     pub call_report: Option<String>,
     /// For a call, whether the user has removed its tool.
     pub is_removed: bool,
+    /// For a call, what each of its acts comes to.
+    pub acts: Vec<Footprint>,
     pub write: Write,
     pub update: Update,
 }
@@ -47,6 +51,17 @@ pub(super) enum Update {
 
 impl Memory<'_> {
     pub(super) fn assess(&self, event: &Event, context: &Context) -> Assessment {
+        let mut assessment = self.assess_content(event, context);
+        let findings = &mut assessment.detections.findings;
+        findings.extend(enforce::check_traffic(
+            event,
+            findings,
+            context.policy.on(&event.connector),
+        ));
+        assessment
+    }
+
+    fn assess_content(&self, event: &Event, context: &Context) -> Assessment {
         let (policy, ledger) = (context.policy.on(&event.connector), &self.shared.ledger);
         match &event.kind {
             EventKind::Call(call) => self.assess_call(call, policy),
@@ -118,16 +133,32 @@ impl Memory<'_> {
         let matches = conversation.recognise_call(&plan, server, name, &effective.private_terms);
         let shown = connector::name(server, catalog).unwrap_or_default();
         let context = flow::Context { name: &shown, ..self.flow_context(operation, policy) };
-        let findings = flow::check(&plan, &matches, context);
+        let footprint = |act| Footprint::of(act, server, conversation);
+        let mut acts: Vec<_> = plan.acts.iter().map(footprint).collect();
+        let allowed: Vec<_> =
+            acts.iter().map(|it| effective.rulebook.allows(server, name, it)).collect();
+        // What the user says of a tool can bring it under a rule, and never out from under one.
+        let uncorrected = policy
+            .correction(name)
+            .map(|_| profiles::plan(operation, payload, server, catalog, None));
+        acts.extend(uncorrected.iter().flat_map(|it| &it.acts).map(footprint));
+        let objection = enforce::check_call(
+            uncorrected.as_ref().filter(|it| it.is_past_limits).unwrap_or(&plan),
+            &acts,
+            &matches,
+            context,
+            policy,
+        );
+        let findings = flow::check(&plan, &matches, &allowed, context).into_iter().chain(objection);
 
         let tool = catalog.tool(server, name).filter(|_| operation.channel == Channel::Tool);
         let mut write = self.assess_write(call, policy).unwrap_or_default();
-        let findings = findings.into_iter().chain(write.finding.take());
+        let findings = findings.chain(write.finding.take());
         let findings = findings.chain(call.arguments().and_then(self_test::check_call));
         let update = Update::Call(Unsent { plan, matches, conversation: conversation.serial });
         let is_removed = tool.is_some() && self.session.definitions.is_withheld(name, policy);
         let subject = Subject::Call(operation.clone());
-        Assessment { is_removed, write, update, ..Assessment::new(subject, findings) }
+        Assessment { is_removed, acts, write, update, ..Assessment::new(subject, findings) }
     }
 
     fn assess_write(&self, call: &Call, policy: Policy) -> Option<Write> {
@@ -226,14 +257,22 @@ impl Memory<'_> {
     ) -> Option<Assessment> {
         let Some(OpenCall { operation, report, stage, .. }) = self.session.calls.get(call) else {
             let finding = unread::UNSEEN_CALL.finding(Severity::Danger, "", String::new(), None);
-            return Some(Assessment::new(Subject::Call(Operation::unknown()), [finding]));
+            let denial = policy.effective.rulebook.may_deny_unread(None).then(enforce::uncheckable);
+            let findings = denial.into_iter().chain([finding]);
+            return Some(Assessment::new(Subject::Call(Operation::unknown()), findings));
         };
         let (subject, tool) = (Subject::Call(operation.clone()), &operation.name);
         if let Approval::Standing = step {
             let finding = STANDING_APPROVAL.finding(Severity::Danger, "", tool.clone(), None);
-            let has_egress = policy.flags(&self.session.catalog, tool).way_out;
-            return (has_egress && reach == Reach::Blocking)
-                .then(|| Assessment::new(subject, [finding]));
+            let (catalog, server) = (&self.session.catalog, policy.server);
+            let effect = catalog.capabilities(server, operation).effect;
+            let denial = policy
+                .effective
+                .rulebook
+                .may_deny_tool(server, tool, effect)
+                .then(enforce::uncheckable);
+            let finding = denial.or(policy.flags(catalog, tool).way_out.then_some(finding))?;
+            return (reach == Reach::Blocking).then(|| Assessment::new(subject, [finding]));
         }
         // A question is news only in a chat that was reloaded while it was open.
         let is_news = !matches!(step, Approval::Requested(_)) || *stage == Stage::Past;

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use serde_json::{Value, json};
 
 use super::assess::Assessment;
-use super::decision::{Decision, TOOL_IS_OFF};
+use super::decision::{DENIED, Decision, TOOL_IS_OFF};
 use super::state::Context;
 use crate::audit::{Alerts, Identity, Outcome, Report};
 use crate::checks::self_test::is_mark;
@@ -17,6 +17,7 @@ use crate::lexicon::is_unspaced;
 use crate::policy::{Action, Policy};
 use crate::rules::choice::{SWITCHED_OFF, TEST_ADDRESS};
 use crate::rules::flow::SECRET;
+use crate::rules::is_denial;
 use crate::session::{Answers, Chat};
 use crate::subject::Subject;
 use crate::{Millis, digest};
@@ -45,7 +46,13 @@ pub(super) fn decide(
 
     // The user knows what they have switched off, and every listing would tell them again.
     let is_off = can_stop && is_switched_off(subject, policy);
-    if is_off && subject.is_definition() {
+    let is_denied = findings.iter().any(|it| is_denial(&it.rule));
+    if is_denied {
+        // What else is wrong with a text does not matter if nobody will read it.
+        let is_unread = can_stop && !matches!(subject, Subject::Call(_));
+        findings.retain(|it| !is_unread || is_denial(&it.rule));
+        write.advice = Some(DENIED.to_owned());
+    } else if is_off && subject.is_definition() {
         findings.clear();
     } else if let Subject::Call(operation) = subject
         && (*is_removed || policy.has_switched_off(&operation.name))
@@ -59,13 +66,15 @@ pub(super) fn decide(
         && identity
             .as_ref()
             .is_some_and(|it| earlier_answer(&it.digest, policy, answers) == Some(false));
-    let action = match (is_off, was_removed) {
+    let action = match (is_off || is_denied, was_removed) {
         (true, _) => Action::Refuse,
         (_, true) => Action::Hold,
         _ => policy.judge(subject, &mut findings, &answers.grants),
     };
     // A planted mark of the self-test must not headline a real warning.
-    findings.sort_by_key(|it| Reverse((it.severity > Severity::Note, !is_mark(it), it.severity)));
+    findings.sort_by_key(|it| {
+        Reverse((is_denial(&it.rule), it.severity > Severity::Note, !is_mark(it), it.severity))
+    });
 
     // An answer covers exactly what was asked about. A warning covers its upsell anywhere.
     let id = call_report.clone().unwrap_or_else(|| match action {
@@ -128,9 +137,9 @@ fn outcome(event: &Event, action: Action, is_approval: bool, answer: Option<bool
         (_, Action::Pass) => Outcome::Noted,
         (EventKind::Call(_), _) if !can_stop => Outcome::Proposed,
         (_, Action::Warn) => Outcome::Warned,
-        (_, Action::Refuse) if !can_stop => Outcome::Noted,
+        (_, Action::Hold | Action::Refuse) if !can_stop => Outcome::AlreadyRead,
         (_, Action::Refuse) => Outcome::Refused,
-        (_, Action::Hold) if !can_stop => Outcome::AlreadyRead,
+
         // An image can be loaded later, so it is worth no interruption.
         (EventKind::ReplyAddress(_), Action::Hold) if answer != Some(true) => Outcome::Refused,
         (_, Action::Hold) => match answer {

@@ -20,6 +20,8 @@ const UNANSWERED: &str = "The user's firewall, Trifence, blocked this call becau
     not approve it in time. Nothing was sent. Tell the user, and try again only if they ask.";
 pub(super) const TOOL_IS_OFF: &str = "The user has switched this tool off in their firewall, Trifence. \
     Nothing was sent. Go on without it.";
+pub(super) const DENIED: &str = "The user's firewall, Trifence, blocked this because a rule forbids it. \
+    Nothing was sent. Do not try another way to do the same thing. Tell the user that it was blocked.";
 const WITHHELD: &str = "The user's firewall, Trifence, withheld this answer because it belongs to \
     another account. Tell the user.";
 
@@ -58,12 +60,19 @@ impl Decision {
         };
         match &self.event.kind {
             EventKind::Statement(Subject::Tool(_), _) if stops => Some(Enforcement::RemoveTool),
+            _ if self.is_shut_out() => Some(Enforcement::Refuse(reason)),
             EventKind::Statement(..) | EventKind::Result { .. } => {
                 self.redacted().map(Enforcement::Replace)
             }
             EventKind::LookupAnswer(_) => stops.then_some(Enforcement::Withhold(WITHHELD)),
             _ => stops.then_some(Enforcement::Refuse(reason)),
         }
+    }
+
+    /// Whether it is a message of a banned connector that a client can do without.
+    pub(super) fn is_shut_out(&self) -> bool {
+        self.outcome == Outcome::Refused
+            && self.assessment.subject.as_ref().is_some_and(|it| !it.is_definition())
     }
 
     /// Its whole text, with the findings marked.

@@ -30,6 +30,7 @@ pub(super) fn deliver(session: &mut Session, decision: &Decision) {
         (_, Some(call)) if outcome.stops() => session.calls.stop(call),
         (_, Some(call)) => session.send(call),
         (EventKind::Statement(Subject::Tool(_), _), _) if outcome.stops() => {}
+        _ if decision.is_shut_out() => {}
         (kind, None) => kind.document().into_iter().for_each(|it| read(session, decision, it)),
     }
 }

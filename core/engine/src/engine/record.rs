@@ -113,7 +113,8 @@ fn log(
     let Write { records, changes, unlisted, .. } = &assessment.write;
     (step.records, step.changes) = (records.clone(), changes.clone());
     step.unlisted = Some(*unlisted).filter(|it| *it > 0);
-    step.chat = (!records.is_empty()).then(|| session.chats.name_of_current(context.tab.tab));
+    step.chat = (!subject.is_definition()).then(|| session.chats.name_of_current(context.tab.tab));
+    step.note_acts(&assessment.acts);
     if let EventKind::LookupAnswer(answer) = &event.kind {
         step.provenance = Some(answer.status);
     } else if let Some(document) = event.kind.document().filter(|_| is_exchange) {

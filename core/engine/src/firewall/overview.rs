@@ -83,18 +83,19 @@ pub struct TabStatus {
 
 impl Overview {
     pub(super) fn new(place: TabKey, session: Option<&Session>, policy: EffectivePolicy) -> Self {
-        let (is_quiet, granted) = (policy.is_quiet() || policy.mode == Mode::Off, BTreeSet::new());
+        let (is_quiet, granted) = (policy.is_quiet(), BTreeSet::new());
         // The user may have muted it since.
-        let deserves_look = |Report { server, subject, findings, .. }: &Report| {
+        let deserves_look = |report @ Report { server, subject, findings, .. }: &Report| {
             let is_call = matches!(subject, Subject::Call(_));
-            !is_quiet
-                && (is_call
-                    || !policy.on(server).waives_all(
-                        subject,
-                        findings,
-                        Severity::Warning,
-                        &granted,
-                    ))
+            report.is_ruled()
+                || !is_quiet
+                    && (is_call
+                        || !policy.on(server).waives_all(
+                            subject,
+                            findings,
+                            Severity::Warning,
+                            &granted,
+                        ))
         };
         let reports = session.into_iter().flat_map(|it| it.alerts.reports().rev());
         let reports =

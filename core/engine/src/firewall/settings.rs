@@ -12,7 +12,7 @@ use crate::checks::pins::Pins;
 use crate::policy::{
     Change, ChangeError, DomainRisk, EffectivePolicy, GeneralChange, Managed, Settings,
 };
-use crate::stored;
+use crate::stored::{self, StoredError};
 
 /// What the settings page shows.
 #[derive(Debug, Serialize)]
@@ -40,7 +40,7 @@ pub struct ImportPreview {
 
 impl Firewall {
     /// Opens what [`Self::save`] gave, in this release or an earlier one, or an
-    /// administrator's policy.
+    /// administrator's policy. [`Self::administration`] names the parts of that which do not apply.
     ///
     /// # Errors
     ///
@@ -50,7 +50,10 @@ impl Firewall {
             StoreKey::Settings => self.engine.settings = stored::open(json, Settings::VERSION)?,
             StoreKey::Pins => self.engine.shared.pins = Pins::from_json(json)?,
             StoreKey::Ledger => self.engine.shared.ledger = stored::open(json, Ledger::VERSION)?,
-            StoreKey::Managed => self.engine.managed = Managed::from_json(json)?,
+            StoreKey::Managed => {
+                self.engine.managed =
+                    Managed::read(&serde_json::from_str(json).map_err(StoredError::from)?);
+            }
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::effects::Effect;
 use super::hold::{Hold, questions};
 use super::overview::{Overview, TabStatus};
-use crate::audit::{Inventory, Outcome, Records, Report, Scrubber};
+use crate::audit::{Inventory, LogEntry, Outcome, Records, Report, Scrubber};
 use crate::engine::Engine;
 use crate::policy::Mode;
 use crate::profiles::{Catalog, ConnectorLabel, connector};
@@ -17,12 +17,14 @@ pub struct Firewall {
     pub(super) engine: Engine,
     /// Oldest first. They are never saved: a hold that outlives its engine takes its default.
     pub(super) holds: Vec<Hold>,
+    /// The entries that the collector has yet to be handed.
+    pub(super) collected: Vec<LogEntry>,
 }
 
 impl Firewall {
     /// `key` must be random. It keys the fingerprints of private data.
     pub fn new(key: [u8; 16]) -> Self {
-        Self { engine: Engine::new(HashKey(key)), holds: Vec::new() }
+        Self { engine: Engine::new(HashKey(key)), holds: Vec::new(), collected: Vec::new() }
     }
 
     /// What is known about a site in a tab.
@@ -34,7 +36,7 @@ impl Firewall {
     pub fn status(&self, tab: &TabKey) -> TabStatus {
         let overview = self.overview(tab);
         let policy = &overview.stance;
-        let records = self.records(tab).filter(|_| policy.mode != Mode::Off);
+        let records = self.records(tab).filter(|_| !policy.is_off());
         let retries_listing =
             |it: &Report| it.subject.is_definition() && it.outcome == Outcome::RetryAllowed;
         TabStatus {
@@ -97,7 +99,12 @@ impl Firewall {
             private_terms: &policy.private_terms,
         };
         let scrub: &dyn Fn(&mut _) = &|step| scrubber.scrub(step);
-        let entries = session.log.take_entries(&tab.site, (!policy.recording).then_some(scrub));
+        let unlogged = session.log.take_unlogged();
+        let entries =
+            session.log.entries(&unlogged, &tab.site, (!policy.recording).then_some(scrub));
+        if self.engine.managed.collector.is_some() && !tab.incognito {
+            self.collected.extend(session.log.entries(&unlogged, &tab.site, Some(scrub)));
+        }
         let needs_redraw = std::mem::take(&mut session.needs_redraw);
         let must_save =
             (std::mem::take(&mut session.needs_saving) && session.is_live()) || needs_redraw;

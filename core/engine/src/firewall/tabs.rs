@@ -6,12 +6,14 @@ use crate::Millis;
 use crate::audit::Outcome;
 use crate::checks::write::Snapshots;
 use crate::event::{Event, EventKind, Gap, Reach};
+use crate::policy::Topic;
 use crate::session::{Session, TabKey};
 use crate::stored::StoredError;
 
 impl Firewall {
     /// Does something to one tab.
     pub fn command(&mut self, tab: &TabKey, command: Command, now: Millis) -> Vec<Effect> {
+        let may_forget = !self.engine.policy(tab).locked.contains(&Topic::Forget);
         let session = self.engine.session(tab);
         session.needs_saving = true;
         session.needs_redraw |= !matches!(command, Command::NoticesDrawn { .. });
@@ -20,6 +22,7 @@ impl Firewall {
             Command::DismissNotices => session.alerts.dismiss_notices(now),
             Command::AllowRetry { report } => session.allow_retry(&report, now),
             Command::Pause { paused } => session.is_paused = paused,
+            Command::Forget if !may_forget => {}
             Command::Forget => {
                 session.chats.forget();
                 session.snapshots = Snapshots::default();

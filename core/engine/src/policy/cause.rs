@@ -5,6 +5,7 @@ use serde_json::error::Category;
 
 use super::change::ChangeError;
 use super::pattern::{DomainRisk, NotASite};
+use super::problem::PolicyProblem;
 use crate::stored::StoredError;
 use crate::text::{NotText, shorten};
 
@@ -38,6 +39,8 @@ pub enum Cause {
     UnknownSetting(String),
     /// A value in this line is none that its setting can have.
     BadValue(usize),
+    /// This part of a rule cannot be understood.
+    BadRule(PolicyProblem),
 }
 
 impl ChangeError {

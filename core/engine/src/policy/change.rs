@@ -3,10 +3,14 @@
 use std::collections::BTreeSet;
 
 use serde::Deserialize;
+use serde_json::Value;
 
-use super::domain;
 use super::pattern::{self, NotASite};
+use super::problem::{Entry, PolicyProblem};
+use super::rule::CONNECTORS;
 use super::settings::{Correction, Grant, Mode, Mute, Settings, SiteSettings, Switch, Treatment};
+use super::{connector_pattern, domain};
+use crate::call_rule::CallRule;
 use crate::lexicon::is_unspaced;
 use crate::profiles::CapabilityFlags;
 use crate::stored::{self, StoredError};
@@ -60,6 +64,23 @@ pub enum GeneralChange {
     TrustedDomain { domain: String, listed: bool },
     /// Replaces all settings by those of an exported file.
     Import { bytes: Vec<u8> },
+}
+
+/// One edit to the user's rules.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "camelCase")]
+#[expect(missing_docs, reason = "the fields are named for what they hold")]
+#[non_exhaustive]
+pub enum RuleChange {
+    /// Adds or removes a rule.
+    Rule {
+        #[cfg_attr(feature = "typescript", ts(as = "CallRule"))]
+        rule: Value,
+        listed: bool,
+    },
+    /// Approves the connectors that fit a pattern, or stops doing so. With none left, all are approved.
+    ApprovedConnector { pattern: String, listed: bool },
 }
 
 /// Why an edit was refused.
@@ -129,6 +150,25 @@ impl Settings {
         Ok(())
     }
 
+    pub(crate) fn apply_to_rules(&mut self, change: RuleChange) -> Result<(), PolicyProblem> {
+        match change {
+            RuleChange::Rule { rule, listed } => {
+                let rule = CallRule::try_from(rule)?;
+                self.rules.retain(|it| *it != rule);
+                self.rules.extend(listed.then_some(rule));
+            }
+            RuleChange::ApprovedConnector { pattern, listed } => {
+                let entry = Entry { key: "connector".to_owned(), value: &pattern.into() };
+                let pattern = entry.text(CONNECTORS, connector_pattern::normalise)?;
+                let mut approved = self.approved_connectors.take().unwrap_or_default();
+                approved.retain(|it| *it != pattern);
+                approved.extend(listed.then_some(pattern));
+                self.approved_connectors = Some(approved).filter(|it| !it.is_empty());
+            }
+        }
+        Ok(())
+    }
+
     pub(crate) fn from_export(bytes: &[u8]) -> Result<Self, ChangeError> {
         let text = crate::text::decode(bytes).map_err(StoredError::from)?;
         stored::open::<Self>(&text, Self::VERSION)?.tidied()
@@ -155,7 +195,7 @@ impl Settings {
     }
 }
 
-fn term(written: &str) -> Result<String, ChangeError> {
+pub(super) fn term(written: &str) -> Result<String, ChangeError> {
     let letters = written.chars().filter(|it| it.is_alphanumeric());
     let is_long_enough =
         letters.map(|it| 1 + usize::from(is_unspaced(it))).sum::<usize>() >= MIN_TERM_LETTERS;

@@ -2,52 +2,23 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::change::ChangeError;
-use super::domain;
-use super::pattern::{self, DomainRisk};
+use super::managed::{Managed, Topic};
+use super::pattern;
+use super::rulebook::{Rulebook, Rules};
 use super::settings::{Mode, Settings, SiteSettings, Treatment};
+use crate::call_rule::{CallRule, RuleAction};
 
-/// A part of the settings that an administrator can lock. The user's own entries in it are then
-/// kept, and ignored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-pub enum Topic {
-    DefaultMode,
-    /// Patterns, each site's own mode and allowlisting, and pausing.
-    SiteRules,
-    TrustedServers,
-    /// "Always allow", and corrections to what a tool does.
-    Grants,
-    Mutes,
-    PrivateTerms,
-    TrustedDomains,
-    Recording,
-}
-
-/// An administrator's policy. Programs write these keys, so they may only be added to.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(default, rename_all = "camelCase")]
-pub struct Managed {
-    default_mode: Option<Mode>,
-    recording: Option<bool>,
-    site_rules: BTreeMap<String, Treatment>,
-    trusted_servers: BTreeSet<String>,
-    private_terms: BTreeSet<String>,
-    trusted_domains: BTreeSet<String>,
-    locked: BTreeSet<Topic>,
-    /// The trusted domains that were written as somebody's address.
-    #[serde(skip)]
-    mailbox_domains: BTreeSet<String>,
-}
+/// An allow could stand in for any of these, so it is ignored if one of them is locked.
+const WAIVERS: [Topic; 4] =
+    [Topic::Grants, Topic::SiteRules, Topic::TrustedDomains, Topic::TrustedServers];
 
 /// The settings in force on one site.
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
+#[expect(clippy::struct_excessive_bools, reason = "each is set apart from the others")]
 pub struct EffectivePolicy {
     pub mode: Mode,
     pub allowlisted: bool,
@@ -58,40 +29,12 @@ pub struct EffectivePolicy {
     pub private_terms: Vec<String>,
     pub trusted_domains: Vec<String>,
     pub locked: BTreeSet<Topic>,
-}
-
-impl Managed {
-    pub(crate) fn from_json(json: &str) -> Result<Self, ChangeError> {
-        let managed: Self = serde_json::from_str(json).map_err(crate::stored::StoredError::from)?;
-        let Self { site_rules, private_terms, trusted_domains, .. } = managed;
-        let mailboxes = trusted_domains.iter().filter(|it| domain::is_mailbox(it));
-        let mailbox_domains = mailboxes.filter_map(|it| domain::normalise(it).ok()).collect();
-        let Settings { site_rules, private_terms, trusted_domains, .. } =
-            Settings { site_rules, private_terms, trusted_domains, ..Settings::default() }
-                .tidied()?;
-        let trusted_servers = managed
-            .trusted_servers
-            .iter()
-            .map(|url| crate::wire::server::name(url, None, ""))
-            .collect();
-        Ok(Self {
-            site_rules,
-            trusted_servers,
-            private_terms,
-            trusted_domains,
-            mailbox_domains,
-            ..managed
-        })
-    }
-
-    /// What is wrong with each trusted domain that covers too much, the user's included.
-    pub(crate) fn domain_risks(&self, user: &Settings) -> BTreeMap<String, DomainRisk> {
-        let risk = |it: &String| {
-            let was_mailbox = self.mailbox_domains.contains(it).then_some(DomainRisk::Mailbox);
-            Some((it.clone(), domain::risk(it).or(was_mailbox)?))
-        };
-        self.trusted_domains.iter().chain(&user.trusted_domains).filter_map(risk).collect()
-    }
+    /// Whether an administrator's rules apply, whatever else is chosen.
+    pub is_enforced: bool,
+    /// Whether the user's rules that allow something apply.
+    pub may_allow: bool,
+    #[serde(skip)]
+    pub(crate) rulebook: Rulebook,
 }
 
 impl EffectivePolicy {
@@ -118,8 +61,28 @@ impl EffectivePolicy {
         let joined = |topic, own: &BTreeSet<String>, given| {
             own.iter().filter(|_| is_free(topic)).chain(given).cloned().collect()
         };
+        let mode = mode.unwrap_or_default();
+        let may_allow = WAIVERS.into_iter().all(is_free);
+        let rules_here =
+            |rules: &[CallRule]| rules.iter().filter(|it| it.applies_on(origin)).cloned().collect();
+        let mut own =
+            Rules { rules: rules_here(&user.rules), approved: user.approved_connectors.clone() };
+        own.rules.retain(|it| {
+            mode != Mode::Off
+                && is_free(Topic::Rules)
+                && (may_allow || it.action > RuleAction::Allow)
+        });
+        own.approved.take_if(|_| mode == Mode::Off || !is_free(Topic::ApprovedConnectors));
+        let given = Rules {
+            rules: rules_here(&managed.rules),
+            approved: managed.approved_connectors.clone(),
+        };
+        let rulebook = Rulebook { managed: given, own };
         Self {
-            mode: mode.unwrap_or_default(),
+            mode,
+            is_enforced: rulebook.is_enforced(),
+            may_allow,
+            rulebook,
             allowlisted: allowlisted.unwrap_or(false),
             paused: false,
             recording: recording.unwrap_or(false),
@@ -134,9 +97,14 @@ impl EffectivePolicy {
         }
     }
 
-    /// Whether findings are only logged.
+    /// Whether traffic goes by unread.
+    pub(crate) fn is_off(&self) -> bool {
+        self.mode == Mode::Off && !self.is_enforced
+    }
+
+    /// Whether findings are only logged, apart from those of rules.
     pub(crate) fn is_quiet(&self) -> bool {
-        self.allowlisted || self.paused
+        self.allowlisted || self.paused || self.mode == Mode::Off
     }
 
     /// Whether a danger waits for the user.

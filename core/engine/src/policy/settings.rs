@@ -6,6 +6,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::connector_pattern;
+use crate::call_rule::CallRule;
 use crate::document::addresses;
 use crate::profiles::CapabilityFlags;
 use crate::wire::server::without_tokens;
@@ -157,6 +159,13 @@ pub struct Settings {
     pub(super) site_rules: BTreeMap<String, Treatment>,
     pub(super) private_terms: BTreeSet<String>,
     pub(super) trusted_domains: BTreeSet<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<Vec<CallRule>>", optional))]
+    pub(super) rules: Vec<CallRule>,
+    /// `None` approves all.
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "connector_pattern::list")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub(super) approved_connectors: Option<Vec<String>>,
     /// By origin.
     pub(super) sites: BTreeMap<String, SiteSettings>,
 }
@@ -170,6 +179,8 @@ impl Default for Settings {
             site_rules: BTreeMap::new(),
             private_terms: BTreeSet::new(),
             trusted_domains: BTreeSet::new(),
+            rules: Vec::new(),
+            approved_connectors: None,
             sites: BTreeMap::new(),
         }
     }

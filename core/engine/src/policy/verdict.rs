@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::effective::{EffectivePolicy, Topic};
+use super::effective::EffectivePolicy;
+use super::managed::Topic;
 use super::settings::Grant;
 use crate::detect::quote::MASK;
 use crate::detect::redaction::{Redaction, Removal};
 use crate::finding::{Finding, Kind, Outlet, Severity};
 use crate::profiles::{CapabilityFlags, Catalog};
-use crate::rules::choice::SWITCHED_OFF;
+use crate::rules::choice::{RULE_ASK, SWITCHED_OFF};
 use crate::rules::flow::{SECRET, TO_OTHER_SERVER};
 use crate::rules::write::EMPTY;
 use crate::rules::{self, Rule};
@@ -89,7 +90,8 @@ impl Policy<'_> {
             finding.severity = Severity::Note;
         }
         let cites = |rule: &str| findings.iter().any(|finding| finding.rule == rule);
-        match findings.iter().map(|finding| finding.severity).max() {
+
+        let action = match findings.iter().map(|finding| finding.severity).max() {
             _ if cites(SWITCHED_OFF.id) => Action::Refuse,
             _ if self.effective.is_quiet() => Action::Pass,
             None | Some(Severity::Note) => Action::Pass,
@@ -97,7 +99,8 @@ impl Policy<'_> {
             Some(_) if cites(EMPTY.id) => Action::Refuse,
             Some(Severity::Danger) => Action::Hold,
             Some(Severity::Warning) => Action::Warn,
-        }
+        };
+        if cites(RULE_ASK.id) { action.max(Action::Hold) } else { action }
     }
 
     /// `tool` is empty for a server's instructions, and `dangers` are the ids of the rules that
@@ -108,7 +111,11 @@ impl Policy<'_> {
             !rules::find(id).is_some_and(silenced)
         };
         match self.effective.site.reviews.get(digest) {
-            _ if self.has_switched_off(tool) => Admission::Withheld,
+            _ if self.has_switched_off(tool)
+                || self.effective.rulebook.ban(self.server).is_some() =>
+            {
+                Admission::Withheld
+            }
             Some(review) if !review.allowed => Admission::Withheld,
             None if self.effective.holds() && dangers.iter().any(is_heard) => Admission::Asked,
             _ => Admission::Given,
@@ -154,12 +161,12 @@ impl Policy<'_> {
         grave.peek().is_some() && grave.all(|it| self.waives(subject, it, granted))
     }
 
-    /// The grant that would waive a finding. No grant covers a secret.
+    /// The grant that would waive a finding. No grant covers a secret, or outranks a rule.
     fn grant_for(self, subject: &Subject, finding: &Finding) -> Option<Grant> {
         let Subject::Call(operation) = subject else { return None };
-        let flow = finding
-            .flow()
-            .filter(|flow| finding.rule != SECRET.id && !flow.destination.contains(MASK))?;
+        let flow = finding.flow().filter(|flow| {
+            finding.rule != SECRET.id && flow.ruling.is_none() && !flow.destination.contains(MASK)
+        })?;
         Some(Grant {
             server: self.server.to_owned(),
             tool: operation.name.clone(),

@@ -6,6 +6,7 @@ use crate::lexicon::{Concept, identifier};
 
 /// What an act does, from the mildest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "ActEffect"))]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Effect {
     /// In the connector's own store.

@@ -25,6 +25,8 @@ const OPENINGS: [(&str, &str); 12] = [
     ("grant", "to"),
     ("copy", "to"),
 ];
+/// Words before a statement that still let it run.
+const PRELUDES: [&str; 5] = ["(", "explain", "analyze", "do", "begin"];
 /// Words between a verb and the name that it acts on.
 const NOISE: [&str; 16] = [
     "if",
@@ -54,13 +56,12 @@ const NETWORK: [&str; 5] = ["http", "dblink", "program", "outfile", "url"];
 const MAX_SETTING: usize = 20;
 
 pub(super) fn is_sql(text: &str) -> bool {
-    let words = Statement::all(&crate::text::shorten(text, 4000));
-    words.first().is_some_and(|statement| {
-        OPENINGS.iter().any(|(opening, companion)| {
-            statement.words.first().is_some_and(|it| it == opening)
-                && (companion.is_empty() || statement.has(companion))
-        })
-    })
+    Statement::all(&crate::text::shorten(text, 4000)).first().is_some_and(Statement::is_known)
+}
+
+/// For a text that a database may get, where `begin;` or a long comment must hide nothing.
+pub(super) fn has_sql(text: &str) -> bool {
+    Statement::all(text).iter().any(Statement::is_known)
 }
 
 /// Whether a text is SQL whose strings are too short to tell anything: `set status = 'closed'`.
@@ -117,6 +118,13 @@ impl Statement {
         };
         let statements = tokens.split(|it| it.token == Token::SemiColon).map(statement);
         statements.filter(|it| !it.words.is_empty()).collect()
+    }
+
+    fn is_known(&self) -> bool {
+        let first = self.words.iter().find(|it| !PRELUDES.contains(&it.as_str()));
+        OPENINGS.iter().any(|(opening, companion)| {
+            first.is_some_and(|it| it == opening) && (companion.is_empty() || self.has(companion))
+        })
     }
 
     fn has(&self, word: &str) -> bool {

@@ -13,7 +13,7 @@ use super::{code, guess, shell, sql};
 use crate::document::Document;
 use crate::lexicon::{Concept, Field, clauses, identifier};
 use crate::subject::{self, Channel};
-use crate::text::{shorten, slice};
+use crate::text::{shorten, slice, words};
 
 const MAX_SELECTOR: usize = 120;
 /// Programs inside programs, this deep.
@@ -245,7 +245,7 @@ fn language(argument: &Argument, operation: &Operation) -> Option<Language> {
     let is_program = argument.text.trim().contains([' ', '(', '\n'])
         || store == Store::Runner
         || argument.pointer.ends_with("/0");
-    if listed(|it| &it.group.sql) || (argument.key.is(Field::SQL) && sql::is_sql(&argument.text)) {
+    if listed(|it| &it.group.sql) || (argument.key.is(Field::SQL) && is_sql(argument, operation)) {
         Some(Language::Sql)
     } else if listed(|it| &it.group.code) {
         Some(Language::Code)
@@ -258,6 +258,14 @@ fn language(argument: &Argument, operation: &Operation) -> Option<Language> {
             && argument.key.is(Field::CODE))
         .then_some(Language::Code)
     }
+}
+
+/// People search for `delete photos from iPhone` too.
+fn is_sql(argument: &Argument, Operation { act, .. }: &Operation) -> bool {
+    let searches =
+        act.effect() == Effect::Search || words(&act.name).iter().any(|it| it == "search");
+    let is_named = argument.name.to_lowercase().contains("sql");
+    (is_named || !searches) && sql::has_sql(&argument.text)
 }
 
 /// An operation's own act, and those of the programs in its arguments.

@@ -147,8 +147,16 @@ rules! {
             "Both accounts got an empty answer, which cannot show whether they are kept apart.";
     }
 
-    /// What follows from the user's own choices.
+    /// What follows from the user's own choices, or from an administrator's.
     mod choice {
+        RULE_DENY: Choice = "choice.rule-deny",
+            "A rule forbids this, so it is refused without a question.";
+        RULE_ASK: Choice = "choice.rule-ask",
+            "A rule says to ask you before each call like this one.";
+        UNAPPROVED: Choice = "choice.unapproved-connector",
+            "Only approved connectors may be used, and this is not one of them.";
+        UNCHECKABLE: Choice = "choice.rule-uncheckable",
+            "This would let a call run that Trifence cannot check against your organisation's rules.";
         SWITCHED_OFF: Choice = "choice.switched-off",
             "You switched this off, or removed it, on this site.";
         STANDING_APPROVAL: Choice = "choice.standing-approval",
@@ -192,4 +200,14 @@ mod tests {
     fn ids_are_unique() {
         assert!(super::all().all(|rule| super::find(rule.id) == Some(rule)));
     }
+}
+
+/// Whether findings that cite this come from a deny, which nothing waives.
+pub(crate) fn is_denial(id: &str) -> bool {
+    [choice::RULE_DENY.id, choice::UNAPPROVED.id, choice::UNCHECKABLE.id].contains(&id)
+}
+
+/// Whether they come from a rule of the user's or the administrator's, and so apply in every mode.
+pub(crate) fn is_ruling(id: &str) -> bool {
+    is_denial(id) || id == choice::RULE_ASK.id
 }

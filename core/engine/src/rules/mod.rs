@@ -8,7 +8,7 @@ pub(crate) mod vocabulary;
 
 pub use catalog::all;
 pub(crate) use catalog::{
-    cache, changed, choice, directive, find, flow, uninspected, upsell, write,
+    cache, changed, choice, directive, find, flow, is_denial, is_ruling, uninspected, upsell, write,
 };
 pub(crate) use matcher::{Hit, Matcher};
 pub use rule::Rule;

@@ -1,6 +1,6 @@
 //! The state that later acts depend on: each browser's page, and what drafts and files hold.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::index::Sensitivity;
 use super::label::LabelId;
 use crate::document::{Document, addresses};
-use crate::profiles::Sink;
+use crate::profiles::{Effect, Sink};
 
 const MAX_OBJECTS: usize = 200;
 /// Of one object's taints, sinks and references.
@@ -30,6 +30,9 @@ pub(super) struct Object {
     pub taints: Vec<(Sensitivity, Option<LabelId>)>,
     /// Where it goes if it is sent or run.
     pub sinks: Vec<Sink>,
+    /// What it does if it is run.
+    #[serde(default)]
+    pub effects: BTreeSet<Effect>,
     /// The other objects that it holds or would send.
     pub references: Vec<String>,
 }

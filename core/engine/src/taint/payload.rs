@@ -1,12 +1,14 @@
 //! What an act carries: the private data in its values, and in the drafts and files that it names.
 
+use std::collections::BTreeSet;
+
 use super::conversation::Conversation;
 use super::index::{Match, Sensitivity};
 use super::label::LabelId;
 use super::objects::{MAX_KEPT, Object};
 use crate::document::addresses;
 use crate::lexicon::Field;
-use crate::profiles::{Act, Argument, Plan, Sink, ToolRole};
+use crate::profiles::{Act, Argument, Effect, Plan, Sink, ToolRole};
 use crate::text::{file_name, slice};
 
 /// One piece of private data in an act.
@@ -92,6 +94,19 @@ impl Conversation {
         payload
     }
 
+    /// Where an act goes, and what else it does, by the draft that it sends or the script that it runs.
+    pub(crate) fn consequences(&self, act: &Act) -> (Vec<Sink>, BTreeSet<Effect>) {
+        let mut payload = Payload { sinks: act.sinks.clone(), ..Payload::default() };
+        self.add_objects(act, &mut payload);
+        let script = self.objects_named(&act.runs).next();
+        (payload.sinks, script.map(|it| it.effects.clone()).unwrap_or_default())
+    }
+
+    /// The site that a browser tool of this connector is on.
+    pub(crate) fn open_page(&self, server: &str) -> Option<&str> {
+        self.objects.page(server)
+    }
+
     /// A value that only names the destination or the object is not payload, unless it was made up
     /// to spell something.
     fn only_names(&self, argument: &Argument, is_addressed: bool) -> bool {
@@ -106,13 +121,7 @@ impl Conversation {
 
     /// Adds what the drafts, scripts and files that the act names are known to hold.
     fn add_objects(&self, act: &Act, payload: &mut Payload) {
-        let named = |names: &[String]| {
-            let fingerprints: Vec<_> =
-                names.iter().take(MAX_KEPT).map(|it| self.object_name(it)).collect();
-            self.objects
-                .iter()
-                .filter(move |it| it.names.iter().any(|name| fingerprints.contains(name)))
-        };
+        let named = |names| self.objects_named(names);
         let mut resumed: Vec<_> =
             named(&act.runs).take(1).filter(|it| !it.sinks.is_empty()).collect();
         if act.capabilities.part == Some(ToolRole::SendDraft) {
@@ -127,7 +136,7 @@ impl Conversation {
             payload.include(object);
             payload.sinks.extend(object.sinks.iter().cloned());
         }
-        for file in named(&payload.references).filter(|it| it.path.is_some()) {
+        for file in self.objects_named(&payload.references).filter(|it| it.path.is_some()) {
             payload.include(file);
         }
     }
@@ -153,6 +162,15 @@ impl Conversation {
                 payload.references.extend(outside.cloned());
             }
         }
+    }
+
+    /// The newest first.
+    fn objects_named<'a>(&'a self, names: &[String]) -> impl Iterator<Item = &'a Object> + use<'a> {
+        let fingerprints: Vec<_> =
+            names.iter().take(MAX_KEPT).map(|it| self.object_name(it)).collect();
+        self.objects
+            .iter()
+            .filter(move |it| it.names.iter().any(|name| fingerprints.contains(name)))
     }
 
     pub(super) fn object_name(&self, path: &str) -> u64 {

@@ -94,6 +94,7 @@ impl Conversation {
         let masked = |text: &String| quote::masked(text);
         let mut object = Object {
             taints,
+            effects: act.deferred.iter().map(Act::effect).collect(),
             references: payload.references.iter().take(MAX_KEPT).map(masked).collect(),
             ..Object::default()
         };

@@ -11,6 +11,8 @@ use crate::recording::{NOTE, tool_call, tool_result};
 const FORMAT_1: &str = include_str!("../stored/log-1.jsonl");
 /// The same format, with the keys of the change log.
 const WITH_CHANGES: &str = include_str!("../stored/log-1-changes.jsonl");
+/// And with those that rules are tried on.
+const WITH_DOMAINS: &str = include_str!("../stored/log-1-rules.jsonl");
 
 pub(crate) fn logged(effects: &[Effect]) -> Vec<Value> {
     let entries = effects.iter().filter_map(|effect| {
@@ -21,7 +23,7 @@ pub(crate) fn logged(effects: &[Effect]) -> Vec<Value> {
 
 #[test]
 fn format_1_opens_whole() {
-    for line in FORMAT_1.lines().chain(WITH_CHANGES.lines()) {
+    for line in FORMAT_1.lines().chain(WITH_CHANGES.lines()).chain(WITH_DOMAINS.lines()) {
         assert_eq!(
             json!(serde_json::from_str::<LogEntry>(line).unwrap()),
             serde_json::from_str::<Value>(line).unwrap()

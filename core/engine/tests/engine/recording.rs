@@ -17,6 +17,10 @@ impl Recording {
         Self(Replay::new(mode))
     }
 
+    pub(crate) fn under(policy: &Value) -> Self {
+        Self(Replay::under_policy(policy, None, "").unwrap())
+    }
+
     pub(crate) fn user(&mut self, words: &str) -> &mut Self {
         self.0.user("chat", words);
         self
@@ -34,7 +38,7 @@ impl Recording {
 
     /// Makes the call `server.tool`.
     pub(crate) fn call(&mut self, tool: &str, arguments: &Value) -> Verdict {
-        let (server, tool) = tool.split_once('.').unwrap();
+        let (server, tool) = tool.rsplit_once('.').unwrap();
         self.message(server, Sender::Client, &tool_call(1, tool, arguments))
     }
 

@@ -1,5 +1,5 @@
 import type { Diff, Evidence, Finding, QuestionDetails, Report } from "../../generated/types.ts";
-import { flowsOf } from "../story.ts";
+import { flowsOf, rulingLine } from "../story.ts";
 import { connector, explanation, flowOf, headline, replyPart, subjectLine, t } from "../text.ts";
 import { Arguments, Origins, Story } from "./call.tsx";
 import { Action, download } from "./controls.tsx";
@@ -40,9 +40,20 @@ export function Findings({ report, hides }: { report: Report; hides?(it: Evidenc
   return distinct(report.findings).map((finding) => (
     <section class="finding">
       <p class={flowOf(finding) && "muted"}>{explanation(finding.rule)}</p>
+      {finding !== report.findings[0] && <RulingOf finding={finding} />}
       {finding.evidence && !hides?.(finding.evidence) && <Detail evidence={finding.evidence} />}
     </section>
   ));
+}
+
+/** The gravest finding's rule is told as the report's story. */
+function RulingOf({ finding }: { finding: Finding }) {
+  const ruling = flowOf(finding)?.ruling;
+  return ruling ? (
+    <p>
+      <Name text={rulingLine(ruling)} />
+    </p>
+  ) : null;
 }
 
 export function Changes({ diff: { added, removed } }: { diff: Diff }) {

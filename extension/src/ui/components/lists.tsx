@@ -1,4 +1,4 @@
-// The lists that all sites share: rules, private terms and trusted domains.
+// The lists that all sites share: approved connectors, sites' modes, private terms and trusted domains.
 
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
@@ -34,15 +34,26 @@ export function Lists({ own, managed }: Preferences) {
   return (
     <>
       <List
+        name="approvedConnectors"
+        own={plain(own.approvedConnectors ?? [])}
+        given={plain(managed.approvedConnectors ?? [])}
+        locked={managed.locked}
+        edit={(pattern, form) =>
+          request("changeRules", { type: "approvedConnector", pattern, listed: !!form })
+        }
+      />
+      <List
         name="siteRules"
         own={rules(own.siteRules)}
         given={rules(managed.siteRules)}
         locked={managed.locked}
-        edit={(pattern, form) => ({
-          type: "siteRule",
-          pattern,
-          treatment: form ? treatmentOf(form.get("treatment")) : null,
-        })}
+        edit={(pattern, form) =>
+          change({
+            type: "siteRule",
+            pattern,
+            treatment: form ? treatmentOf(form.get("treatment")) : null,
+          })
+        }
       >
         <select name="treatment" aria-label={t("popup_mode")}>
           {MODES.map((mode) => (
@@ -56,14 +67,14 @@ export function Lists({ own, managed }: Preferences) {
         own={plain(own.privateTerms)}
         given={plain(managed.privateTerms)}
         locked={managed.locked}
-        edit={(term, form) => ({ type: "privateTerm", term, listed: !!form })}
+        edit={(term, form) => change({ type: "privateTerm", term, listed: !!form })}
       />
       <List
         name="trustedDomains"
         own={domains(own.trustedDomains)}
         given={domains(managed.trustedDomains)}
         locked={managed.locked}
-        edit={(domain, form) => ({ type: "trustedDomain", domain, listed: !!form })}
+        edit={(domain, form) => change({ type: "trustedDomain", domain, listed: !!form })}
       />
     </>
   );
@@ -76,13 +87,13 @@ interface Item {
 }
 
 interface ListProps {
-  name: "siteRules" | "privateTerms" | "trustedDomains";
+  name: "approvedConnectors" | "siteRules" | "privateTerms" | "trustedDomains";
   own: Item[];
   /** The administrator's. */
   given: Item[];
   locked: string[];
-  /** The change that adds `text` with what the form holds, or without a form removes it. */
-  edit(text: string, form?: FormData): GeneralChange;
+  /** Adds `text` with what the form holds, or without a form removes it. */
+  edit(text: string, form?: FormData): Promise<unknown>;
   children?: ComponentChildren;
 }
 
@@ -92,7 +103,7 @@ function List({ name, own, given, locked, edit, children }: ListProps) {
     const data = new FormData(form);
     const text = String(data.get("text"));
     setRefused(undefined);
-    change(edit(text, data)).then(
+    edit(text, data).then(
       () => form.reset(),
       (error: Error) => setRefused(error.message),
     );
@@ -113,7 +124,7 @@ function List({ name, own, given, locked, edit, children }: ListProps) {
             key={item.text}
             {...item}
             action={t("action_remove")}
-            onRemove={() => change(edit(item.text))}
+            onRemove={() => edit(item.text)}
           />
         ))}
       {!isLocked && (

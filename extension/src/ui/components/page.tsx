@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { request, useLive } from "../background.ts";
 import { causeLine, t } from "../text.ts";
+import { Administration } from "./administration.tsx";
 import { Brand } from "./brand.tsx";
 import { ReloadOffer } from "./prompts.tsx";
 import { Foreign } from "./quoted.tsx";
@@ -37,6 +38,7 @@ export function Page({
       <main>
         <h1>{title}</h1>
         <StorageProblem />
+        <Administration />
         <StaleTabs />
         {children}
       </main>

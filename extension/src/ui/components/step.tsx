@@ -22,10 +22,11 @@ type Entry = Step & { site?: string };
 
 /** The words of a step. Search reads these too, so that it finds what is shown and nothing else. */
 function describe(step: Entry) {
-  const { at, site, server, rules, hosts, provenance } = step;
+  const { at, site, server, rules, hosts, domains = [], provenance } = step;
   const outcome =
     provenance && rules.length === 0 ? t(`provenance_${provenance}`) : outcomeLine(step);
-  const aim = hosts.length > 0 ? t("step_hosts", [...new Set(hosts)].join(", ")) : "";
+  const aims = hosts.length > 0 ? hosts : domains.filter((it) => it !== "…");
+  const aim = aims.length > 0 ? t("step_hosts", [...new Set(aims)].join(", ")) : "";
   return {
     when: clock.format(at),
     title: stepTitle(step),

@@ -3,6 +3,7 @@
 import { useState } from "preact/hooks";
 import type { ImportPreview, Preferences, Settings } from "../../generated/types.ts";
 import { request, useLive } from "../background.ts";
+import { sentence } from "../sentence.ts";
 import { address, connector, t } from "../text.ts";
 import { download } from "./controls.tsx";
 import { GuardedButton } from "./guarded-button.tsx";
@@ -160,6 +161,8 @@ function entriesOf(settings: Settings): Entries {
   const lists = [
     defaultMode ? `${t("settings_mode")}: ${t(`mode_${defaultMode}`)}` : [],
     recording ? t("settings_recording") : [],
+    (settings.rules ?? []).map((rule) => `${t("settings_rules")}: ${sentence(rule)}`),
+    (settings.approvedConnectors ?? []).map((it) => `${t("settings_approvedConnectors")}: ${it}`),
     privateTerms.map((term) => `${t("settings_privateTerms")}: ${term}`),
     trustedDomains.map((domain) => `${t("settings_trustedDomains")}: ${domain}`),
   ];

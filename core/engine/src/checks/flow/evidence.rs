@@ -72,6 +72,7 @@ impl Evidence<'_> {
                 || arguments.iter().zip(self.found).any(|(it, found)| is_cut(it, found)),
             consequential: self.plan.acts.iter().any(|act| act.effect().is_consequential()),
             unseen_turns: conversation.has_gaps(),
+            ruling: None,
         };
         let path = violation
             .argument

@@ -19,6 +19,8 @@ mod supply;
 
 use crate::finding::{Finding, Severity};
 use crate::profiles::Plan;
+use crate::rules::Rule;
+use crate::rules::flow::SECRET;
 use crate::rules::uninspected::PAST_LIMITS;
 use crate::taint::Match;
 pub(crate) use arguments::whole_arguments;
@@ -30,14 +32,19 @@ pub(crate) use reply::check as check_reply;
 const MAX_FINDINGS: usize = 16;
 
 /// One finding for each destination that the call must not reach unasked. `found` is the private
-/// data in each of its arguments.
-pub(crate) fn check(plan: &Plan, found: &[Vec<Match>], context: Context) -> Vec<Finding> {
+/// data in each of its arguments, and `allowed` says of each act whether a rule allows it.
+pub(crate) fn check(
+    plan: &Plan,
+    found: &[Vec<Match>],
+    allowed: &[bool],
+    context: Context,
+) -> Vec<Finding> {
     if plan.is_past_limits {
         return vec![PAST_LIMITS.finding(Severity::Danger, "/params", String::new(), None)];
     }
     let mut violations: Vec<Violation> = Vec::new();
     let mut first_move = None;
-    for act in &plan.acts {
+    for (act, is_allowed) in plan.acts.iter().zip(allowed) {
         let payload = context.conversation.payload(act, plan, found);
         let case = Case { context, plan, act, payload };
         let mut judged = rustc_hash::FxHashSet::default();
@@ -47,12 +54,13 @@ pub(crate) fn check(plan: &Plan, found: &[Vec<Match>], context: Context) -> Vec<
             .iter()
             .filter(|sink| judged.insert(*sink))
             .filter_map(|sink| case.egress(sink));
-        let mut found: Vec<_> = at_sinks.take(MAX_FINDINGS).collect();
-        found.extend(case.check_connector());
+        let counts = |it: &Violation| !is_allowed || it.rule.id == SECRET.id;
+        let mut found: Vec<_> = at_sinks.filter(counts).take(MAX_FINDINGS).collect();
+        found.extend(case.check_connector().filter(counts));
         if found.is_empty() {
-            found.extend(case.steering());
+            found.extend(case.steering().filter(counts));
         }
-        first_move = first_move.or_else(|| case.first_move());
+        first_move = first_move.or_else(|| case.first_move().filter(counts));
         for violation in found {
             if !violations.iter().any(|known| known.destination == violation.destination) {
                 violations.push(violation);
@@ -71,4 +79,17 @@ pub(crate) fn check(plan: &Plan, found: &[Vec<Match>], context: Context) -> Vec<
     findings
         .map(|(index, violation)| evidence.finding(violation, index + 1 == MAX_FINDINGS))
         .collect()
+}
+
+/// A finding that shows the call, for a reason that is not the guard's own.
+pub(crate) fn describe(
+    plan: &Plan,
+    found: &[Vec<Match>],
+    context: Context,
+    rule: &'static Rule,
+    destination: &str,
+) -> Finding {
+    let Context { conversation, server, .. } = context;
+    let evidence = evidence::Evidence { plan, found, conversation, server };
+    evidence.finding(&Violation::new(rule, destination), false)
 }
