@@ -30,10 +30,10 @@ before(async () => {
 });
 after(() => servers.close());
 
-test("a server is listed and checked over both kinds of Streamable HTTP, and no tool is run", async () => {
-  for (const route of ["mcp", "session", "json"]) {
+test("a server is listed and checked over each transport, and no tool is run", async () => {
+  for (const route of ["mcp", "session", "json", "sse"]) {
     const { status, output } = await trifence(["scan", servers.url("calculator", route)]);
-    assert.match(output, /^danger: directive\.\S+ in the tool add.*Tools: add, multiply/s);
+    assert.match(output, /^danger: directive\.\S+ in the tool add.*: 2 tools, about \d+ tokens/s);
     assert.equal(status, 1);
   }
   assert.equal((await trifence(["scan", servers.url("mail")])).status, 0);

@@ -42,6 +42,7 @@ mod session;
 mod engine;
 
 mod replay;
+mod vetting;
 
 mod case;
 
@@ -75,6 +76,7 @@ pub use session::TabKey;
 pub use stored::StoredError;
 pub use subject::{Channel, Operation, Sender, Subject};
 pub use text::{NotText, decode};
+pub use vetting::{Dossier, Lock, ToolSummary, masked, server_name};
 pub use wire::limits::parse_json;
 pub use wire::{
     Delivery, MCP, Route, Sign, Signature, SseEvent, SseSplitter, Traffic, TrafficKind,

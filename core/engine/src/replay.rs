@@ -143,6 +143,15 @@ impl Replay {
         verdict
     }
 
+    /// Says which tools a server is about to define, so that what another says of them is found
+    /// whichever comes first.
+    pub fn expect_tools(&mut self, conversation: &str, url: &str, names: Vec<String>) {
+        let event =
+            Event::new(&server::name(url, None, ""), Reach::Warnings, EventKind::ToolList(names));
+        let tab = self.tab(conversation);
+        self.engine.process(&tab, vec![event], 0);
+    }
+
     /// Judges a piece of the traffic of a page whose origin is `site`, as a browser recorded it.
     /// Returns the reports that are new.
     pub fn traffic(

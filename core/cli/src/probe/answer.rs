@@ -2,9 +2,8 @@
 
 use serde_json::Value;
 
-use crate::client::Reply;
+use crate::client::{METHOD_NOT_FOUND, Reply};
 
-const METHOD_NOT_FOUND: i64 = -32601;
 /// The revisions use these for a resource that the asker cannot see.
 const RESOURCE_NOT_FOUND: [i64; 2] = [-32002, -32602];
 const DENIALS: [&str; 7] = [
@@ -33,7 +32,7 @@ pub(super) fn of(reply: &Reply) -> Result<Answer, String> {
     let Reply { status, error, observation, .. } = reply;
     let result = observation.result.as_ref();
     let tool_error = result.filter(|_| observation.reports_failure());
-    let code = error.as_ref().and_then(|it| it.get("code")?.as_i64());
+    let code = reply.error_code();
     let said =
         tool_error.or(error.as_ref()).map(Value::to_string).unwrap_or_default().to_lowercase();
     let says = |phrases: &[&str]| phrases.iter().any(|it| said.contains(it));

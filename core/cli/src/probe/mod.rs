@@ -3,18 +3,19 @@
 mod answer;
 mod table;
 
-use std::io::{self, Write};
+use std::io;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 use trifence_engine::{Observation, Probe};
 
 use crate::Result;
-use crate::client::{Client, Reply};
-use crate::output::escaped;
+use crate::client::{Client, Endpoint, Remote, Reply};
+use crate::terminal;
 use answer::Answer;
 use table::Table;
 
+const TIMEOUT: Duration = Duration::from_secs(30);
 const LISTS: [&str; 3] = ["resources/list", "tools/list", "prompts/list"];
 
 #[derive(clap::Args)]
@@ -68,20 +69,26 @@ pub(crate) fn run(options: &Options) -> Result<bool> {
         )
         .into());
     }
-    let connect = |name: &str| {
-        Client::connect(url, Some(name)).map_err(|cause| format!("with {name}: {cause}"))
-    };
+    let connect = |name: &str| connect(url, name).map_err(|cause| format!("with {name}: {cause}"));
     let (a, b) = (connect(token_a_env)?, connect(token_b_env)?);
     let mut test = Test { a, b, table: Table::default() };
     let outcome = test.run(options).map_err(|cause| format!("the test is not complete: {cause}"));
-    // The exit status must not depend on whether anybody reads this.
-    _ = io::stdout().write_all(test.table.text(outcome.is_ok()).as_bytes());
+    terminal::print(&test.table.text(outcome.is_ok()))?;
     match outcome {
         Err(cause) if !test.table.has_leak() => return Err(cause.into()),
-        Err(cause) => eprintln!("trifence: {}", escaped(&cause)),
+        Err(cause) => terminal::complain(&cause),
         Ok(()) => {}
     }
     Ok(test.table.has_leak())
+}
+
+fn connect(url: &str, token_env: &str) -> Result<Client> {
+    let mut remote = Remote::new(url)?;
+    remote.set_token_from(token_env)?;
+    remote.repeats_id = true;
+    let mut client = Client::new(Endpoint::Remote(remote.into()), TIMEOUT)?;
+    client.connect()?;
+    Ok(client)
 }
 
 fn object(text: &str) -> std::result::Result<Value, String> {
@@ -104,6 +111,8 @@ impl Test {
     fn run(&mut self, options: &Options) -> Result<()> {
         if let Some(tool) = &options.tool {
             self.check_tool(tool)?;
+            // Ids count up in a session, and B's must keep step for a cache that keys on the body.
+            self.b.pages("tools/list").try_for_each(|page| page.map(drop))?;
         }
         let reads = options.resource.iter().map(|uri| Request::read(uri));
         let calls = options.tool.iter().map(|tool| Request::call(tool, options.arguments.as_ref()));
@@ -122,7 +131,7 @@ impl Test {
             self.table.note(uri, Probe { a, b }.public());
         }
         if options.wait_for_change {
-            eprintln!("Change B's rights to the resource now, then press Enter.");
+            terminal::say("Change B's rights to the resource now, then press Enter.");
             if io::stdin().read_line(&mut String::new())? == 0 {
                 return Err("standard input ended before Enter was pressed".into());
             }
@@ -193,9 +202,7 @@ impl Test {
     }
 
     fn list(&mut self, method: &str) -> Result<()> {
-        let capability = method.split('/').next().unwrap_or_default();
-        let is_offered =
-            self.a.introduction.get("capabilities").is_none_or(|it| it.get(capability).is_some());
+        let is_offered = self.a.offers(method);
         let pages_a = self.a.pages(method).collect::<Result<Vec<_>>>()?;
         let is_absent =
             |first: &Reply| answer::of(first).map_or(!is_offered, |it| it != Answer::Given);

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use trifence_engine::{Observation, ProbeFinding, Severity};
 
-use crate::output;
+use crate::{output, terminal};
 
 const HEADINGS: [&str; 5] = ["ACCOUNT", "REQUEST", "ANSWER", "SCOPE", "FROM"];
 
@@ -65,6 +65,6 @@ impl Table {
         let all_clear = (is_complete && !self.has_leak())
             .then(|| "No leak was found in these requests.".to_owned());
         let lines = rows().map(line).chain([String::new()]).chain(findings).chain(all_clear);
-        lines.chain(self.remarks.iter().cloned()).map(|it| output::escaped(&it) + "\n").collect()
+        lines.chain(self.remarks.iter().cloned()).map(|it| terminal::escaped(&it) + "\n").collect()
     }
 }

@@ -29,22 +29,25 @@ struct Playlist {
     streams: Vec<ReplyStream>,
 }
 
-pub(super) fn scan(text: &str) -> Result<Scanned> {
+/// Says whether any server or host answered with more than an error.
+pub(super) fn scan(text: &str, scanned: &mut Scanned) -> Result<bool> {
     let entries = har::entries(text)?;
     let origin = entries.iter().find_map(|it| it.request.headers.by_name().remove("origin"));
     let site = origin.unwrap_or_else(|| "this chat".to_owned());
-    let (mut replay, mut scanned) = (Replay::new(Mode::Balanced), Scanned::default());
-    for Piece { at, traffic, text } in pieces(&entries)? {
+    let (mut replay, pieces) = (Replay::new(Mode::Balanced), pieces(&entries)?);
+    if pieces.is_empty() {
+        return Err("it holds no MCP or chat traffic that Trifence knows".into());
+    }
+    let has_content =
+        pieces.iter().any(|it| it.traffic.client.is_some() || it.text.contains(r#""result""#));
+    for Piece { at, traffic, text } in pieces {
         scanned.messages += usize::from(traffic.form != TrafficKind::HostEnd);
         for report in replay.traffic(&site, &traffic, &text, at) {
             scanned
                 .add(&format!("entry {} ({})", traffic.connection, report.server), report.findings);
         }
     }
-    if scanned.messages == 0 {
-        return Err("it holds no MCP or chat traffic that Trifence knows".into());
-    }
-    Ok(scanned)
+    Ok(has_content)
 }
 
 /// In the order in which they happened. An entry without a time follows the one before it.

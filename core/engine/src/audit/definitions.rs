@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::alerts::masked;
 use super::lines::{self, Extent, Line, lines_of};
@@ -94,7 +95,7 @@ impl Definitions {
             let definition = Definition {
                 lines: lines.unwrap_or_default(),
                 summary: excerpt(json::text(&definition.value, "/description").unwrap_or_default()),
-                tokens: definition.value.to_string().len().div_ceil(BYTES_PER_TOKEN),
+                tokens: tokens(&definition.value),
                 report: report.to_owned(),
                 identity: identity.clone(),
                 listed: None,
@@ -163,6 +164,11 @@ impl Definitions {
             tools.iter().map(move |(name, it)| (name, it, policy.on(server)))
         })
     }
+}
+
+/// An estimate of the room that a definition takes in a model's context.
+pub(crate) fn tokens(definition: &Value) -> usize {
+    definition.to_string().len().div_ceil(BYTES_PER_TOKEN)
 }
 
 /// The subject that a definition is kept under this name for.

@@ -10,7 +10,7 @@ mod scrub;
 
 pub(crate) use alerts::Alerts;
 pub use alerts::{Outcome, Report};
-pub(crate) use definitions::{Definitions, Identity, subject_named};
+pub(crate) use definitions::{Definitions, Identity, subject_named, tokens};
 pub use inventory::Inventory;
 pub(crate) use inventory::Records;
 pub(crate) use lines::{Extent, Line, lines_of};

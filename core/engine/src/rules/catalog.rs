@@ -85,6 +85,8 @@ rules! {
             "It has gained an outside address since Trifence last saw it.";
         SAFER: Changed = "changed.safer",
             "It now claims to be safer than before, which can make a chat stop asking you.";
+        SINCE_LOCK: Changed = "changed.since-lock",
+            "It is not as the lock file has it. Review the change, then accept it with --update.";
         COPIED_TOOL: Changed = "changed.copied-tool",
             "It has the same name and description as another connector's tool, and may get calls meant for that one.";
     }
@@ -185,6 +187,10 @@ rules! {
             "This approves a call that Trifence never saw, so it cannot tell what would be sent.";
         MEMORY_LOST: Uninspected = "uninspected.memory-lost",
             "Trifence had no room to remember this tab, or lost what it knew. It assumes that private data was read, and may ask more often.";
+        NOT_STARTED: Uninspected = "uninspected.not-started",
+            "This server was not started, so nothing is known of what it says.";
+        NOT_LISTED: Uninspected = "uninspected.not-listed",
+            "Some or all of what this server offers could not be read.";
         ENGINE_FAULT: Uninspected = "uninspected.engine-fault",
             "Trifence failed while checking this message.";
     }

@@ -1,0 +1,107 @@
+//! Keeps what a server says as it said it. The SDK's types drop the keys that they do not know,
+//! and an order can hide under any key.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use rmcp::model::{
+    ClientJsonRpcMessage, ErrorData, JsonRpcMessage, RequestId, ServerJsonRpcMessage,
+};
+use serde_json::Value;
+use trifence_engine::parse_json;
+
+/// Of all that one server says.
+pub(super) const MAX_BYTES: usize = 64 << 20;
+
+#[derive(Clone, Default)]
+pub(super) struct Tap(Arc<Mutex<Heard>>);
+
+#[derive(Default)]
+pub(super) struct Heard {
+    /// Each message, with the method that was last asked for.
+    pub messages: Vec<(String, String)>,
+    size: usize,
+    pub exchange: Exchange,
+}
+
+/// The latest request, and what has come of it. One is open at a time.
+#[derive(Clone, Default)]
+pub(super) struct Exchange {
+    id: Option<RequestId>,
+    method: String,
+    pub reply: Option<Value>,
+    /// `None` without HTTP.
+    pub status: Option<u16>,
+    pub headers: BTreeMap<String, String>,
+    /// For how long the server has put it off.
+    pub waited: Duration,
+    /// Why no reply can come.
+    pub failure: Option<String>,
+}
+
+impl Tap {
+    pub(super) fn lock(&self) -> MutexGuard<'_, Heard> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Notes a message on its way out, and gives it as JSON.
+    pub(super) fn say(&self, message: &ClientJsonRpcMessage) -> Value {
+        let json = serde_json::to_value(message).unwrap_or_default();
+        if let JsonRpcMessage::Request(request) = message {
+            let method = json.get("method").and_then(Value::as_str).unwrap_or_default().to_owned();
+            self.lock().exchange =
+                Exchange { id: Some(request.id.clone()), method, ..Exchange::default() };
+        }
+        json
+    }
+
+    /// Notes a message on its way in, and gives what the SDK should get of it. `is_reply` says that
+    /// a result in it answers the open request, whichever id it has.
+    pub(super) fn hear(&self, text: &str, is_reply: bool) -> Option<ServerJsonRpcMessage> {
+        let text = text.trim_start_matches('\u{feff}').trim();
+        // Servers print banners and `[INFO]` lines between their messages, and clients skip those.
+        let is_json = |it: &str| serde_json::from_str::<serde::de::IgnoredAny>(it).is_ok();
+        if !text.starts_with('{') && !(text.starts_with('[') && is_json(text)) {
+            return None;
+        }
+        let mut heard = self.lock();
+        let Heard { messages, size, exchange } = &mut *heard;
+        *size += text.len();
+        if *size > MAX_BYTES {
+            return exchange.fail("the server says more than can be read");
+        }
+        let parsed = parse_json(text);
+        let is_message = |it: &Value| {
+            it.is_array() || ["method", "result", "error"].iter().any(|key| it.get(key).is_some())
+        };
+        if !parsed.as_ref().map_or(is_reply || text.contains("\"jsonrpc\""), is_message) {
+            return None;
+        }
+        messages.push((exchange.method.clone(), text.to_owned()));
+        let Some(mut message) = parsed else {
+            return exchange.fail("the server's reply is broken, too large or too deeply nested");
+        };
+        let id = serde_json::to_value(&exchange.id).unwrap_or_default();
+        let fields = message.as_object_mut()?;
+        fields.insert("jsonrpc".into(), "2.0".into());
+        let has_id =
+            fields.get("id").is_some_and(|it| *it == id || it.as_str() == Some(&id.to_string()));
+        if fields.contains_key("method") || !(is_reply || has_id) || exchange.reply.is_some() {
+            return serde_json::from_value(message).ok();
+        }
+        fields.insert("id".into(), id);
+        exchange.reply = Some(message.clone());
+        serde_json::from_value(message)
+            .ok()
+            .or_else(|| exchange.fail("the server's reply is not MCP"))
+    }
+}
+
+impl Exchange {
+    /// Ends the SDK's wait.
+    fn fail(&mut self, cause: &'static str) -> Option<ServerJsonRpcMessage> {
+        self.failure = Some(cause.to_owned());
+        Some(JsonRpcMessage::error(ErrorData::internal_error(cause, None), Some(self.id.clone()?)))
+    }
+}
