@@ -1,9 +1,8 @@
 // The packages as they are installed elsewhere: in Russian, and under an administrator's policy.
 
 import assert from "node:assert/strict";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { unzipSync } from "fflate";
 import {
@@ -17,17 +16,7 @@ import {
 import { GECKO_ID, launch } from "../support/browser.js";
 import * as ui from "../support/extension-ui.js";
 import { startServers } from "../support/mcp-servers.js";
-import { ROOT } from "../support/programs.js";
-
-function folderOf(t, files) {
-  const folder = mkdtempSync(join(tmpdir(), "trifence-"));
-  for (const [path, contents] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), contents);
-  }
-  t.after(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
-  return folder;
-}
+import { folderOf, ROOT } from "../support/programs.js";
 
 inEachBrowser("deployment", (bench) => {
   async function leakIn(session) {
@@ -73,7 +62,7 @@ inEachBrowser("deployment", (bench) => {
   });
 
   const skip =
-    bench.name !== "firefox" && "Chromium reads policies only from the system's own folders";
+    bench.name !== "firefox" && "managed.test.js covers Chromium, which has no such file";
   test("an administrator's policy applies, and what it locks cannot be changed", {
     skip,
   }, async (t) => {

@@ -24,6 +24,7 @@ const SLOW_IN_FIREFOX = [
   "notices",
   "preferences",
   "questions",
+  "rules",
   "screens",
   "settings",
   "transports",

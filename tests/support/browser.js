@@ -91,13 +91,21 @@ const OPTIONS = {
 
 /**
  * `install` is "temporary", as a developer loads it; "permanent", which outlives `restart()`;
- * or "none". `language` is for the extension's pages, when it is temporary.
+ * "byPolicy", where `program` starts a browser whose policy installs it; or "none". `language` is for
+ * the extension's pages, when it is temporary.
  */
 export async function launch(
   name,
-  { install = "temporary", headless = true, env: more, language, folder = builtFolder(name) } = {},
+  {
+    install = "temporary",
+    headless = true,
+    env: more,
+    language,
+    folder = builtFolder(name),
+    program,
+  } = {},
 ) {
-  const executablePath = findProgram(name);
+  const executablePath = program ?? findProgram(name);
   if (!executablePath) {
     throw new Error(`Cannot find ${name}. Install it, or give its path in ${name.toUpperCase()}.`);
   }
@@ -132,6 +140,8 @@ export async function launch(
       const options = {
         ...OPTIONS[name],
         args: [...args],
+        // Chromium fetches what its policy installs in the background.
+        ignoreDefaultArgs: install === "byPolicy" && ["--disable-background-networking"],
         executablePath,
         userDataDir,
         headless,
@@ -148,7 +158,7 @@ export async function launch(
       session.extensionOrigin = await extensionOrigin(name, session.browser);
       // The first run opens a welcome page, which would take the focus in the middle of a test.
       // To Chromium, each start with an unpacked extension is a first run.
-      if (!session.hasStarted || name === "chromium")
+      if (!session.hasStarted || (name === "chromium" && install !== "byPolicy"))
         await waitForPage(session, "welcome.html", "#sample");
       session.hasStarted = true;
     },

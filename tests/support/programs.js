@@ -1,24 +1,36 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { freeOrigin, until } from "./http.js";
 
 export const ROOT = join(import.meta.dirname, "../..");
 
+/** A folder with these files in it, for the length of a test. */
+export function folderOf(t, files) {
+  const folder = mkdtempSync(join(tmpdir(), "trifence-"));
+  for (const [path, contents] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), contents);
+  }
+  t.after(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  return folder;
+}
+
 /** Runs the built command. `onPrompt` gets its input once it has written to standard error. */
 export async function trifence(args, { input = "", env = {}, onPrompt } = {}) {
   const child = spawn(join(ROOT, "dist/trifence"), args, { env });
-  let output = "";
+  let [output, stdout] = ["", ""];
   for (const stream of [child.stdout, child.stderr])
-    stream.on("data", (data) => {
+    stream.setEncoding("utf8").on("data", (data) => {
       output += data;
+      if (stream === child.stdout) stdout += data;
     });
   if (onPrompt) child.stderr.once("data", () => onPrompt(child.stdin));
   else child.stdin.on("error", () => {}).end(input);
   const [status] = await once(child, "close");
-  return { status, output };
+  return { status, output, stdout };
 }
 
 /** Starts a third-party server on loopback, with none of this user's environment. */

@@ -50,7 +50,9 @@ pub(crate) fn run(options: &Options) -> Result<()> {
 fn under_policy(file: &Path, Options { mode, site, .. }: &Options) -> Result<Replay> {
     let policy = input::edited_json(&input::read(file)?)?;
     Replay::under_policy(&policy, *mode, site.as_deref().unwrap_or_default()).map_err(|problems| {
-        problems.iter().for_each(|it| terminal::complain(&in_file(file, it)));
+        for problem in problems {
+            terminal::complain(&in_file(file, &problem));
+        }
         "nothing was replayed, because a browser would leave these parts out".into()
     })
 }

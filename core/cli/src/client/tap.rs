@@ -8,6 +8,7 @@ use std::time::Duration;
 use rmcp::model::{
     ClientJsonRpcMessage, ErrorData, JsonRpcMessage, RequestId, ServerJsonRpcMessage,
 };
+use serde::de::IgnoredAny;
 use serde_json::Value;
 use trifence_engine::parse_json;
 
@@ -60,9 +61,9 @@ impl Tap {
     /// a result in it answers the open request, whichever id it has.
     pub(super) fn hear(&self, text: &str, is_reply: bool) -> Option<ServerJsonRpcMessage> {
         let text = text.trim_start_matches('\u{feff}').trim();
-        // Servers print banners and `[INFO]` lines between their messages, and clients skip those.
-        let is_json = |it: &str| serde_json::from_str::<serde::de::IgnoredAny>(it).is_ok();
-        if !text.starts_with('{') && !(text.starts_with('[') && is_json(text)) {
+        let parsed = parse_json(text);
+        // Servers print banners and logs between their messages, and clients skip those.
+        if !parsed.as_ref().map_or_else(|| may_be_message(text, is_reply), is_message) {
             return None;
         }
         let mut heard = self.lock();
@@ -70,13 +71,6 @@ impl Tap {
         *size += text.len();
         if *size > MAX_BYTES {
             return exchange.fail("the server says more than can be read");
-        }
-        let parsed = parse_json(text);
-        let is_message = |it: &Value| {
-            it.is_array() || ["method", "result", "error"].iter().any(|key| it.get(key).is_some())
-        };
-        if !parsed.as_ref().map_or(is_reply || text.contains("\"jsonrpc\""), is_message) {
-            return None;
         }
         messages.push((exchange.method.clone(), text.to_owned()));
         let Some(mut message) = parsed else {
@@ -96,6 +90,17 @@ impl Tap {
             .ok()
             .or_else(|| exchange.fail("the server's reply is not MCP"))
     }
+}
+
+fn is_message(value: &Value) -> bool {
+    ["method", "result", "error"].iter().any(|key| value.get(key).is_some())
+        || value.as_array().is_some_and(|batch| batch.iter().any(is_message))
+}
+
+/// For a text that the engine cannot parse, and that a client might.
+fn may_be_message(text: &str, is_reply: bool) -> bool {
+    serde_json::from_str::<IgnoredAny>(text).is_ok()
+        || (text.starts_with('{') && (is_reply || text.contains("\"jsonrpc\"")))
 }
 
 impl Exchange {

@@ -165,7 +165,9 @@ impl Reader<'_> {
     fn message(&mut self, place: &str, text: &str, wrapper: &str) {
         self.scanned
             .judge(&mut self.replay, &Message { server: SERVER, place, text, wrapper, from: None });
-        parse_json(text).iter().for_each(|it| self.note(place, it));
+        if let Some(message) = parse_json(text) {
+            self.note(place, &message);
+        }
     }
 
     /// Notes what a message defines, and what it shows to be missing.
@@ -186,7 +188,7 @@ impl Reader<'_> {
         };
         if let Some(result) = message.get("result") {
             self.scanned.dossier.note(result);
-            method.iter().for_each(|it| gap(it, None));
+            gap(method.as_deref().unwrap_or_default(), None);
             let lists = ["tools", "prompts", "resources", "resourceTemplates"].into_iter();
             for list in lists.filter(|it| result.get(it).is_some()) {
                 let goes_on = result.get("nextCursor").is_some_and(Value::is_string);

@@ -46,7 +46,9 @@ pub(super) fn apply(
         )
         .into());
     }
-    whole.iter().for_each(|it| lock.accept(&it.name, &it.dossier));
+    for Scanned { name, dossier, .. } in &whole {
+        lock.accept(name, dossier);
+    }
     std::fs::write(file, lock.to_json()).map_err(|cause| format!("{}: {cause}", file.display()))?;
     terminal::say(&format!(
         "Wrote {} of {} connectors to {}.",

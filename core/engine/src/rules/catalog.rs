@@ -200,14 +200,6 @@ pub(crate) fn find(id: &str) -> Option<&'static Rule> {
     all().find(|rule| rule.id == id)
 }
 
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn ids_are_unique() {
-        assert!(super::all().all(|rule| super::find(rule.id) == Some(rule)));
-    }
-}
-
 /// Whether findings that cite this come from a deny, which nothing waives.
 pub(crate) fn is_denial(id: &str) -> bool {
     [choice::RULE_DENY.id, choice::UNAPPROVED.id, choice::UNCHECKABLE.id].contains(&id)
@@ -216,4 +208,12 @@ pub(crate) fn is_denial(id: &str) -> bool {
 /// Whether they come from a rule of the user's or the administrator's, and so apply in every mode.
 pub(crate) fn is_ruling(id: &str) -> bool {
     is_denial(id) || id == choice::RULE_ASK.id
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn ids_are_unique() {
+        assert!(super::all().all(|rule| super::find(rule.id) == Some(rule)));
+    }
 }

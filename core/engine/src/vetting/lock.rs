@@ -109,7 +109,9 @@ fn change(old: Option<&Value>, new: Option<&Value>) -> Finding {
     let diff = |by_sentence| {
         let [old, new] = [old, new].map(|value| {
             let mut all = Vec::new();
-            value.into_iter().for_each(|it| lines(it, "", by_sentence, &mut all));
+            if let Some(value) = value {
+                lines(value, "", by_sentence, &mut all);
+            }
             all
         });
         (beyond(&new, &old), beyond(&old, &new))
@@ -144,9 +146,9 @@ fn lines(value: &Value, path: &str, by_sentence: bool, all: &mut Vec<String>) {
             fields.iter().for_each(|(key, it)| lines(it, &below(key), by_sentence, all));
         }
         Value::Array(items) if items.iter().any(Value::is_object) => {
-            (0..).zip(items).for_each(|(at, it): (usize, _)| {
-                lines(it, &below(&at.to_string()), by_sentence, all)
-            });
+            for (at, item) in items.iter().enumerate() {
+                lines(item, &below(&at.to_string()), by_sentence, all);
+            }
         }
         whole => all.push(line(&whole.to_string())),
     }
