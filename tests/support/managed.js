@@ -68,6 +68,8 @@ export async function launchManaged(name, edit) {
 
   const file = JSON.parse(filled(sample(name === "chromium" ? "chrome.json" : "firefox.json")));
   edit(Object.values(file["3rdparty"]?.extensions ?? file.policies["3rdparty"].Extensions)[0]);
+  // Chromium otherwise hides a forced extension from the tools that drive it.
+  if (name === "chromium") file.DeveloperToolsAvailability = 1;
   const [system, path] = policyPlace(name);
   const [own, program] = [join(folder, "system"), join(folder, "browser")];
   mkdirSync(dirname(join(own, path)), { recursive: true });

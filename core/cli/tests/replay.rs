@@ -163,3 +163,54 @@ fn a_server_is_read_as_javascript_reads_it_or_the_scan_fails() {
         assert_eq!(scan("prompts/list", unread).0, 2);
     }
 }
+
+/// The last verdict on the recording, or what is said of the policy.
+fn under(policy: &str, options: &[&str]) -> Result<Value, String> {
+    let recording = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/leak.jsonl");
+    match replay(&[options, &["--json", "--policy", "-", recording]].concat(), policy.as_bytes()) {
+        (0, output, _) => Ok(serde_json::from_str(output.lines().last().unwrap()).unwrap()),
+        (2, output, errors) if output.is_empty() => Err(errors),
+        other => Ok(json!(other)),
+    }
+}
+
+#[test]
+fn a_policy_is_read_alone_in_a_browsers_file_and_as_exported_settings() {
+    let rule = r#"{"action": "deny", "effect": "send"}"#;
+    let edited = format!("\u{feff}// Ours\r\n{{\"rules\": [{rule},],}}\r\n");
+    let exported = format!(r#"{{"version": 1, "rules": [{rule}], "sites": {{}}}}"#);
+    let samples = [
+        include_str!("../../../docs/policies/chrome.json"),
+        include_str!("../../../docs/policies/firefox.json"),
+    ];
+    for policy in [&edited, &exported, samples[0], samples[1]] {
+        assert_eq!(under(policy, &["--mode", "monitor"]).unwrap()["action"], "refuse", "{policy}");
+    }
+    assert_eq!(
+        under(&edited, &[]).unwrap()["findings"][0]["policyRule"].to_string(),
+        rule.replace(' ', "")
+    );
+    assert_eq!(under(r#"{"defaultMode": "monitor"}"#, &[]).unwrap()["action"], "warn");
+
+    let on_site = r#"{"rules": [{"action": "deny", "site": "*.chat.example"}]}"#;
+    assert_eq!(under(on_site, &["--site", "chat.example"]).unwrap()["action"], "refuse");
+    assert_eq!(under(on_site, &["--site", "https://chat.test/c/1"]).unwrap()["action"], "hold");
+}
+
+#[test]
+fn each_mistake_in_a_policy_is_named() {
+    for (policy, causes) in [
+        (
+            r#"{"rule": [], "rules": [{"action": "deny", "efect": "send"}]}"#,
+            &["key rule;", "rules[0].efect"][..],
+        ),
+        (r#"{"version": 1, "rules": [{"action": "stop"}]}"#, &["rules[0].action"]),
+        (r#"{"rules": [], "rules": []}"#, &["rules twice"]),
+        ("{\n\"rules\": [}", &["line 2"]),
+        ("[]", &["cannot be []"]),
+        ("", &["empty"]),
+    ] {
+        let errors = under(policy, &[]).unwrap_err();
+        assert!(causes.iter().all(|it| errors.contains(it)), "{errors}");
+    }
+}

@@ -52,9 +52,13 @@ impl Connection {
         let outcome = self.negotiate().await;
         let Exchange { status: Some(401), headers, .. } = &self.exchange() else { return outcome };
         let Endpoint::Remote(remote) = &mut self.endpoint else { return outcome };
-        let registration =
-            remote.sign_in.as_ref().filter(|_| !remote.headers.contains_key(AUTHORIZATION));
-        let Some(registration) = registration else { return outcome };
+        if remote.headers.contains_key(AUTHORIZATION) {
+            return outcome;
+        }
+        let Some(registration) = &remote.sign_in else {
+            return outcome
+                .map_err(|cause| format!("{cause}; give it with --header, or add --sign-in"));
+        };
         let token =
             oauth::sign_in(&remote.url, headers.get("www-authenticate").cloned(), registration)
                 .await;

@@ -113,7 +113,11 @@ impl Http {
     fn tapped(&self, response: Response, is_reply: bool) -> Events {
         let tap = self.tap.clone();
         let hear = move |mut event: Sse| {
-            let message = event.data.take().and_then(|text| tap.hear(&text, is_reply));
+            // Some legacy servers open their stream whatever the method.
+            let is_legacy = event.event.take_if(|it| it == "endpoint").is_some();
+            let hear =
+                |text: String| if is_legacy { tap.turn_down() } else { tap.hear(&text, is_reply) };
+            let message = event.data.take().and_then(hear);
             Sse { data: message.and_then(|it| serde_json::to_string(&it).ok()), ..event }
         };
         events(response).map_ok(hear).boxed()

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use rmcp::model::{
-    ClientJsonRpcMessage, ErrorData, JsonRpcMessage, RequestId, ServerJsonRpcMessage,
+    ClientJsonRpcMessage, ErrorCode, ErrorData, JsonRpcMessage, RequestId, ServerJsonRpcMessage,
 };
 use serde::de::IgnoredAny;
 use serde_json::Value;
@@ -55,6 +55,15 @@ impl Tap {
                 Exchange { id: Some(request.id.clone()), method, ..Exchange::default() };
         }
         json
+    }
+
+    /// Answers the open request in the name of a server that does not know its method.
+    pub(super) fn turn_down(&self) -> Option<ServerJsonRpcMessage> {
+        let exchange = &mut self.lock().exchange;
+        let error = ErrorData::new(ErrorCode::METHOD_NOT_FOUND, "", None);
+        let message = JsonRpcMessage::error(error, Some(exchange.id.clone()?));
+        exchange.reply = serde_json::to_value(&message).ok();
+        Some(message)
     }
 
     /// Notes a message on its way in, and gives what the SDK should get of it. `is_reply` says that
