@@ -133,6 +133,7 @@ export function headline(report: Report): string {
 export function subjectLine(cited: Cited): string {
   const { subject } = cited;
   if (replyPart(cited)) return t("subject_reply");
+  if (rulingOf(cited) && !["call", "message"].includes(subject.type)) return t("subject_banned");
   switch (subject.type) {
     case "call":
     case "result":

@@ -24,6 +24,7 @@ mod flow;
 mod holds;
 mod layers;
 mod limits;
+mod lock;
 mod log;
 mod managed;
 mod memory;
