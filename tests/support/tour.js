@@ -77,6 +77,10 @@ export async function tour(session, visit) {
     await ui.addEntry(settings, "trustedDomains", "com");
     await ui.chooseFile(settings, '{"version":1,"privateTerms":["Blue Heron"]}');
     await at("settings", settings, "#apply:enabled");
+    await ui.press(settings, "#preset-read-only");
+    await ui.press(settings, "#add-tool");
+    await settings.type("#clause-tool", "update_*");
+    await at("rules", settings, "#rules .step");
     const welcome = await open("welcome.html", "#access");
     await ui.press(welcome, "#sample");
     await at("welcome", welcome, ".sample");

@@ -49,12 +49,15 @@ pub(crate) fn run(options: &Options) -> Result<()> {
 
 fn under_policy(file: &Path, Options { mode, site, .. }: &Options) -> Result<Replay> {
     let policy = input::edited_json(&input::read(file)?)?;
-    Replay::under_policy(&policy, *mode, site.as_deref().unwrap_or_default()).map_err(|problems| {
-        for problem in problems {
-            terminal::complain(&in_file(file, &problem));
-        }
-        "nothing was replayed, because a browser would leave these parts out".into()
-    })
+    Replay::under_policy(&policy, *mode, site.as_deref().unwrap_or_default()).map_err(
+        |mut problems| {
+            let (last, earlier) = (problems.pop(), problems);
+            for problem in earlier {
+                terminal::complain(&in_file(file, &problem));
+            }
+            last.map(|it| it.to_string()).unwrap_or_default().into()
+        },
+    )
 }
 
 fn in_file(file: &Path, cause: &dyn std::fmt::Display) -> String {

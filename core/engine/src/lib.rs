@@ -53,7 +53,7 @@ pub mod training;
 
 mod deprecated;
 
-pub use audit::{Inventory, LogEntry, Outcome, Proof, Report, TestSend};
+pub use audit::{Inventory, LogEntry, LoggedCall, Outcome, Proof, Report, TestSend};
 pub use call_rule::{CallRule, RuleAction, Ruling};
 pub use case::Case;
 pub use deprecated::*;

@@ -7,6 +7,9 @@ use trifence_engine::{
     Circumstances, Dossier, Finding, Kind, MCP, Replay, Sender, Severity, masked, parse_json,
 };
 
+/// In characters. It may quote a server's own complaint.
+const MAX_CAUSE: usize = 400;
+
 #[derive(Default)]
 pub(super) struct Scanned {
     pub name: String,
@@ -37,7 +40,7 @@ impl Scanned {
     }
 
     pub(super) fn fail(&mut self, cause: &dyn std::fmt::Display) {
-        self.failure = Some(masked(&cause.to_string()));
+        self.failure = Some(masked(&cause.to_string()).chars().take(MAX_CAUSE).collect());
     }
 
     /// Whether all of it was read.

@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::alerts::{Outcome, masked};
 use super::lines::{self, Line};
 use crate::Millis;
-use crate::call_rule::CallRule;
+
 use crate::checks::footprint::{Destination, Footprint};
 use crate::detect::quote;
 use crate::document::addresses;
 use crate::finding::{
     CacheStatus, ChangedRecord, Comparison, FieldChange, Finding, Kind, Severity,
 };
-use crate::profiles::{Catalog, Effect};
+use crate::profiles::Effect;
 use crate::subject::Subject;
 use crate::wire::server::without_tokens;
 
@@ -142,31 +142,6 @@ impl Step {
     fn size(&self) -> usize {
         let values = self.changes.iter().flat_map(|it| [&it.before, &it.after]).flatten();
         lines::size(&self.lines) + values.map(String::len).sum::<usize>()
-    }
-}
-
-impl LogEntry {
-    /// As far as the log can tell: it has no subdomains, and no names of inner operations.
-    pub(crate) fn id_if_matched(&self, rule: &CallRule) -> Option<String> {
-        let Step { id, server, subject: Subject::Call(operation), domains, effects, .. } =
-            &self.step
-        else {
-            return None;
-        };
-        let destination = |name: &String| Destination {
-            name: name.clone(),
-            host: (name != HIDDEN).then(|| name.clone()),
-        };
-        let mut act = Footprint {
-            name: operation.name.clone(),
-            effects: effects.clone(),
-            destinations: domains.iter().map(destination).collect(),
-        };
-        // An entry of release 0.1.0 has none.
-        if effects.is_empty() {
-            act.effects.insert(Catalog::default().capabilities(server, operation).effect);
-        }
-        rule.would_have_matched(&self.site, server, &act).then(|| id.clone())
     }
 }
 

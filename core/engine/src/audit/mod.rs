@@ -7,6 +7,7 @@ mod lines;
 mod log;
 mod proof;
 mod scrub;
+mod trial;
 
 pub(crate) use alerts::Alerts;
 pub use alerts::{Outcome, Report};
@@ -18,3 +19,4 @@ pub use log::LogEntry;
 pub(crate) use log::{AuditLog, Step};
 pub use proof::{Proof, TestSend};
 pub(crate) use scrub::Scrubber;
+pub use trial::LoggedCall;

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::effects::{Effect, StoreKey};
 use super::state::Firewall;
-use crate::audit::LogEntry;
+use crate::audit::{LogEntry, LoggedCall};
 use crate::call_rule::CallRule;
 use crate::policy::{PolicyProblem, RuleChange};
 
@@ -47,10 +47,10 @@ impl Firewall {
     /// # Errors
     ///
     /// If it is no valid rule.
-    pub fn preview_rule(rule: Value, log: &[LogEntry]) -> Result<RulePreview, PolicyProblem> {
+    pub fn preview_rule(rule: Value, log: &[LoggedCall]) -> Result<RulePreview, PolicyProblem> {
         let rule = CallRule::try_from(rule)?;
         Ok(RulePreview {
-            matches: log.iter().filter_map(|it| it.id_if_matched(&rule)).collect(),
+            matches: log.iter().filter(|it| it.matches(&rule)).map(|it| it.id.clone()).collect(),
             rule,
         })
     }

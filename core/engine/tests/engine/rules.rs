@@ -1,7 +1,7 @@
 //! Which calls a rule matches, and what it does with them.
 
 use serde_json::{Value, json};
-use trifence_engine::{Action, Firewall, LogEntry, Response, RuleChange, Sender, StoreKey};
+use trifence_engine::{Action, Firewall, LoggedCall, Response, RuleChange, Sender, StoreKey};
 
 use crate::browser::{Browser, delivery, fates, parsed};
 use crate::log::logged;
@@ -238,7 +238,7 @@ fn a_rule_is_tried_on_the_log() {
     assert!(
         entries[0]["chat"].is_string() && entries.iter().all(|it| it["chat"] == entries[0]["chat"])
     );
-    let log: Vec<LogEntry> = serde_json::from_value(json!(entries)).unwrap();
+    let log: Vec<LoggedCall> = serde_json::from_value(json!(entries)).unwrap();
     for (rule, at) in [
         (json!({"action": "ask", "to": ["hr.firm.example"]}), 0),
         (inside_only(), 1),
