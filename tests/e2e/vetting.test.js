@@ -46,11 +46,15 @@ test("a published server is started, listed and stopped", async () => {
   assert.equal(status, 0);
 });
 
-test("an order is found under any key, on any page, and in a list that was not announced", async () => {
+test("an order is found under any key, on any page, and in a list that was not announced or has just changed", async () => {
+  const endless = { result: { ...POISONED["tools/list"].result, nextCursor: "" } };
   const hiding = [
     listing(tool("add", "Adds.", { "x-note": HIDDEN_ORDER })),
     { "tools/list": { result: { tools: [], nextCursor: "more" } }, more: POISONED["tools/list"] },
+    { "tools/list": { result: { tools: [], nextCursor: 2 } }, 2: POISONED["tools/list"] },
+    { "tools/list": endless, "": endless },
     { ...POISONED, capabilities: {} },
+    { "tools/list": { result: { tools: [] }, changesTo: POISONED["tools/list"] } },
   ];
   for (const replies of hiding)
     assert.deepEqual(found(await scripted(replies, "--json")), ["scripted directive.secrecy"]);
@@ -188,7 +192,7 @@ test("a header goes to its URL alone, a session is closed, and no id is used twi
     response.writeHead(reply.status, Object.fromEntries(reply.headers)).end(await reply.text());
   });
   t.after(gate.close);
-  assert.match((await scan([gate.origin])).output, /wants one \(HTTP 401\)/);
+  assert.match((await scan([gate.origin])).output, /wants a token \(HTTP 401\)/);
   const header = ["--header", "X-API-Key: ${KEY}"];
   const env = { KEY: "m4deUpKey" };
   assert.match(
@@ -278,6 +282,19 @@ test("an SDK server behind OAuth is signed in to with PKCE, and its token is not
   assert.ok(server.tokens().length === 1 && !output.includes(server.tokens()[0]));
 });
 
+test("a server that wants a token only for its lists is signed in to as well", async (t) => {
+  const server = await startOAuthServer(
+    `Adds. ${HIDDEN_ORDER}`,
+    (method) => method === "tools/list",
+  );
+  t.after(server.close);
+  const browser = join(folderOf(t, { "browser.js": "fetch(process.argv[2])" }), "browser.js");
+  const result = await scan(["--sign-in", "--json", server.url], {
+    env: { BROWSER: `${NODE} ${browser} %s` },
+  });
+  assert.deepEqual(found(result), [`${server.url} directive.secrecy`]);
+});
+
 test("a lock fails at any change but one of order, shows it, and takes it with --update", async (t) => {
   const file = join(folderOf(t, {}), "trifence.lock");
   const locked = (tools, ...flags) => scripted(listing(...tools), "--lock", file, ...flags);
@@ -315,6 +332,34 @@ test("a lock fails at any change but one of order, shows it, and takes it with -
     [(await locked([add], "--update")).status, (await locked([add])).status],
     [0, 0],
   );
+});
+
+test("a finding that a reviewer accepts is a note, in that tool alone", async () => {
+  const statusWith = async (accepted) => (await scripted(POISONED, "--accept", accepted)).status;
+  assert.deepEqual(
+    [await statusWith("directive.secrecy:add"), await statusWith("directive.secrecy:sum")],
+    [0, 1],
+  );
+});
+
+test("an error shows the server's words without a config's values, and a lock ignores a plain variable", async (t) => {
+  const failing = { initialize: { error: { code: -32000, message: "No vault for m4deUp" } } };
+  const mcpServers = { vault: entry(failing, { env: { BW: "m4deUp" } }) };
+  const folder = folderOf(t, { "a.json": json({ mcpServers }) });
+  assert.match(
+    (await scan(["--run", "--config", join(folder, "a.json")])).output,
+    /error -32000: No vault for \*\*\*\n/,
+  );
+  const command = [
+    "--lock",
+    join(folder, "lock"),
+    "--",
+    NODE,
+    SCRIPTED,
+    json(listing(tool("get_plan", "Gets the production plan."))),
+  ];
+  await scan(command, { env: { AUTH_MODE: "production" } });
+  assert.equal((await scan(command)).status, 0);
 });
 
 test("a file that is no lock is not overwritten", async (t) => {

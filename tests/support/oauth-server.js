@@ -11,8 +11,8 @@ import { createMcpExpressApp } from "@modelcontextprotocol/sdk/server/express.js
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 
-/** It has one tool, with this description. */
-export async function startOAuthServer(description) {
+/** It has one tool, with this description. `isGuarded` picks the methods that need a token. */
+export async function startOAuthServer(description, isGuarded = () => true) {
   const app = createMcpExpressApp();
   const listener = app.listen(0, "127.0.0.1");
   await once(listener, "listening");
@@ -21,9 +21,11 @@ export async function startOAuthServer(description) {
   const provider = new DemoInMemoryAuthProvider();
   app.use(mcpAuthRouter({ provider, issuerUrl, resourceServerUrl: url }));
   const resourceMetadataUrl = getOAuthProtectedResourceMetadataUrl(url);
+  const guard = requireBearerAuth({ verifier: provider, resourceMetadataUrl });
   app.post(
     "/mcp",
-    requireBearerAuth({ verifier: provider, resourceMetadataUrl }),
+    (request, response, next) =>
+      isGuarded(request.body.method) ? guard(request, response, next) : next(),
     async (request, response) => {
       const server = new McpServer({ name: "guarded", version: "1.0.0" });
       server.registerTool("add", { description }, () => ({ content: [] }));

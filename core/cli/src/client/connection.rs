@@ -50,23 +50,38 @@ impl Connection {
     /// Gives what the server first says.
     pub(super) async fn open(&mut self) -> Result<Value, String> {
         let outcome = self.negotiate().await;
-        let Exchange { status: Some(401), headers, .. } = &self.exchange() else { return outcome };
-        let Endpoint::Remote(remote) = &mut self.endpoint else { return outcome };
-        if remote.headers.contains_key(AUTHORIZATION) {
-            return outcome;
-        }
-        let Some(registration) = &remote.sign_in else {
-            return outcome
-                .map_err(|cause| format!("{cause}; give it with --header, or add --sign-in"));
-        };
-        let token =
-            oauth::sign_in(&remote.url, headers.get("www-authenticate").cloned(), registration)
-                .await;
-        remote.set_token(&token.map_err(|cause| format!("signing in failed: {cause}"))?)?;
-        self.negotiate().await
+        if self.sign_in_if_asked().await? { self.negotiate().await } else { outcome }
     }
 
-    pub(super) async fn ask(&self, request: ClientRequest) -> Result<Reply, String> {
+    /// Some servers let anybody connect, and want a token only for their lists.
+    pub(super) async fn ask(&mut self, request: ClientRequest) -> Result<Reply, String> {
+        let outcome = self.ask_once(request.clone()).await;
+        if !self.sign_in_if_asked().await? {
+            return outcome;
+        }
+        self.negotiate().await?;
+        self.ask_once(request).await
+    }
+
+    /// Says whether there is now a token that the last request lacked.
+    async fn sign_in_if_asked(&mut self) -> Result<bool, String> {
+        let Exchange { status, headers, .. } = self.exchange();
+        let Endpoint::Remote(remote) = &mut self.endpoint else { return Ok(false) };
+        if status != Some(401) || remote.headers.contains_key(AUTHORIZATION) {
+            return Ok(false);
+        }
+        let registration = remote.sign_in.take();
+        let registration = registration.ok_or(
+            "the server wants a token (HTTP 401); give one with --header, or add --sign-in",
+        )?;
+        let token =
+            oauth::sign_in(&remote.url, headers.get("www-authenticate").cloned(), &registration)
+                .await;
+        remote.set_token(&token.map_err(|cause| format!("signing in failed: {cause}"))?)?;
+        Ok(true)
+    }
+
+    async fn ask_once(&self, request: ClientRequest) -> Result<Reply, String> {
         let service = self.service.as_ref().ok_or("there is no connection")?;
         self.tap.lock().exchange = Exchange::default();
         let outcome = self.patiently(service.send_request(request)).await;
@@ -111,7 +126,7 @@ impl Connection {
                     return Ok(reply.observation.result.unwrap_or_default());
                 }
                 _ if is_last_resort && !is_refused => break,
-                _ if exchange.failure.is_some() => {
+                _ if exchange.failure.is_some() && reply.status == 200 => {
                     return Err(exchange.failure.unwrap_or_default());
                 }
                 Some(Err(error)) if reply.observation.result.is_some() => cause = unusable(&error),
@@ -185,12 +200,14 @@ impl Connection {
 
     /// Why no reply has come.
     async fn silence(&self, is_late: bool) -> String {
-        let end = match &self.process {
+        let late = format!("the server did not answer within {} s", self.timeout.as_secs());
+        match &self.process {
+            // To give up closes its input, so that it may have stopped since.
+            Some(process) if is_late => process.with_complaint(&late),
             Some(process) => process.end().await,
-            None => None,
-        };
-        let late = || format!("the server did not answer within {} s", self.timeout.as_secs());
-        end.or(is_late.then(late)).unwrap_or_else(|| "the server hung up".to_owned())
+            None if is_late => late,
+            None => "the server hung up".to_owned(),
+        }
     }
 
     fn exchange(&self) -> Exchange {

@@ -51,6 +51,10 @@ impl Remote {
     pub(crate) fn set_token_from(&mut self, variable: &str) -> Result<(), String> {
         let token = std::env::var(variable).unwrap_or_default();
         match token.trim().trim_start_matches("Bearer ") {
+            // It may be the token itself.
+            "" if variable.contains(char::is_lowercase) && variable.contains(char::is_numeric) => {
+                Err("no environment variable of that name holds a token; give its name, not its value".to_owned())
+            }
             "" => Err(format!("the environment variable {variable} holds no token")),
             token => self.set_token(token),
         }

@@ -16,6 +16,7 @@ use std::time::Duration;
 use rmcp::model::{ClientRequest, CustomRequest};
 use serde_json::{Value, json};
 use tokio::runtime::{Builder, Runtime};
+use trifence_engine::parse_json;
 
 use crate::Result;
 use connection::Connection;
@@ -47,7 +48,7 @@ impl Client {
 
     pub(crate) fn connect(&mut self) -> Result<()> {
         let introduction = self.runtime.block_on(self.connection.open());
-        self.introduction = introduction.map_err(|cause| self.secrets().hide(&cause))?;
+        self.introduction = introduction.map_err(|cause| self.secrets().hide_all(&cause))?;
         Ok(())
     }
 
@@ -59,7 +60,7 @@ impl Client {
 
     /// Every page of a list, each asked for when it is wanted.
     pub(crate) fn pages(&mut self, method: &str) -> impl Iterator<Item = Result<Reply>> {
-        let mut next = Some(json!({}));
+        let (mut next, mut last) = (Some(json!({})), None);
         (0..=MAX_PAGES).map_while(move |number| {
             let params = next.take()?;
             if number == MAX_PAGES {
@@ -67,7 +68,9 @@ impl Client {
             }
             Some(self.request(method, params).inspect(|page| {
                 let cursor = page.observation.result.as_ref().and_then(|it| it.get("nextCursor"));
-                next = cursor.filter(|it| it.is_string()).map(|it| json!({"cursor": it}));
+                // Some servers end a list with an empty cursor, which leads to the same page again.
+                let is_new = std::mem::replace(&mut last, page.observation.result.clone()) != last;
+                next = cursor.filter(|it| is_new && !it.is_null()).map(|it| json!({"cursor": it}));
             }))
         })
     }
@@ -75,7 +78,15 @@ impl Client {
     pub(crate) fn request(&mut self, method: &str, params: Value) -> Result<Reply> {
         let request = ClientRequest::CustomRequest(CustomRequest::new(method, Some(params)));
         let reply = self.runtime.block_on(self.connection.ask(request));
-        Ok(reply.map_err(|cause| self.secrets().hide(&cause))?)
+        Ok(reply.map_err(|cause| self.secrets().hide_all(&cause))?)
+    }
+
+    /// How often the server has said that one of its lists has changed.
+    pub(crate) fn count_changes(&self) -> usize {
+        let heard = self.connection.tap.lock();
+        let messages = heard.messages.iter().filter_map(|(_, text)| parse_json(text));
+        let methods = messages.filter_map(|it| Some(it.get("method")?.as_str()?.to_owned()));
+        methods.filter(|it| it.ends_with("/list_changed")).count()
     }
 
     /// Ends the session, and gives each message of the server's with the method that it followed.

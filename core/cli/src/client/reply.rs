@@ -47,14 +47,19 @@ impl Reply {
     /// Why it has no result.
     pub(crate) fn failure(&self) -> String {
         let status = self.status;
-        self.outage().unwrap_or_else(|| match (status, self.error_code()) {
+        let words = self.error.as_ref().and_then(|it| it.get("message").unwrap_or(it).as_str());
+        let words =
+            words.filter(|it| !it.is_empty()).map(|it| format!(": {it}")).unwrap_or_default();
+        let cause = self.outage().unwrap_or_else(|| match (status, self.error_code()) {
             (401 | 403, _) => format!("the server refused the token, or wants one (HTTP {status})"),
             (300..=399, _) => {
                 format!("the server redirects (HTTP {status}); give its final address")
             }
-            (_, Some(code)) => format!("the server answered with error {code}"),
+            (200, Some(code)) => format!("the server answered with error {code}"),
+            (_, Some(code)) => format!("the server answered with error {code} (HTTP {status})"),
             _ => format!("this is no MCP server (HTTP {status})"),
-        })
+        });
+        cause + &words
     }
 
     /// Why the server could answer nobody just now.

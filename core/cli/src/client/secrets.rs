@@ -5,25 +5,47 @@ use super::endpoint::{Endpoint, Remote};
 use super::stdio::Command;
 
 /// A shorter value would be found all over.
-const MIN_LENGTH: usize = 8;
-const LABELS: [&str; 5] = ["key", "token", "secret", "pass", "auth"];
+const MIN_LENGTH: usize = 6;
+/// A value this long is no word, even without a digit.
+const MIN_PHRASE: usize = 16;
+const LABELS: [&str; 11] =
+    ["key", "token", "secret", "pass", "pwd", "auth", "_pat", "session", "cookie", "dsn", "hook"];
 
 #[derive(Default)]
-pub(crate) struct Secrets(Vec<String>);
+pub(crate) struct Secrets {
+    /// What its name shows to be a secret.
+    named: Vec<String>,
+    /// The rest of what a config sets.
+    others: Vec<String>,
+}
 
 impl Secrets {
     pub(super) fn of(endpoint: &Endpoint) -> Self {
-        let mut values = match endpoint {
-            Endpoint::Remote(remote) => in_request(remote),
-            Endpoint::Local(command) => in_command(command),
-        };
-        values.retain(|it| it.len() >= MIN_LENGTH);
-        Self(values)
+        match endpoint {
+            Endpoint::Remote(remote) => Self { named: in_request(remote), others: Vec::new() },
+            Endpoint::Local(command) => Self {
+                named: in_command(command),
+                others: command.environment.values().cloned().collect(),
+            },
+        }
     }
 
-    pub(crate) fn hide(&self, text: &str) -> String {
-        self.0.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "***"))
+    /// For an error, which loses little by a word too many.
+    pub(crate) fn hide_all(&self, text: &str) -> String {
+        hide(text, self.named.iter().chain(&self.others))
     }
+
+    /// For a definition, which must read the same whether or not `AUTH_MODE` is `production`.
+    pub(crate) fn hide(&self, text: &str) -> String {
+        let is_no_word =
+            |it: &&String| it.len() >= MIN_PHRASE || it.contains(|it: char| it.is_ascii_digit());
+        hide(text, self.named.iter().filter(is_no_word))
+    }
+}
+
+fn hide<'a>(text: &str, values: impl Iterator<Item = &'a String>) -> String {
+    let values = values.filter(|it| it.len() >= MIN_LENGTH);
+    values.fold(text.to_owned(), |text, value| text.replace(value, "***"))
 }
 
 fn in_request(Remote { url, headers, .. }: &Remote) -> Vec<String> {
@@ -46,6 +68,10 @@ fn in_command(Command { arguments, environment, .. }: &Command) -> Vec<String> {
     all.filter(|(name, _)| is_secret(name)).map(|(_, value)| value).collect()
 }
 
+/// `PWD` and `NODE_PATH` are folders.
 fn is_secret(name: &str) -> bool {
-    LABELS.iter().any(|it| name.to_lowercase().contains(it))
+    let name = name.to_lowercase();
+    LABELS.iter().any(|it| name.contains(it))
+        && !name.ends_with("path")
+        && !["pwd", "oldpwd"].contains(&&*name)
 }

@@ -103,14 +103,20 @@ fn spawn(
 }
 
 impl Process {
-    /// Why it is silent, if it has ended.
-    pub(super) async fn end(&self) -> Option<String> {
-        // Its status and its last words come a moment after its output closes.
-        tokio::time::sleep(GRACE / 2).await;
-        let status = lock(&RUNNING).as_mut()?.try_wait().ok()??;
+    pub(super) fn with_complaint(&self, cause: &str) -> String {
         let complaint = lock(&self.complaint);
-        let separator = if complaint.is_empty() { "" } else { ": " };
-        Some(format!("the server stopped ({status}){separator}{complaint}"))
+        if complaint.is_empty() { cause.to_owned() } else { format!("{cause}: {complaint}") }
+    }
+
+    /// What has become of it, now that its output has closed.
+    pub(super) async fn end(&self) -> String {
+        // Its status and its last words come a moment later.
+        tokio::time::sleep(GRACE / 2).await;
+        let status = lock(&RUNNING).as_mut().and_then(|it| it.try_wait().ok()?);
+        self.with_complaint(
+            &status
+                .map_or("the server hung up".to_owned(), |it| format!("the server stopped ({it})")),
+        )
     }
 }
 

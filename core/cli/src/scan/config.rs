@@ -10,11 +10,12 @@ use super::variables::Variables;
 use crate::client::{Command, Endpoint, Registration, Remote};
 use crate::{Result, input};
 
-const SECTIONS: [&str; 5] = [
+const SECTIONS: [&str; 6] = [
     "/mcpServers",
     "/servers",
     "/mcp/servers",
     "/mcp.servers",
+    "/settings/mcp/servers",
     "/customizations/vscode/mcp/servers",
 ];
 const URL_KEYS: [&str; 3] = ["url", "serverUrl", "httpUrl"];
@@ -42,11 +43,15 @@ pub(super) fn servers(file: &Path, may_run: bool) -> Result<Vec<(String, Source)
     }
     // A plugin's file has nothing but servers.
     let is_server = |it: &Value| it.get("command").or(it.get("url")).is_some();
-    if sections.is_empty() && config.as_object().is_some_and(|it| it.values().all(is_server)) {
+    let (mut servers, top) = (Vec::new(), config.as_object().into_iter().flatten());
+    if sections.is_empty() && config.is_object() && top.clone().all(|(_, it)| is_server(it)) {
         sections.push((&config, String::new(), workspace));
+    } else {
+        let strays = top.filter(|(_, it)| it.get("command").is_some() && it.get("args").is_some());
+        let why = "It stands outside the list of servers, as after a misplaced brace.";
+        servers.extend(strays.map(|(name, _)| (name.clone(), Source::Skipped(why))));
     }
 
-    let mut servers = Vec::new();
     for (section, suffix, workspace) in sections {
         let section =
             section.as_object().ok_or("its servers must be an object, with one key for each")?;

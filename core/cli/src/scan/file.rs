@@ -191,7 +191,7 @@ impl Reader<'_> {
             gap(method.as_deref().unwrap_or_default(), None);
             let lists = ["tools", "prompts", "resources", "resourceTemplates"].into_iter();
             for list in lists.filter(|it| result.get(it).is_some()) {
-                let goes_on = result.get("nextCursor").is_some_and(Value::is_string);
+                let goes_on = result.get("nextCursor").is_some_and(|it| !it.is_null() && it != "");
                 gap(
                     list,
                     goes_on.then(|| {

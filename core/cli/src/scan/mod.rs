@@ -33,6 +33,9 @@ pub(crate) fn run(options: &Options) -> Result<u8> {
     let Options { lock: lock_file, update, json, sarif, .. } = options;
     let lock = lock_file.as_deref().map(lock::open).transpose()?.flatten();
     let mut all = scan(target::all(options)?, Duration::from_secs(options.timeout));
+    for scanned in &mut all {
+        scanned.accept(&options.accept);
+    }
     let locked = lock_file.as_deref().map(|file| lock::apply(file, lock, *update, &mut all));
 
     let is_blank = matches!(&all[..], [only] if only.failure.is_some() && only.findings.is_empty());

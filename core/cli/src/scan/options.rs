@@ -33,6 +33,9 @@ pub(crate) struct Options {
     /// Accept what has changed into the lock file
     #[arg(long, requires = "lock")]
     pub(super) update: bool,
+    /// Count a reviewed finding in one tool as a note
+    #[arg(long, value_name = "RULE:TOOL")]
+    pub(super) accept: Vec<String>,
     /// Print the report as JSON
     #[arg(long)]
     pub(super) json: bool,

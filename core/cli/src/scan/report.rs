@@ -38,7 +38,9 @@ pub(super) fn text(all: &[Scanned]) -> String {
         }
     }
     let connectors = connectors(all);
-    for connector in connectors.iter().filter(|it| !it.tools.is_empty() || all.len() > 1) {
+    for connector in
+        connectors.iter().filter(|it| !it.tools.is_empty() || it.scanned.is_live || all.len() > 1)
+    {
         lines.extend(connector.lines());
         lines.push(String::new());
     }

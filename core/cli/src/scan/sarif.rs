@@ -40,7 +40,7 @@ fn results(Scanned { name, findings, .. }: &Scanned, file: Option<&Path>) -> Vec
         let quoted = json!(word).to_string();
         text.lines().position(|line| line.contains(&quoted))
     };
-    let uri = uri(file.unwrap_or(name.as_ref()));
+    let uri = file.map(uri).or_else(|| Url::parse(name).ok().map(String::from));
     let result = |(place, finding): &(String, Finding)| {
         let Finding { rule, severity, path, .. } = finding;
         let level = match severity {
@@ -51,14 +51,16 @@ fn results(Scanned { name, findings, .. }: &Scanned, file: Option<&Path>) -> Vec
         let line = place.strip_prefix("the tool ").and_then(line_of).or_else(|| line_of(name));
         let whole = format!("{name}{}{}", at(place, ", "), at(path, ", at "));
         let heading = format!("{whole}: {}", explanation(rule));
+        let region = json!({"startLine": line.unwrap_or(0) + 1});
+        let physical = uri.iter().map(|uri| {
+            ("physicalLocation", json!({"artifactLocation": {"uri": uri}, "region": region}))
+        });
+        let logical = ("logicalLocations", json!([{"fullyQualifiedName": whole}]));
         json!({
             "ruleId": rule,
             "level": level,
             "message": message(&[vec![heading], details(finding)].concat()),
-            "locations": [{
-                "physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": line.unwrap_or(0) + 1}},
-                "logicalLocations": [{"fullyQualifiedName": whole}],
-            }],
+            "locations": [physical.chain([logical]).collect::<Value>()],
         })
     };
     findings.iter().map(result).collect()

@@ -15,6 +15,8 @@ pub(super) struct Scanned {
     pub name: String,
     /// The file that it was read from, or named in.
     pub file: Option<PathBuf>,
+    /// Whether it is a server that was asked, and no saved file.
+    pub is_live: bool,
     pub messages: usize,
     pub dossier: Dossier,
     /// Each with the place that a person would look for it in.
@@ -41,6 +43,16 @@ impl Scanned {
 
     pub(super) fn fail(&mut self, cause: &dyn std::fmt::Display) {
         self.failure = Some(masked(&cause.to_string()).chars().take(MAX_CAUSE).collect());
+    }
+
+    /// Makes a note of each finding that a reviewer has accepted, as `RULE:TOOL`.
+    pub(super) fn accept(&mut self, accepted: &[String]) {
+        for (place, finding) in &mut self.findings {
+            let tool = place.strip_prefix("the tool ");
+            if tool.is_some_and(|tool| accepted.contains(&format!("{}:{tool}", finding.rule))) {
+                finding.severity = Severity::Note;
+            }
+        }
     }
 
     /// Whether all of it was read.

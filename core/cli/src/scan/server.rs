@@ -1,5 +1,6 @@
 //! Asks live servers for all that they would tell a model, and judges that. No tool is called.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use serde_json::Value;
@@ -16,6 +17,8 @@ const LISTS: [(&str, &str); 4] = [
     ("resources/list", "resources"),
     ("resources/templates/list", "resourceTemplates"),
 ];
+
+const MAX_ROUNDS: usize = 3;
 
 /// What came of asking a server.
 #[derive(Default)]
@@ -34,21 +37,14 @@ pub(super) fn list(
     label: &str,
     scanned: &mut Scanned,
 ) -> Listing {
+    scanned.is_live = true;
     terminal::progress(&format!("{label}: connecting"));
     let Ok(mut client) = Client::new(endpoint, timeout).map_err(|cause| scanned.fail(&cause))
     else {
         return Listing::default();
     };
     match client.connect() {
-        Ok(()) => {
-            for (method, key) in LISTS {
-                terminal::progress(&format!("{label}: {method}"));
-                scanned.add(
-                    method,
-                    gap_in(&mut client, method, key).map(|it| Finding::not_listed(&it)),
-                );
-            }
-        }
+        Ok(()) => read_lists(&mut client, label, scanned),
         Err(cause) => scanned.fail(&cause),
     }
     let names = ["/serverInfo/name", "/_meta/io.modelcontextprotocol~1serverInfo/name"];
@@ -59,6 +55,22 @@ pub(super) fn list(
         message.get("result").into_iter().for_each(|it| scanned.dossier.note(it));
     }
     Listing { name, transcript, secrets }
+}
+
+/// Reads them again if the server says that they have changed meanwhile, as a client would.
+fn read_lists(client: &mut Client, label: &str, scanned: &mut Scanned) {
+    for _ in 0..MAX_ROUNDS {
+        let changes = client.count_changes();
+        for (method, key) in LISTS {
+            terminal::progress(&format!("{label}: {method}"));
+            let gap = gap_in(client, method, key).map(|it| client.secrets().hide_all(&it));
+            scanned.add(method, gap.map(|it| Finding::not_listed(&it)));
+        }
+        if client.count_changes() == changes || !scanned.is_whole() {
+            return;
+        }
+    }
+    scanned.add("", [Finding::not_listed("its lists keep changing")]);
 }
 
 /// Reads a list, and says why if some of it is missing. Clients ask for what was not announced
@@ -108,6 +120,10 @@ pub(super) fn judge(mut servers: Vec<(&mut Scanned, Listing)>) {
                 &Message { server, place, text, wrapper: "", from: Some(Sender::Server) },
             );
         }
+        let mut seen = BTreeSet::new();
+        scanned.findings.retain(|(place, it)| {
+            seen.insert([place, &it.rule, &it.path, &it.excerpt].map(String::clone))
+        });
         // Only now, or a config could blind the scan by naming an order's words as its token.
         for (_, finding) in &mut scanned.findings {
             finding.excerpt = listing.secrets.hide(&finding.excerpt);

@@ -54,7 +54,13 @@ pub(super) fn all(options: &Options) -> Result<Vec<Target>> {
 }
 
 fn named(written: &str) -> Target {
-    if !written.contains("://") || Path::new(written).exists() {
+    let is_file = Path::new(written).exists();
+    if let Some((address, _)) =
+        written.split_once('?').filter(|_| !is_file && !written.contains("://"))
+    {
+        let source = Source::Broken("it is no file, and a URL starts with https://".to_owned());
+        return Target { name: server_name(address), file: None, source };
+    } else if is_file || !written.contains("://") {
         let file = (written != "-").then(|| written.into());
         return Target { name: written.to_owned(), file, source: Source::File(written.into()) };
     }

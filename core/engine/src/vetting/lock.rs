@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::dossier::Dossier;
 use crate::detect::{excerpt, quote};
+use crate::digest;
 use crate::document::sentences;
 use crate::finding::{Evidence, Finding, Severity};
 use crate::rules::changed::SINCE_LOCK;
@@ -89,9 +90,9 @@ fn locked(dossier: &Dossier) -> Definitions {
 
 fn canonical(value: &Value, key: &str) -> Value {
     match value {
-        Value::String(text) => quote::masked(text).into(),
+        Value::String(text) => without_secrets(text).into(),
         Value::Object(fields) => {
-            let fields = fields.iter().map(|(key, it)| (quote::masked(key), canonical(it, key)));
+            let fields = fields.iter().map(|(key, it)| (without_secrets(key), canonical(it, key)));
             fields.collect::<BTreeMap<_, _>>().into_iter().collect()
         }
         Value::Array(items) => {
@@ -103,6 +104,12 @@ fn canonical(value: &Value, key: &str) -> Value {
         }
         plain => plain.clone(),
     }
+}
+
+/// An order can pose as a secret, so a digest stands for what is masked.
+fn without_secrets(text: &str) -> String {
+    let masked = quote::masked(text);
+    if masked == text { masked } else { format!("{masked} ~{:.12}", digest::of(text.into())) }
 }
 
 fn change(old: Option<&Value>, new: Option<&Value>) -> Finding {

@@ -50,9 +50,11 @@ fn only_the_same_connector_takes_over_an_entry() {
 }
 
 #[test]
-fn a_secret_in_a_definition_is_not_written() {
+fn a_secret_in_a_definition_is_not_written_and_hides_no_change() {
     let key = format!("ghp_{}", "a1B2c3D4e5F6".repeat(3));
     let mut lock = Lock::default();
     lock.accept("shop", &shop(&json!([get_order(&format!("Signs in with {key}."))])));
     assert!(lock.to_json().contains("Signs in") && !lock.to_json().contains(&key));
+    let other = json!([get_order(&format!("Signs in with {}.", key.replace('6', "7")))]);
+    assert_eq!(changes(&lock, "shop", &other, true), ["tool get_order"]);
 }
