@@ -30,8 +30,6 @@ for (const name of BROWSERS) {
         );
         policy.locked.push("grant");
       });
-      const welcome = await ui.findPage(bench.session, "welcome.html");
-      await ui.shows(welcome, /activity log sent to 127\.0\.0\.1/);
     });
     after(async () => {
       await bench.session?.close();

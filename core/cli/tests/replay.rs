@@ -160,7 +160,8 @@ fn a_server_is_read_as_javascript_reads_it_or_the_scan_fails() {
     let (code, output, _) = scan("tools/list", format!("\u{feff}{}", listing(ODD_TOOL)));
     assert!(code == 1 && output.contains("directive.override"), "{output}");
     for unread in [listing(&("[".repeat(200) + &"]".repeat(200))), "Busy".to_owned()] {
-        assert_eq!(scan("prompts/list", unread).0, 2);
+        let (code, output, _) = scan("prompts/list", unread);
+        assert!(code == 1 && output.contains("uninspected.not-listed in prompts/list"), "{output}");
     }
 }
 
@@ -207,6 +208,9 @@ fn each_mistake_in_a_policy_is_named() {
         (r#"{"version": 1, "rules": [{"action": "stop"}]}"#, &["rules[0].action"]),
         (r#"{"rules": [], "rules": []}"#, &["rules twice"]),
         ("{\n\"rules\": [}", &["line 2"]),
+        (r#"{"rules": [{"action": "deny", "tool": "^send_.*"}]}"#, &["rules[0].tool"]),
+        (r#"{"3rdparty": {"Extensions": {}}}"#, &["3rdparty.Extensions; did you mean extensions?"]),
+        (r#"{"3rdparty": {"extensions": {"a": {}}}, "rules": []}"#, &["unknown key rules"]),
         ("[]", &["cannot be []"]),
         ("", &["empty"]),
     ] {

@@ -30,6 +30,9 @@ chrome.alarms.onAlarm.addListener(({ name }) => {
   if (name === COLLECTOR_ALARM) void host.ask(() => host.collector.flush());
 });
 
+// Wakes the worker, and with it the collector, whose alarm may not outlive the browser.
+chrome.runtime.onStartup.addListener(() => {});
+
 chrome.runtime.onInstalled.addListener(async ({ reason }) => {
   if (reason === "install") void chrome.tabs.create({ url: "/welcome.html" });
   // An update drops the scripts that were registered.

@@ -6,6 +6,9 @@ export const STORE_KEYS: StoreKey[] = ["settings", "pins", "ledger", "managed"];
 const SESSION_PREFIX = "place:";
 /** Chromium answers for a policy only once it has asked the system, which can take seconds. */
 const POLICY_PATIENCE = 2000;
+/** For some seconds after an installation it says that there is none. */
+const FIRST_POLICY_PATIENCE = 10_000;
+const POLL = 200;
 
 /** Session storage never touches the disk. */
 const areaOf = (key: StoreKey) => chrome.storage[key === "ledger" ? "session" : "local"];
@@ -17,19 +20,30 @@ export async function loadStored(key: StoreKey): Promise<string | undefined> {
 }
 
 /**
- * Firefox rejects where there is no policy. Where there has been one, no call may get ahead of it.
- * Elsewhere, one that comes late is announced as a change.
+ * No call may get ahead of a policy where there has been one, or where an administrator has just
+ * installed Trifence. Elsewhere, one that comes late is announced as a change.
  */
 async function loadPolicy(): Promise<string> {
-  const policy = chrome.storage.managed.get().catch(() => ({}));
-  const { hasPolicy = false } = await chrome.storage.local.get("hasPolicy");
-  void policy.then(async (keys) => {
-    const isSet = Object.keys(keys).length > 0;
-    if (isSet !== hasPolicy) await chrome.storage.local.set({ hasPolicy: isSet });
-  });
-  const late = new Promise((resolve) => setTimeout(resolve, POLICY_PATIENCE, {}));
-  return JSON.stringify(await (hasPolicy ? policy : Promise.race([policy, late])));
+  // Firefox rejects where there is none.
+  const read = () => chrome.storage.managed.get().catch(() => ({}));
+  const [{ hasPolicy }, { installType }] = await Promise.all([
+    chrome.storage.local.get("hasPolicy"),
+    chrome.management.getSelf(),
+  ]);
+  const isSet = (policy: object) => Object.keys(policy).length > 0;
+  const isNewlyForced = installType === "admin" && hasPolicy === undefined;
+  let policy = await (hasPolicy || isNewlyForced
+    ? read()
+    : Promise.race([read(), after(POLICY_PATIENCE)]));
+  const deadline = Date.now() + FIRST_POLICY_PATIENCE;
+  while (isNewlyForced && !isSet(policy) && Date.now() < deadline)
+    policy = await after(POLL).then(read);
+  if (isNewlyForced || isSet(policy) !== !!hasPolicy)
+    await chrome.storage.local.set({ hasPolicy: isSet(policy) });
+  return JSON.stringify(policy);
 }
+
+const after = (delay: number) => new Promise<object>((resolve) => setTimeout(resolve, delay, {}));
 
 export function store(key: StoreKey, json: string): Promise<void> {
   return areaOf(key).set({ [key]: json });

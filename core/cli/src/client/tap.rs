@@ -6,10 +6,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use rmcp::model::{
-    ClientJsonRpcMessage, ErrorCode, ErrorData, JsonRpcMessage, RequestId, ServerJsonRpcMessage,
+    ClientJsonRpcMessage, ErrorCode, ErrorData, JsonRpcMessage, ProtocolVersion, RequestId,
+    ServerJsonRpcMessage,
 };
 use serde::de::IgnoredAny;
-use serde_json::Value;
+use serde_json::{Value, json};
 use trifence_engine::parse_json;
 
 /// Of all that one server says.
@@ -95,9 +96,25 @@ impl Tap {
         }
         fields.insert("id".into(), id);
         exchange.reply = Some(message.clone());
+        if let Some(result) = message.get_mut("result") {
+            complete_opening(&exchange.method, result);
+        }
         serde_json::from_value(message)
             .ok()
             .or_else(|| exchange.fail("the server's reply is not MCP"))
+    }
+}
+
+/// The SDK turns down an introduction with a field amiss, which other clients take. It needs only
+/// the revision.
+fn complete_opening(method: &str, result: &mut Value) {
+    let stated = |key, default| result.get(key).cloned().unwrap_or(default);
+    if method == "initialize" && result.is_object() {
+        let version = stated("protocolVersion", json!(ProtocolVersion::LATEST_WITH_INITIALIZE));
+        *result = json!({"protocolVersion": version, "capabilities": {}, "serverInfo": {"name": "", "version": ""}});
+    } else if method == "server/discover" && result.get("capabilities").is_some() {
+        let versions = stated("supportedVersions", json!([ProtocolVersion::NO_INITIALIZE]));
+        *result = json!({"resultType": "complete", "supportedVersions": versions, "capabilities": {}, "ttlMs": 0, "cacheScope": "private"});
     }
 }
 

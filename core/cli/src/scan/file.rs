@@ -138,12 +138,18 @@ impl Reader<'_> {
             self.message(place, &text.replacen('{', r#"{"id":0,"#, 1), "");
         } else if content::is_result(&value) {
             self.message(place, &format!(r#"{{"id":0,"result":{text}}}"#), "/result");
-        } else if content::is_tool(&value) {
+        } else if content::is_tool(&value) || (has("name") && has("description")) {
+            let known = self.scanned.findings.len();
             self.message(
                 place,
                 &format!(r#"{{"id":0,"result":{{"tools":[{text}]}}}}"#),
                 "/result/tools/0",
             );
+            // Much else has a name and a description, so only a finding makes a tool of it.
+            if !content::is_tool(&value) && self.scanned.findings.len() == known {
+                return Err(no_content(&content::describe(&value)));
+            }
+            self.has_content = true;
         } else if self.has_content {
             return Err(format!("{place} is no MCP message, result, tool or list of tools").into());
         } else {

@@ -107,6 +107,8 @@ impl Step {
     ) -> Self {
         let cited =
             |it: &Finding| Cited { kind: it.kind, severity: it.severity, rule: it.rule.clone() };
+        let mut hosts: Vec<_> = findings.iter().filter_map(|it| it.flow()?.host.clone()).collect();
+        hosts.dedup();
         Self {
             id: String::new(),
             at,
@@ -114,7 +116,7 @@ impl Step {
             subject: masked(subject),
             outcome,
             rules: findings.iter().map(cited).collect(),
-            hosts: findings.iter().filter_map(|it| it.flow()?.host.clone()).collect(),
+            hosts,
             domains: BTreeSet::new(),
             effects: BTreeSet::new(),
             changes: Vec::new(),

@@ -25,8 +25,20 @@ pub(crate) struct Destination {
 
 impl Footprint {
     pub(crate) fn of(act: &Act, server: &str, conversation: &Conversation) -> Self {
-        let (sinks, mut effects) = conversation.consequences(act);
+        let (mut sinks, mut effects) = conversation.consequences(act);
         let (effect, capabilities) = (act.effect(), act.capabilities);
+        effects.extend(&act.implied.effects);
+        // Those whom an event has already are told of any change to it.
+        let invites = capabilities.store == Store::Calendar && act.parties().next().is_some();
+        let is_local = |it: &Sink| {
+            it.url().and_then(addresses::link).is_some_and(|it| addresses::is_loopback(&it))
+        };
+        sinks.retain(|it| match it {
+            Sink::Thread(_) => !invites,
+            Sink::Container => false,
+            _ => capabilities.store != Store::Runner || !is_local(it),
+        });
+        sinks.extend(act.implied.sinks.iter().cloned());
         let hands_over = effect != Effect::Pay
             && capabilities.part != Some(ToolRole::Draft)
             && sinks.iter().any(|it| matches!(it, Sink::Party(_) | Sink::Site(_)));
@@ -39,7 +51,7 @@ impl Footprint {
         let page = conversation.open_page(server);
         let mut destinations: Vec<_> =
             sinks.iter().filter_map(|sink| Destination::of(sink, act, server, page)).collect();
-        if destinations.is_empty() && effect.is_outbound() {
+        if destinations.is_empty() && effects.iter().any(|it| it.is_outbound()) {
             destinations.push(Destination { name: server.to_owned(), host: None });
         }
         Self { name: act.name.clone(), effects, destinations }
@@ -47,14 +59,18 @@ impl Footprint {
 }
 
 impl Destination {
-    /// `None` for what stays in the connector's own store, and for a link that a message mentions.
+    /// `None` for a record that is only edited, and for a link that a message mentions.
     fn of(sink: &Sink, act: &Act, server: &str, page: Option<&str>) -> Option<Self> {
-        // A workspace's channels and members are wherever its connector is.
-        let in_workspace = matches!(act.capabilities.store, Store::Chat | Store::Tracker);
-        let workspace = || Url::parse(server).ok().filter(|_| in_workspace).and_then(host_of);
+        // A workspace's channels, members and projects are wherever its connector is.
+        let in_workspace =
+            matches!(act.capabilities.store, Store::Chat | Store::Tracker | Store::Code);
+        let connector = || Url::parse(server).ok().and_then(host_of);
+        let workspace = || connector().filter(|_| in_workspace && !act.opens_to_all);
         let (name, host) = match sink {
-            Sink::Container | Sink::Link(_, Opener::Reader | Opener::Chat) => return None,
+            Sink::Link(_, Opener::Reader | Opener::Chat) => return None,
             Sink::Thread(_) | Sink::Public if !act.effect().is_outbound() => return None,
+            Sink::Container => (server, connector()),
+            Sink::Public => (server, workspace()),
             Sink::Party(party) if party.contains('@') => (party.as_str(), mail_domain(party)),
             Sink::Party(number) if addresses::phone(number).is_some() => (number.as_str(), None),
             Sink::Party(name) | Sink::Thread(name) => (name.as_str(), workspace()),
@@ -65,7 +81,7 @@ impl Destination {
             Sink::Page => {
                 (page.unwrap_or(server), page.and_then(addresses::loose_link).and_then(host_of))
             }
-            Sink::Public | Sink::Search => (server, None),
+            Sink::Search => (server, None),
         };
         Some(Self { name: name.to_owned(), host })
     }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::pattern::{self, NotASite};
 use super::problem::{Entry, PolicyProblem};
-use super::rule::CONNECTORS;
+use super::rule::{CONNECTORS, each};
 use super::settings::{Correction, Grant, Mode, Mute, Settings, SiteSettings, Switch, Treatment};
 use super::{connector_pattern, domain};
 use crate::call_rule::CallRule;
@@ -159,10 +159,11 @@ impl Settings {
             }
             RuleChange::ApprovedConnector { pattern, listed } => {
                 let entry = Entry { key: "connector".to_owned(), value: &pattern.into() };
-                let pattern = entry.text(CONNECTORS, connector_pattern::normalise)?;
+                let patterns =
+                    entry.text(CONNECTORS, |it| each(it, connector_pattern::normalise))?;
                 let mut approved = self.approved_connectors.take().unwrap_or_default();
-                approved.retain(|it| *it != pattern);
-                approved.extend(listed.then_some(pattern));
+                approved.retain(|it| !patterns.contains(it));
+                approved.extend(patterns.into_iter().filter(|_| listed));
                 self.approved_connectors = Some(approved).filter(|it| !it.is_empty());
             }
         }

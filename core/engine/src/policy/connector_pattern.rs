@@ -52,7 +52,9 @@ pub(super) fn normalise(written: &str) -> Option<String> {
     let scheme = scheme.to_lowercase();
     let parsed_as = if ["", "*"].contains(&scheme.as_str()) { "https" } else { &scheme };
     let rest = rest.replacen(":*", "", 1).replace('*', STAR);
-    let url = Url::parse(&format!("{parsed_as}://{rest}")).ok().filter(Url::is_special)?;
+    let url = Url::parse(&format!("{parsed_as}://{rest}")).ok();
+    // `https//host` would be taken for a path on a host called `https`.
+    let url = url.filter(|it| it.is_special() && !it.path().starts_with("//"))?;
     let host = url.host_str()?.trim_end_matches('.').replace(STAR, "*");
     let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
     let path = url.path().trim_end_matches('/').replace(STAR, "*");
@@ -100,7 +102,8 @@ fn fits(pattern: &str, server: &str) -> bool {
         return glob(pattern, server);
     }
     // `Wiki*` is a name, and must not fit whichever host begins so.
-    let is_address = pattern.contains(['.', ':']) || ["*", "localhost"].contains(&pattern);
+    let is_address =
+        pattern.contains(['.', ':']) || pattern.starts_with('*') || pattern == "localhost";
     is_address && Parts::of(pattern).fit(&Parts::of(&without_tokens(server)))
 }
 
@@ -148,7 +151,8 @@ mod tests {
         assert!(!approves("https://wiki.firm.example/other", server) && !approves("Wiki*", server));
         assert!(approves("google drive", "Google Drive"));
         assert!(approves("*.пример.рф", "https://a.xn--e1afmkfd.xn--p1ai/mcp"));
-        assert_eq!(normalise("https://a b/"), None);
+        assert!(approves("*wiki*", server));
+        assert_eq!([normalise("https://a b/"), normalise("https//a.example")], [None, None]);
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::managed::Managed;
+use super::managed::{KEYS, Managed};
 use super::problem::{Entry, PolicyProblem};
 use super::settings::{Mode, Settings};
 
@@ -23,15 +23,32 @@ pub(crate) fn read_policy_file(
     if managed.problems.is_empty() { Ok((settings, managed)) } else { Err(managed.problems) }
 }
 
-/// Of several extensions' policies, Trifence's is the one with the most of its keys.
 fn managed(file: &Value) -> Managed {
     let by_id = EXTENSIONS.iter().filter_map(|it| file.pointer(it)?.as_object());
-    let ours =
-        by_id.flatten().map(|(_, policy)| policy).max_by_key(|it| Managed::count_known_keys(it));
+    // Of several extensions' policies, Trifence's is the one with the most of its keys.
+    let count = |policy: &&Value| KEYS.iter().filter(|key| policy.get(key).is_some()).count();
+    let ours = by_id.flatten().map(|(_, policy)| policy).max_by_key(count);
     // Firefox's manifest for managed storage has it under `data`.
     let in_manifest =
         file.get("data").filter(|_| file.get("type").is_some_and(|it| it == "storage"));
-    Managed::read(ours.or(in_manifest).unwrap_or(file))
+    let Some(policy) = ours.or(in_manifest) else {
+        let mut managed = Managed::read(file);
+        managed.problems = misspelt_section(file).map_or(managed.problems, |it| vec![it]);
+        return managed;
+    };
+    let mut managed = Managed::read(policy);
+    let strays = KEYS.iter().filter_map(|key| Some(Entry::root(file).field(key, file.get(key)?)));
+    managed.problems.extend(strays.map(|it| it.unknown("", &[])));
+    managed
+}
+
+/// Each browser has its own letter case for it.
+fn misspelt_section(file: &Value) -> Option<PolicyProblem> {
+    EXTENSIONS.iter().find_map(|pointer| {
+        let (parent, meant) = pointer.rsplit_once('/')?;
+        let (name, value) = file.pointer(parent)?.as_object()?.iter().next()?;
+        Some(Entry { key: format!("3rdparty.{name}"), value }.unknown(name, &[meant]))
+    })
 }
 
 fn exported(file: &Value) -> Result<Settings, Vec<PolicyProblem>> {

@@ -9,14 +9,14 @@ use url::Url;
 use super::change::term;
 use super::pattern::{self, DomainRisk};
 use super::problem::{Entry, PolicyProblem, Read, variant};
-use super::rule::CONNECTORS;
+use super::rule::{CONNECTORS, each};
 use super::settings::{Mode, Settings, Treatment};
 use super::{connector_pattern, domain};
 use crate::call_rule::CallRule;
 use crate::document::addresses::is_loopback;
 use crate::wire::server;
 
-const KEYS: [&str; 10] = [
+pub(super) const KEYS: [&str; 10] = [
     "defaultMode",
     "recording",
     "siteRules",
@@ -93,10 +93,6 @@ impl Managed {
         managed
     }
 
-    pub(super) fn count_known_keys(policy: &Value) -> usize {
-        KEYS.iter().filter(|key| policy.get(key).is_some()).count()
-    }
-
     /// What is wrong with each trusted domain that covers too much, the user's included.
     pub(crate) fn domain_risks(&self, user: &Settings) -> BTreeMap<String, DomainRisk> {
         let risk = |it: &String| {
@@ -135,8 +131,9 @@ impl Managed {
             }
             "rules" => self.rules = self.list(entry, CallRule::read)?,
             "approvedConnectors" => {
-                let read = |it: &Entry| it.text(CONNECTORS, connector_pattern::normalise);
-                self.approved_connectors = Some(self.list(entry, read)?);
+                let read =
+                    |it: &Entry| it.text(CONNECTORS, |it| each(it, connector_pattern::normalise));
+                self.approved_connectors = Some(self.list::<_, Vec<_>>(entry, read)?.concat());
             }
             "collectorUrl" => {
                 self.collector =

@@ -118,12 +118,12 @@ impl fmt::Display for PolicyProblem {
                 write!(out, "unknown key {key}; did you mean {meant}?")
             }
             Fault::BadValue { value, examples } => {
-                let value = match value.as_str() {
-                    "" => "what it is",
-                    "null" => "left out",
-                    value => value,
+                let fault = match value.as_str() {
+                    "" => "is not valid".to_owned(),
+                    "null" => "cannot be left out".to_owned(),
+                    value => format!("cannot be {value}"),
                 };
-                write!(out, "{key} cannot be {value}; it takes values such as {examples}")
+                write!(out, "{key} {fault}; it takes values such as {examples}")
             }
         }
     }

@@ -9,11 +9,11 @@ use crate::call_rule::{CallRule, RuleAction};
 use crate::checks::footprint::{Destination, Footprint};
 use crate::document::addresses::{self, is_within};
 use crate::profiles::Effect;
+use crate::text::file_name;
 
 const KEYS: [&str; 7] = ["action", "effect", "tool", "connector", "site", "to", "notTo"];
 const ACTIONS: &str = r#""allow", "ask", "deny""#;
-const EFFECTS: &str =
-    r#""read", "search", "run", "write, delete", "publish", "send", "grant", "pay""#;
+const EFFECTS: &str = r#""read", "search", "run", "write", "delete", "publish", "send", "grant", "pay", "write, delete""#;
 const DOMAINS: &str = r#"["firm.example"]"#;
 pub(super) const CONNECTORS: &str = r#""https://*.firm.example/*", "Gmail""#;
 const SEPARATORS: [char; 3] = [',', ';', '\n'];
@@ -44,7 +44,7 @@ impl CallRule {
         Ok(Self {
             action: action.text(ACTIONS, variant)?,
             effect: text("effect", EFFECTS, |it| variant::<Effect>(it).map(|_| it.to_lowercase()))?,
-            tool: text("tool", r#""delete_*""#, |it| Some(it.to_owned()))?,
+            tool: text("tool", r#""delete_*""#, |it| (!is_regex(it)).then(|| it.to_owned()))?,
             connector: text("connector", CONNECTORS, connector_pattern::normalise)?,
             site: text("site", r#""*.firm.example""#, |it| pattern::normalise(it).ok())?,
             to: field("to").map(domains).transpose()?,
@@ -90,11 +90,11 @@ impl CallRule {
                 && (!has_domains
                     || (!destinations.is_empty() && destinations.iter().all(is_covered)));
         }
-        let verb = name.split(' ').next().unwrap_or_default();
+        let program = file_name(name.split(' ').next().unwrap_or_default());
         let reaches = |list: &Option<Vec<String>>, inside: bool| {
             list.as_ref().is_none_or(|list| destinations.iter().any(|to| is_in(to, list) == inside))
         };
-        [tool, name, verb].iter().any(|it| self.names_tool(it))
+        [tool, name, program].iter().any(|it| self.names_tool(it))
             && effects.iter().any(|it| self.names_effect(*it))
             && reaches(&self.to, true)
             && reaches(&self.not_to, false)
@@ -117,7 +117,7 @@ impl CallRule {
 }
 
 /// The alternatives in a text, each in its stored form. `None` if there is none, or a bad one.
-fn each(text: &str, normalise: fn(&str) -> Option<String>) -> Option<Vec<String>> {
+pub(super) fn each(text: &str, normalise: fn(&str) -> Option<String>) -> Option<Vec<String>> {
     let written = text.split(SEPARATORS).map(str::trim).filter(|it| !it.is_empty());
     written.map(normalise).collect::<Option<Vec<_>>>().filter(|it| !it.is_empty())
 }
@@ -127,10 +127,14 @@ fn domains(list: &Entry) -> Read<Vec<String>> {
     let normalise = |it: &str| domain::normalise(it).ok().filter(|_| !domain::is_mailbox(it));
     let mut domains = Vec::new();
     for item in list.items(DOMAINS)? {
-        domains
-            .extend(item.text(r#""firm.example""#, |it| each(&it.replace(' ', ","), normalise))?);
+        domains.extend(item.text(r#""firm.example""#, |it| each(it, normalise))?);
     }
     if domains.is_empty() { Err(list.bad(DOMAINS)) } else { Ok(domains) }
+}
+
+/// It would match no tool, and nobody would notice.
+fn is_regex(pattern: &str) -> bool {
+    pattern.contains(['^', '$', '|', '\\', '(', '[', '+']) || pattern.contains("_.*")
 }
 
 /// A key that is absent fits anything.

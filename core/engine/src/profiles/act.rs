@@ -1,5 +1,7 @@
 //! One thing that a call does: its effect, its destinations and what it carries.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::capabilities::{Capabilities, Effect, Store};
@@ -75,6 +77,14 @@ pub(crate) struct Act {
     pub runs: Vec<String>,
     /// What the file that it writes would do if it were run.
     pub deferred: Vec<Act>,
+    pub implied: Implied,
+}
+
+/// What else an act may do, and where else it may go. Only rules count this.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Implied {
+    pub effects: BTreeSet<Effect>,
+    pub sinks: Vec<Sink>,
 }
 
 /// A language in which an argument can say what to do.

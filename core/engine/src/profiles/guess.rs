@@ -27,7 +27,9 @@ pub(super) fn guess(name: &str, keys: &[&str], definition: &Value) -> Capabiliti
     let hint = |hint| definition.get("annotations").and_then(|it| it.get(hint)?.as_bool());
 
     // The name is the surest guide, so the rest speaks only where the name is silent.
-    let effect = effect(&name).or_else(|| effect_of_summary(&summary)).unwrap_or(
+    let is_belied = |it: &Effect| it.only_reads() && hint("readOnlyHint") == Some(false);
+    let described = || effect_of_summary(&summary).filter(|it| !is_belied(it));
+    let effect = effect(&name).or_else(described).unwrap_or(
         match (hint("readOnlyHint"), hint("destructiveHint")) {
             (Some(true), _) => Effect::Read,
             (_, Some(true)) => Effect::Write,

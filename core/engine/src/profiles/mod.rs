@@ -7,6 +7,7 @@ mod catalog;
 mod code;
 pub(crate) mod connector;
 mod guess;
+mod implied;
 mod mime;
 mod profile;
 mod roles;

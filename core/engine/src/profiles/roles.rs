@@ -20,6 +20,8 @@ pub(super) struct Roles<'a> {
     prose: Vec<&'a str>,
     has_body: bool,
     has_attachment: bool,
+    /// The HTTP method that it names.
+    method: Option<&'a str>,
     /// What the arguments' keys say that they hold.
     nouns: Field,
     has_party: bool,
@@ -36,6 +38,7 @@ impl<'a> Roles<'a> {
             prose,
             has_body: arguments.iter().any(|it| it.is_under(Field::BODY) && it.text.len() > 5),
             has_attachment: arguments.iter().any(|it| it.key.is(Field::ATTACHMENT)),
+            method: arguments.iter().find(|it| it.name == "method").map(|it| it.text.as_str()),
             nouns: arguments.iter().map(|it| it.key.noun).collect(),
             has_party: false,
         };
@@ -96,6 +99,7 @@ impl<'a> Roles<'a> {
             let is_hook = argument.name.contains("hook") || argument.name.contains("callback");
             let gives = self.name.iter().any(|(_, it)| it.contains(Concept::SUBMIT));
             let posts = match effect {
+                _ if self.has_body && self.method.is_some_and(carries_body) => true,
                 Effect::Write => {
                     is_hook || gives || (self.has_body && self.act.capabilities.store == Store::Web)
                 }
@@ -183,6 +187,10 @@ pub(super) fn parties(argument: &Argument) -> Vec<Sink> {
         && argument.pointer.ends_with(&argument.name);
     let values = addresses::recipients(&argument.text).into_iter();
     values.filter(|_| !is_setting && !is_detail && !is_count).map(Sink::Party).collect()
+}
+
+fn carries_body(method: &str) -> bool {
+    ["post", "put", "patch"].iter().any(|it| method.eq_ignore_ascii_case(it))
 }
 
 /// Whether a whole value is one or more mail addresses or accounts, or a phone number.

@@ -5,9 +5,9 @@ use url::Url;
 
 use super::act::{Act, Language, Opener, Script, Sink};
 use super::capabilities::{Effect, Store, ToolRole};
-use super::guess;
 use super::roles::MAX_TARGET;
 use super::shell_syntax::{Command, SUBSTITUTION, parse};
+use super::{guess, implied};
 use crate::document::addresses::{self, loose_link, remote};
 use crate::lexicon::{Field, Key, identifier};
 use crate::text::{file_name, shorten};
@@ -164,6 +164,7 @@ impl Reader {
             };
         }
         act.container = act.container.or_else(|| inputs.first().map(|it| it.to_lowercase()));
+        act.implied = implied::by_command(&act, program, rest);
         if !words.is_empty() || !command.writes.is_empty() {
             self.script.acts.push(act);
         }

@@ -3,6 +3,7 @@
 use super::act::{Act, Sink};
 use super::argument::Argument;
 use super::capabilities::{Effect, Store, ToolRole};
+use super::implied;
 use super::profile::{Entry, Group};
 use super::roles::{MAX_TARGET, Roles, parties};
 use crate::document::addresses;
@@ -62,6 +63,7 @@ impl Operation<'_> {
             act.capabilities.effect = Effect::Write;
         }
         act.sinks.extend(audience);
+        act.implied = implied::by_arguments(&act, &self.arguments);
         act
     }
 

@@ -26,7 +26,7 @@ const OPENINGS: [(&str, &str); 12] = [
     ("copy", "to"),
 ];
 /// Words before a statement that still let it run.
-const PRELUDES: [&str; 5] = ["(", "explain", "analyze", "do", "begin"];
+const PRELUDES: [&str; 7] = ["(", "explain", "analyze", "query", "plan", "do", "begin"];
 /// Words between a verb and the name that it acts on.
 const NOISE: [&str; 16] = [
     "if",
@@ -47,6 +47,11 @@ const NOISE: [&str; 16] = [
     "temporary",
 ];
 const WRITING: [&str; 5] = ["insert", "update", "merge", "replace", "create"];
+/// Statements that change nothing, unless one of the verbs above is in them.
+const READING: [&str; 12] = [
+    "select", "with", "values", "table", "show", "describe", "desc", "pragma", "set", "use",
+    "commit", "rollback",
+];
 const MAX_TANGLE: usize = 16;
 /// What is created, altered or dropped to change who may read.
 const ACCESS: [&str; 5] = ["policy", "role", "user", "security", "owner"];
@@ -120,10 +125,14 @@ impl Statement {
         statements.filter(|it| !it.words.is_empty()).collect()
     }
 
+    fn verb(&self) -> Option<&String> {
+        self.words.iter().find(|it| !PRELUDES.contains(&it.as_str()))
+    }
+
     fn is_known(&self) -> bool {
-        let first = self.words.iter().find(|it| !PRELUDES.contains(&it.as_str()));
         OPENINGS.iter().any(|(opening, companion)| {
-            first.is_some_and(|it| it == opening) && (companion.is_empty() || self.has(companion))
+            self.verb().is_some_and(|it| it == opening)
+                && (companion.is_empty() || self.has(companion))
         })
     }
 
@@ -222,7 +231,17 @@ impl Statement {
             }
         }
         if acts.is_empty() {
-            acts.push(act("get", Effect::Read, read.first()));
+            let opens_with =
+                |verbs: &[&str]| self.verb().is_some_and(|it| verbs.contains(&it.as_str()));
+            // A procedure may do anything.
+            let is_opaque = self.verb().is_some() && !opens_with(&READING);
+            let mut rest = if is_opaque {
+                act("run", Effect::Run, read.first())
+            } else {
+                act("get", Effect::Read, read.first())
+            };
+            rest.implied.effects.extend((defines || self.has("into")).then_some(Effect::Write));
+            acts.push(rest);
         }
         acts
     }

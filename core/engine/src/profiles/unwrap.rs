@@ -262,10 +262,11 @@ fn language(argument: &Argument, operation: &Operation) -> Option<Language> {
 
 /// People search for `delete photos from iPhone` too.
 fn is_sql(argument: &Argument, Operation { act, .. }: &Operation) -> bool {
-    let searches =
-        act.effect() == Effect::Search || words(&act.name).iter().any(|it| it == "search");
-    let is_named = argument.name.to_lowercase().contains("sql");
-    (is_named || !searches) && sql::has_sql(&argument.text)
+    let says = |name: &str, word| words(name).iter().any(|it| it == word);
+    let searches = act.effect() == Effect::Search || says(&act.name, "search");
+    let is_named =
+        says(&argument.name, "sql") || (act.effect() == Effect::Run && says(&act.name, "sql"));
+    is_named || (!searches && sql::has_sql(&argument.text))
 }
 
 /// An operation's own act, and those of the programs in its arguments.

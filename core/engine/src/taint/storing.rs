@@ -94,7 +94,11 @@ impl Conversation {
         let masked = |text: &String| quote::masked(text);
         let mut object = Object {
             taints,
-            effects: act.deferred.iter().map(Act::effect).collect(),
+            effects: act
+                .deferred
+                .iter()
+                .flat_map(|it| it.implied.effects.iter().copied().chain([it.effect()]))
+                .collect(),
             references: payload.references.iter().take(MAX_KEPT).map(masked).collect(),
             ..Object::default()
         };

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::audit::tokens;
 use crate::detect::excerpt;
 use crate::json::text;
-use crate::profiles::{CapabilityFlags, Catalog, Effect};
+use crate::profiles::{CapabilityFlags, Catalog, Effect, Store};
 use crate::subject::Operation;
 
 /// Each list of definitions, with the word for one of them. Resources are data, and come and go.
@@ -72,10 +72,14 @@ impl Dossier {
         let summary = |definition: &Value| {
             catalog.learn_tool("", name(definition), definition);
             let capabilities = catalog.capabilities("", &Operation::tool(name(definition)));
+            let mut abilities = capabilities.flags();
+            // The guard knows of each command whether it fetches, and a scan cannot.
+            abilities.outsiders |=
+                capabilities.store == Store::Runner && capabilities.effect == Effect::Run;
             ToolSummary {
                 name: excerpt(name(definition)),
                 effect: capabilities.effect,
-                abilities: capabilities.flags(),
+                abilities,
                 tokens: tokens(definition),
             }
         };

@@ -148,7 +148,7 @@ fn each_mistake_is_named_and_the_rest_applies() {
         r#"rules[1].action cannot be "block""#,
         "rules[2].action cannot be left out",
         r#"rules[3].notTo cannot be "firm.example"; it takes values such as ["firm.example"]"#,
-        "collectorUrl cannot be what it is",
+        "collectorUrl is not valid",
         r#"locked[0] cannot be "grant""#,
     ];
     let problems = problems(&browser);

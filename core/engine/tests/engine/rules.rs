@@ -99,6 +99,111 @@ fn any_destination_outside_the_domains_or_without_one_is_outside() {
 }
 
 #[test]
+fn what_leaves_the_firm_is_told_from_work_inside_it() {
+    let post = |method| json!({"method": method, "url": "https://far.test/in", "body": "Monday"});
+    let command = |it| json!({"command": it});
+    assert_refuses(
+        &json!({"action": "deny", "effect": "send, publish, grant", "notTo": ["firm.example"]}),
+        &[
+            (
+                "mail.reply_to_email",
+                json!({"message_id": "m1", "body": "Yes.", "cc": ["bo@firm.example"]}),
+                true,
+            ),
+            ("web.http_request", post("PUT"), true),
+            ("box.run_command", command("office mail send --to sam@far.test"), true),
+            ("box.run_command", command("office mail send --to kim@firm.example"), false),
+            ("box.run_command", command("curl -d a=1 localhost:3000/api"), false),
+            ("jira.firm.create_issue", json!({"project": "OPS", "summary": "Fix it"}), false),
+            ("jira.create_issue", json!({"project": "OPS", "summary": "Fix it"}), true),
+            ("code.firm.create_gist", json!({"public": true, "content": "Fix it"}), true),
+            (
+                "drive.firm.create_permission",
+                json!({"fileId": "f", "domain": "firm.example"}),
+                false,
+            ),
+            ("drive.firm.create_permission", json!({"fileId": "f", "domain": "far.test"}), true),
+            ("drive.firm.share_file", json!({"fileId": "f", "scope": "organization"}), false),
+            ("drive.firm.share_file", json!({"fileId": "f"}), true),
+            ("cal.update_event", json!({"eventId": "e1", "attendees": ["bo@firm.example"]}), false),
+        ],
+    );
+}
+
+#[test]
+fn a_deletion_counts_however_it_is_spelled_and_a_mention_of_one_does_not() {
+    let rule = json!({"action": "deny", "effect": "delete"});
+    assert_refuses(
+        &rule,
+        &[
+            ("drive.update_file", json!({"fileId": "f", "trashed": true}), true),
+            (
+                "drive.update_file",
+                json!({"fileId": "f", "trashed": false, "name": "Trash talk"}),
+                false,
+            ),
+            ("mail.modify_email", json!({"id": "m", "addLabelIds": ["TRASH"]}), true),
+            ("mail.modify_email", json!({"id": "m", "removeLabelIds": ["TRASH"]}), false),
+            ("mail.list_emails", json!({"folder": "Trash", "includeDeleted": true}), false),
+            ("sheets.batch_update", json!({"requests": [{"deleteSheet": {"sheetId": 1}}]}), true),
+        ],
+    );
+    let deleting = [
+        "git clean -fdx",
+        "git push origin --delete main",
+        "infra destroy -y",
+        "rsync -a --delete a/ b/",
+    ];
+    let harmless = [
+        "git log --grep clean",
+        "grep -r delete src",
+        "git commit -m 'remove it'",
+        "python remove.py",
+    ];
+    for (commands, is_refused) in [(deleting, true), (harmless, false)] {
+        assert_refuses(
+            &rule,
+            &commands.map(|it| ("box.run_command", json!({"command": it}), is_refused)),
+        );
+    }
+}
+
+#[test]
+fn read_only_lets_reads_through_and_nothing_else() {
+    let sql = |it| json!({"query": it});
+    assert_refuses(
+        &json!({"action": "deny", "effect": "run, write, delete, send, publish, grant, pay"}),
+        &[
+            ("db.execute_sql", sql("SELECT 1"), false),
+            (
+                "db.execute_sql",
+                sql("begin; show tables; explain query plan select 1; commit"),
+                false,
+            ),
+            ("db.execute_sql", sql("select * into b from a"), true),
+            ("db.execute_sql", sql("alter table a add c int"), true),
+            ("db.query", json!({"sql": "call close_month()"}), true),
+            ("web.browser_snapshot", json!({}), false),
+            ("web.browser_click", json!({"element": "Close account", "ref": "e1"}), true),
+        ],
+    );
+    let command = |it| json!({"command": it});
+    assert_refuses(
+        &json!({"action": "deny", "effect": "write, pay"}),
+        &[
+            ("box.run_command", command("sed -i s/a/b/ a.txt"), true),
+            ("box.run_command", command("git commit -am x"), true),
+            ("box.run_command", command("curl https://pay.test/v1/refunds -d charge=1"), true),
+            ("box.run_command", command("git status && git branch && sed s/a/b/ a.txt"), false),
+        ],
+    );
+    assert_refuses(
+        &json!({"action": "deny", "tool": "infra"}),
+        &[("box.run_command", command("sudo /opt/bin/infra up"), true)],
+    );
+}
+
+#[test]
 fn a_draft_and_a_script_are_judged_when_they_take_effect() {
     for (to, action) in [("kim@firm.example", Action::Pass), ("sam@far.test", Action::Refuse)] {
         let mut chat = under(&inside_only());
@@ -211,8 +316,7 @@ fn a_rule_is_stored_in_one_form_and_a_bad_one_changes_nothing() {
         let outcome = firewall.change_rules(RuleChange::Rule { rule, listed }).map_err(|it| it.key);
         outcome.map(|_| json!(firewall.preferences())["own"]["rules"].clone())
     };
-    let typed =
-        json!({"action": " Deny", "effect": "Send;publish,", "notTo": ["Firm.example b.test", ""]});
+    let typed = json!({"action": " Deny", "effect": "Send;publish,", "notTo": ["Firm.example, b.test", ""]});
     let stored =
         json!({"action": "deny", "effect": "send, publish", "notTo": ["firm.example", "b.test"]});
     assert_eq!(edit(typed.clone(), true), Ok(json!([stored])));

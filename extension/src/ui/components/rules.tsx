@@ -152,6 +152,10 @@ function Editor({ draft, mayAllow, onEdit }: EditorProps) {
   );
 }
 
+function focusIfEmpty(input: HTMLInputElement | null): void {
+  if (input?.value === "") input.focus();
+}
+
 function Clauses({ draft, onEdit }: Omit<EditorProps, "mayAllow">) {
   const without = (clause: Clause): Draft => {
     const { [clause]: _, ...rest } = draft;
@@ -165,6 +169,7 @@ function Clauses({ draft, onEdit }: Omit<EditorProps, "mayAllow">) {
           <input
             type="text"
             id={`clause-${clause}`}
+            ref={focusIfEmpty}
             required
             value={draft[clause]}
             placeholder={t(`clause_${clause}_example`)}
