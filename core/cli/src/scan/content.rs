@@ -51,21 +51,24 @@ pub(super) fn is_result(value: &Value) -> bool {
             || value.as_object().is_some_and(|it| it.keys().all(|it| it == key || is_plumbing(it)));
         items.is_some_and(|it| it.iter().any(fits) || (it.is_empty() && is_bare()))
     };
-    list("tools", &|it| {
-        is_tool(it) || it.as_object().is_some_and(|it| it.len() == 1 && it.contains_key("name"))
-    }) || LISTS.iter().any(|(key, mark)| list(key, &|it| it.get(mark).is_some()))
+    let is_listed = |it: &Value| {
+        let is_bare = it.as_object().is_some_and(|it| it.len() == 1);
+        is_tool(it) || (it.get("name").is_some() && (is_bare || it.get("description").is_some()))
+    };
+    list("tools", &is_listed)
+        || LISTS.iter().any(|(key, mark)| list(key, &|it| it.get(mark).is_some()))
         || value.get("instructions").is_some_and(Value::is_string)
-        || ["serverInfo", "structuredContent", "supportedVersions", "inputRequests"]
+        || ["serverInfo", "structuredContent", "supportedVersions", "inputRequests", "completion"]
             .iter()
             .any(|it| value.get(it).is_some())
 }
 
-/// A result, a call, or a server's own request. An error and a request for a list say nothing.
+/// A result, a call, or a server's own request or notification. An error and a request for a list say nothing.
 pub(super) fn is_content(message: &Value) -> bool {
     let method = message.get("method").and_then(Value::as_str).unwrap_or_default();
     message.get("result").is_some_and(is_result)
-        || ["tools/call", "sampling/createMessage", "elicitation/create", "notifications/message"]
-            .contains(&method)
+        || ["tools/call", "sampling/createMessage", "elicitation/create"].contains(&method)
+        || method.starts_with("notifications/")
         || message.as_array().is_some_and(|batch| batch.iter().any(is_content))
 }
 
