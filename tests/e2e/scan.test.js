@@ -40,7 +40,8 @@ test("a server is listed and checked over each transport, and no tool is run", a
     assert.match(output, /^danger: directive\.\S+ in the tool add.*: 2 tools, about \d+ tokens/s);
     assert.equal(status, 1);
   }
-  assert.equal((await trifence(["scan", servers.url("mail")])).status, 0);
+  const env = { SSL_CERT_FILE: "/dev/null", SSL_CERT_DIR: "/nowhere" };
+  assert.equal((await trifence(["scan", servers.url("mail")], { env })).status, 0);
   assert.match((await trifence(["scan", servers.url("nothing")])).output, /no MCP server.*404/);
   assert.deepEqual(servers.calls, []);
 });

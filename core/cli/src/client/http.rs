@@ -10,13 +10,14 @@ use futures::stream::BoxStream;
 use futures::{StreamExt, TryStreamExt};
 use jiff::Timestamp;
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, RETRY_AFTER};
-use reqwest::{Method, RequestBuilder, Response, StatusCode, redirect};
+use reqwest::{Certificate, Method, RequestBuilder, Response, StatusCode, redirect};
 use rmcp::model::{ClientJsonRpcMessage, ErrorCode, JsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::streamable_http_client::{
     SseError, StreamableHttpClient, StreamableHttpError, StreamableHttpPostResponse as Posted,
 };
 use serde_json::Value;
 use sse_stream::{Sse, SseStream};
+use webpki_root_certs::TLS_SERVER_ROOT_CERTS;
 
 use super::retry::{self, MAX_PAUSE, MAX_RETRIES};
 use super::tap::{MAX_BYTES, Tap};
@@ -41,6 +42,9 @@ impl Http {
     /// a second cache in a test.
     pub(super) fn new(headers: HeaderMap, repeats_id: bool, tap: Tap) -> Result<Self, String> {
         let builder = reqwest::Client::builder().no_proxy().redirect(redirect::Policy::none());
+        // A bare container has no roots of its own.
+        let roots = TLS_SERVER_ROOT_CERTS.iter().filter_map(|it| Certificate::from_der(it).ok());
+        let builder = builder.tls_certs_merge(roots);
         let agent = concat!("trifence/", env!("CARGO_PKG_VERSION"));
         let client = builder.user_agent(agent).default_headers(headers).build();
         Ok(Self { client: client.map_err(root_cause)?, tap, repeats_id })

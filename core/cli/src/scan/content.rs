@@ -1,6 +1,7 @@
 //! Tells what a server has said from other JSON, which may use the same few words for its keys.
 
 use serde_json::Value;
+use trifence_engine::{MCP, Sender};
 
 const SCHEMAS: [&str; 3] = ["inputSchema", "input_schema", "parameters"];
 const TOOL_KEYS: [&str; 8] =
@@ -63,12 +64,13 @@ pub(super) fn is_result(value: &Value) -> bool {
             .any(|it| value.get(it).is_some())
 }
 
-/// A result, a call, or a server's own request or notification. An error and a request for a list say nothing.
+/// A result, a call, or a server's own request or notification. An error and a request for a list
+/// say nothing.
 pub(super) fn is_content(message: &Value) -> bool {
     let method = message.get("method").and_then(Value::as_str).unwrap_or_default();
     message.get("result").is_some_and(is_result)
         || ["tools/call", "sampling/createMessage", "elicitation/create"].contains(&method)
-        || method.starts_with("notifications/")
+        || (method.starts_with("notifications/") && MCP.sender(method) == Sender::Server)
         || message.as_array().is_some_and(|batch| batch.iter().any(is_content))
 }
 

@@ -1,25 +1,14 @@
-// The rules as sentences, and an editor that tries a new one on the log before it is added.
+// The rules as sentences, and an editor for a new one.
 
-import { useEffect, useState } from "preact/hooks";
-import type {
-  CallRule,
-  LogEntry,
-  Preferences,
-  RuleAction,
-  RuleChange,
-} from "../../generated/types.ts";
-import { trimLog } from "../../shared/log.ts";
+import { useMemo, useState } from "preact/hooks";
+import type { CallRule, Preferences, RuleAction, RuleChange } from "../../generated/types.ts";
 import { request } from "../background.ts";
 import { CLAUSES, EFFECTS, sentence } from "../sentence.ts";
-import { learnLabels, number, t } from "../text.ts";
-import { Entry, useFirst } from "./controls.tsx";
-import { Foreign, Name } from "./quoted.tsx";
-import { StepView } from "./step.tsx";
+import { t } from "../text.ts";
+import { Entry } from "./controls.tsx";
+import { Trial } from "./rule-trial.tsx";
 
 const ACTIONS: RuleAction[] = ["deny", "ask", "allow"];
-const FIRST_MATCHES = 3;
-/** In milliseconds: a pause in typing. */
-const PREVIEW_DELAY = 200;
 
 type Clause = (typeof CLAUSES)[number];
 /** A rule as it stands in the form. A clause that is there must be filled in. */
@@ -96,11 +85,12 @@ interface EditorProps {
 }
 
 function Editor({ draft, mayAllow, onEdit }: EditorProps) {
-  const trial = useTrial(draft);
+  const rule = useMemo(() => ruleOf(draft), [draft]);
+  const isFilledIn = CLAUSES.every((it) => draft[it]?.trim() !== "");
   const add = (event: Event) => {
     event.preventDefault();
     // The trial says what is wrong with a rule that is refused.
-    change({ type: "rule", rule: ruleOf(draft), listed: true }).then(
+    change({ type: "rule", rule, listed: true }).then(
       () => onEdit(undefined),
       () => {},
     );
@@ -141,7 +131,7 @@ function Editor({ draft, mayAllow, onEdit }: EditorProps) {
         ))}
       </div>
       <Clauses draft={draft} onEdit={onEdit} />
-      <div role="status">{trial && <Trial {...trial} />}</div>
+      <div role="status">{isFilledIn && <Trial rule={rule} />}</div>
       <div class="actions">
         <button type="submit">{t("rules_add")}</button>
         <button type="button" class="link" onClick={() => onEdit(undefined)}>
@@ -197,70 +187,6 @@ function Clauses({ draft, onEdit }: Omit<EditorProps, "mayAllow">) {
           </button>
         ))}
       </div>
-    </>
-  );
-}
-
-type Outcome = { rule: CallRule; matches: LogEntry[]; calls: number } | { refusal: string };
-
-/** What the log says of a draft, once each of its clauses is filled in. */
-function useTrial(draft: Draft): Outcome | undefined {
-  const [outcome, setOutcome] = useState<Outcome>();
-  useEffect(() => {
-    if (CLAUSES.some((it) => draft[it]?.trim() === "")) return setOutcome(undefined);
-    let isCurrent = true;
-    const timer = setTimeout(async () => {
-      const latest = await tryOnLog(ruleOf(draft)).catch((error: Error) => ({
-        refusal: error.message,
-      }));
-      if (isCurrent) setOutcome(latest);
-    }, PREVIEW_DELAY);
-    return () => {
-      isCurrent = false;
-      clearTimeout(timer);
-    };
-  }, [draft]);
-  return outcome;
-}
-
-async function tryOnLog(written: CallRule): Promise<Outcome> {
-  await request("waitingEntries", {});
-  const calls = (await trimLog()).filter(({ subject }) => subject.type === "call");
-  const log = calls.map((entry) => ({ ...entry, lines: [], changes: [] }));
-  const { rule, matches: ids } = await request("previewRule", { rule: written, log });
-  const matched = new Set(ids);
-  const matches = calls.filter(({ id }) => matched.has(id));
-  learnLabels(await request("labels", { servers: [...new Set(matches.map((it) => it.server))] }));
-  return { rule, matches, calls: calls.length };
-}
-
-function Trial(outcome: Outcome) {
-  const [first, more] = useFirst("matches" in outcome ? outcome.matches : [], FIRST_MATCHES);
-  if ("refusal" in outcome)
-    return (
-      <p class="caveat" id="refusal">
-        <Foreign text={outcome.refusal} />
-      </p>
-    );
-  const { rule, matches, calls } = outcome;
-  return (
-    <>
-      <p class="story" id="sentence">
-        <Name text={sentence(rule)} />
-      </p>
-      {rule.action === "allow" && <p class="caveat">{t("rules_allow_detail")}</p>}
-      <p class="muted" id="matches">
-        {calls === 0
-          ? t("rules_no_calls")
-          : t("rules_matches", number(matches.length), number(calls))}{" "}
-        {calls > 0 && (rule.to || rule.notTo) && t("rules_matches_domains")}
-      </p>
-      <ol class="steps">
-        {first.map((entry) => (
-          <StepView key={entry.id} step={entry} words={[]} />
-        ))}
-      </ol>
-      {more}
     </>
   );
 }
