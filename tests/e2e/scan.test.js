@@ -190,6 +190,15 @@ test("a file without MCP content exits 2, and says what it seems to be", async (
     [json({ resources: [{ type: "bucket" }], content: "A page." }), /some other kind/],
     [json({ user: "kim" }), /a recording without/],
     ["[]", /an empty list/],
+    [
+      har([
+        "https://a.example/mcp",
+        { ...error, error: undefined, method: "tools/list" },
+        "application/json",
+        json(error),
+      ]),
+      /no server answered/,
+    ],
   ];
   for (const [file, what] of files) {
     const { status, output } = await scan(file);

@@ -41,6 +41,7 @@ test("the page and `scan` take the same requests for MCP", async () => {
     const entries = [{ request: { url, headers: named, postData: { text } } }];
     const scanned = await trifence(["scan", "-"], { input: JSON.stringify({ log: { entries } }) });
     const inPage = page.isMcp(text, url, () => page.isMcpEndpoint(url, new Headers(headers)));
-    assert.deepEqual([inPage, scanned.status !== 2], [expected, expected], text);
+    const inScan = !scanned.output.includes("no MCP or chat traffic");
+    assert.deepEqual([inPage, inScan], [expected, expected], text);
   }
 });

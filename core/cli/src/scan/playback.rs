@@ -29,7 +29,7 @@ struct Playlist {
     streams: Vec<ReplyStream>,
 }
 
-/// Says whether any server or host answered with more than an error.
+/// Says whether there is more in it than requests for lists, and errors.
 pub(super) fn scan(text: &str, scanned: &mut Scanned) -> Result<bool> {
     let entries = har::entries(text)?;
     let origin = entries.iter().find_map(|it| it.request.headers.by_name().remove("origin"));
@@ -38,8 +38,10 @@ pub(super) fn scan(text: &str, scanned: &mut Scanned) -> Result<bool> {
     if pieces.is_empty() {
         return Err("it holds no MCP or chat traffic that Trifence knows".into());
     }
-    let has_content =
-        pieces.iter().any(|it| it.traffic.client.is_some() || it.text.contains(r#""result""#));
+    let has_content = pieces.iter().any(|it| {
+        it.traffic.client.is_some()
+            || [r#""result""#, r#""tools/call""#].iter().any(|key| it.text.contains(key))
+    });
     for Piece { at, traffic, text } in pieces {
         scanned.messages += usize::from(traffic.form != TrafficKind::HostEnd);
         for report in replay.traffic(&site, &traffic, &text, at) {
