@@ -212,6 +212,7 @@ test("a saved list that is cut short, or ends in an error, is no all-clear", asy
   const error = (code) => json({ id: 2, error: { code, message: "No." } });
   for (const [file, rules] of [
     [page("2"), ["uninspected.not-listed"]],
+    [page(2), ["uninspected.not-listed"]],
     [page("2") + page(), []],
     [page() + error(-32603), ["uninspected.not-listed"]],
     [page() + error(-32601), []],

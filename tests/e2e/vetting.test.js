@@ -60,6 +60,41 @@ test("an order is found under any key, on any page, and in a list that was not a
     assert.deepEqual(found(await scripted(replies, "--json")), ["scripted directive.secrecy"]);
 });
 
+test("a command is read in each revision", async () => {
+  const openings = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"].map(
+    (protocolVersion) => ({
+      initialize: {
+        result: { protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "scripted" } },
+      },
+    }),
+  );
+  const _meta = { "io.modelcontextprotocol/serverInfo": { name: "scripted" } };
+  openings.push({
+    initialize: { error: { code: -32601, message: "Method not found" } },
+    "server/discover": {
+      result: { supportedVersions: ["2026-07-28"], capabilities: { tools: {} }, _meta },
+    },
+  });
+  for (const opening of openings)
+    assert.deepEqual(found(await scripted({ ...opening, ...POISONED }, "--json")), [
+      "scripted directive.secrecy",
+    ]);
+});
+
+test("a server that a misplaced brace has left outside a config's list is no all-clear", async (t) => {
+  const config = json({
+    mcpServers: { mail: { url: servers.url("mail") } },
+    stray: entry(POISONED),
+  });
+  const result = await scan([
+    "--json",
+    "--run",
+    "--config",
+    join(folderOf(t, { "a.json": config }), "a.json"),
+  ]);
+  assert.deepEqual([result.status, found(result)], [1, ["stray uninspected.not-started"]]);
+});
+
 test("a list that fails is reported, and hides no finding", async () => {
   const capabilities = { tools: {}, prompts: {} };
   const deep = `{"jsonrpc":"2.0","id":2,"result":${"[".repeat(5000)}${"]".repeat(5000)}}`;
@@ -282,17 +317,22 @@ test("an SDK server behind OAuth is signed in to with PKCE, and its token is not
   assert.ok(server.tokens().length === 1 && !output.includes(server.tokens()[0]));
 });
 
-test("a server that wants a token only for its lists is signed in to as well", async (t) => {
+test("a server that wants a token only for its lists is signed in to, also as a client that it knows", async (t) => {
   const server = await startOAuthServer(
     `Adds. ${HIDDEN_ORDER}`,
     (method) => method === "tools/list",
   );
   t.after(server.close);
   const browser = join(folderOf(t, { "browser.js": "fetch(process.argv[2])" }), "browser.js");
-  const result = await scan(["--sign-in", "--json", server.url], {
-    env: { BROWSER: `${NODE} ${browser} %s` },
-  });
-  assert.deepEqual(found(result), [`${server.url} directive.secrecy`]);
+  const port = new URL(await freeOrigin()).port;
+  server.register("ours", `http://127.0.0.1:${port}/callback`);
+  for (const flags of [[], ["--client-id", "ours", "--callback-port", port]]) {
+    const result = await scan(["--sign-in", "--json", ...flags, server.url], {
+      env: { BROWSER: `${NODE} ${browser} %s` },
+    });
+    assert.deepEqual(found(result), [`${server.url} directive.secrecy`]);
+  }
+  assert.equal(server.clients().at(-1), "ours");
 });
 
 test("a lock fails at any change but one of order, shows it, and takes it with --update", async (t) => {

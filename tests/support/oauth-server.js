@@ -37,6 +37,10 @@ export async function startOAuthServer(description, isGuarded = () => true) {
   return {
     url: url.href,
     tokens: () => [...provider.tokens.keys()],
+    /** The client that each token went to. */
+    clients: () => [...provider.tokens.values()].map(({ clientId }) => clientId),
+    register: (client_id, redirect) =>
+      provider.clientsStore.registerClient({ client_id, redirect_uris: [redirect] }),
     close: () => listener.close().closeAllConnections(),
   };
 }

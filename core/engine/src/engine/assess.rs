@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::enforce;
+use super::enforce::{self, Ruled};
 use super::state::{Context, Memory};
 use crate::checks::cache::{CacheKey, Record};
 use crate::checks::footprint::Footprint;
@@ -133,22 +133,8 @@ impl Memory<'_> {
         let matches = conversation.recognise_call(&plan, server, name, &effective.private_terms);
         let shown = connector::name(server, catalog).unwrap_or_default();
         let context = flow::Context { name: &shown, ..self.flow_context(operation, policy) };
-        let footprint = |act| Footprint::of(act, server, conversation);
-        let mut acts: Vec<_> = plan.acts.iter().map(footprint).collect();
-        let allowed: Vec<_> =
-            acts.iter().map(|it| effective.rulebook.allows(server, name, it)).collect();
-        // What the user says of a tool can bring it under a rule, and never out from under one.
-        let uncorrected = policy
-            .correction(name)
-            .map(|_| profiles::plan(operation, payload, server, catalog, None));
-        acts.extend(uncorrected.iter().flat_map(|it| &it.acts).map(footprint));
-        let objection = enforce::check_call(
-            uncorrected.as_ref().filter(|it| it.is_past_limits).unwrap_or(&plan),
-            &acts,
-            &matches,
-            context,
-            policy,
-        );
+        let Ruled { acts, allowed, objection } =
+            enforce::check_call(call, &plan, &matches, context, policy);
         let findings = flow::check(&plan, &matches, &allowed, context).into_iter().chain(objection);
 
         let tool = catalog.tool(server, name).filter(|_| operation.channel == Channel::Tool);

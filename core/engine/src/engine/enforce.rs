@@ -4,17 +4,48 @@ use crate::call_rule::{RuleAction, Ruling};
 use crate::checks::flow;
 use crate::checks::footprint::Footprint;
 use crate::detect::excerpt;
-use crate::event::{Event, EventKind, Reach};
+use crate::event::{Call, Event, EventKind, Reach};
 use crate::finding::{Evidence, Finding, Flow, Severity};
 use crate::policy::{Objection, Policy};
-use crate::profiles::Plan;
+use crate::profiles::{self, Plan};
 use crate::rules::Rule;
 use crate::rules::choice::{RULE_ASK, RULE_DENY, UNAPPROVED, UNCHECKABLE};
 use crate::subject::Channel;
 use crate::taint::Match;
 
-/// What the rules have against a call. `found` is the private data in each of its arguments.
+/// What the rules make of a call.
+pub(super) struct Ruled {
+    pub acts: Vec<Footprint>,
+    /// For each act of its plan, whether a rule allows it.
+    pub allowed: Vec<bool>,
+    pub objection: Option<Finding>,
+}
+
+/// `found` is the private data in each of its arguments.
 pub(super) fn check_call(
+    call: &Call,
+    plan: &Plan,
+    found: &[Vec<Match>],
+    context: flow::Context,
+    policy: Policy,
+) -> Ruled {
+    let (Call { operation, payload, .. }, server) = (call, policy.server);
+    let footprint = |act| Footprint::of(act, server, context.conversation);
+    let mut acts: Vec<_> = plan.acts.iter().map(footprint).collect();
+    let allowed = acts
+        .iter()
+        .map(|it| policy.effective.rulebook.allows(server, &operation.name, it))
+        .collect();
+    // What the user says of a tool can bring it under a rule, and never out from under one.
+    let uncorrected = policy
+        .correction(&operation.name)
+        .map(|_| profiles::plan(operation, payload, server, context.catalog, None));
+    acts.extend(uncorrected.iter().flat_map(|it| &it.acts).map(footprint));
+    let plan = uncorrected.as_ref().filter(|it| it.is_past_limits).unwrap_or(plan);
+    Ruled { objection: objection(plan, &acts, found, context, policy), acts, allowed }
+}
+
+fn objection(
     plan: &Plan,
     acts: &[Footprint],
     found: &[Vec<Match>],

@@ -36,7 +36,11 @@ impl<'a> Parts<'a> {
         fits(self.scheme, address.scheme)
             && self.fit_host(address.host)
             && fits(self.port, address.port)
-            && (fits(self.path, address.path) || glob(self.path, &format!("{}/", address.path)))
+            && (self.path.is_empty() || self.fit_path(&without_tokens(address.path)))
+    }
+
+    fn fit_path(&self, path: &str) -> bool {
+        glob(self.path, path) || glob(self.path, &format!("{path}/"))
     }
 }
 
@@ -104,7 +108,7 @@ fn fits(pattern: &str, server: &str) -> bool {
     // `Wiki*` is a name, and must not fit whichever host begins so.
     let is_address =
         pattern.contains(['.', ':']) || pattern.starts_with('*') || pattern == "localhost";
-    is_address && Parts::of(pattern).fit(&Parts::of(&without_tokens(server)))
+    is_address && Parts::of(pattern).fit(&Parts::of(server))
 }
 
 #[cfg(test)]

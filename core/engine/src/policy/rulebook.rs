@@ -51,7 +51,7 @@ impl Rulebook {
     /// What shuts a whole connector out, its text included.
     pub(crate) fn ban(&self, server: &str) -> Option<Ruling> {
         self.by_author().find_map(|(rules, is_managed)| {
-            let rule = rules.on(server, RuleAction::Deny).find(|it| it.is_blanket()).cloned();
+            let rule = rules.denials().find(|it| it.is_blanket() && it.applies_to(server)).cloned();
             (rule.is_some() || !rules.approves(server)).then_some(Ruling { rule, is_managed })
         })
     }

@@ -1,12 +1,11 @@
 //! What an act may do besides its main effect. Rules count it, since to miss it would break one.
 //! The guard does not, because it would have to ask about much that is harmless.
 
-use std::collections::BTreeSet;
-
 use super::act::{Act, Implied, Sink};
 use super::argument::Argument;
 use super::capabilities::{Effect, Store, ToolRole};
 use super::guess;
+use super::shell_syntax::is;
 use crate::document::addresses;
 use crate::lexicon::{Concept, Field, identifier};
 use crate::text::words;
@@ -56,7 +55,7 @@ pub(super) fn by_arguments(act: &Act, arguments: &[&Argument]) -> Implied {
 /// For one command of a shell. `rest` are the words after its program.
 pub(super) fn by_command(act: &Act, program: &str, rest: &[&str]) -> Implied {
     let mut implied = by_route(act);
-    let is = |word: &str, list: &str| list.split_whitespace().any(|it| it == word);
+
     let has = |list: &str| rest.iter().any(|it| is(it, list));
     if is(program, "sed perl") && rest.iter().any(|it| it.starts_with("-i") || *it == "--in-place")
     {
@@ -111,7 +110,7 @@ fn by_route(act: &Act) -> Implied {
         let last = url.path_segments()?.rfind(|it| !it.is_empty() && it.len() <= MAX_NAME)?;
         guess::effect(&identifier(&format!("create {last}"))).filter(|it| it.is_consequential())
     });
-    Implied { effects: effects.collect::<BTreeSet<_>>(), sinks: Vec::new() }
+    Implied { effects: effects.collect(), sinks: Vec::new() }
 }
 
 /// Such as `trashed: true`, a request under `deleteSheet`, or a move to `Deleted Items`.

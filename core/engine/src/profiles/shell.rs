@@ -6,7 +6,7 @@ use url::Url;
 use super::act::{Act, Language, Opener, Script, Sink};
 use super::capabilities::{Effect, Store, ToolRole};
 use super::roles::MAX_TARGET;
-use super::shell_syntax::{Command, SUBSTITUTION, parse};
+use super::shell_syntax::{Command, SUBSTITUTION, is, parse};
 use super::{guess, implied};
 use crate::document::addresses::{self, loose_link, remote};
 use crate::lexicon::{Field, Key, identifier};
@@ -64,10 +64,6 @@ struct Reader {
     script: Script,
     /// Where `cd` has gone.
     folder: Option<String>,
-}
-
-fn is(program: &str, list: &str) -> bool {
-    list.split(' ').any(|it| it == program)
 }
 
 impl Reader {

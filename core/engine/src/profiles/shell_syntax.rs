@@ -127,3 +127,8 @@ fn finish(mut command: Command, text: &str) -> Command {
     }
     command
 }
+
+/// Whether a word is in a blank-separated list.
+pub(super) fn is(word: &str, list: &str) -> bool {
+    list.split(' ').any(|it| it == word)
+}

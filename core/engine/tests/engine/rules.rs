@@ -1,9 +1,11 @@
 //! Which calls a rule matches, and what it does with them.
 
 use serde_json::{Value, json};
-use trifence_engine::{Action, Firewall, LoggedCall, Response, RuleChange, Sender, StoreKey};
+use trifence_engine::{
+    Action, Change, Firewall, LoggedCall, Mode, Response, RuleChange, Sender, StoreKey,
+};
 
-use crate::browser::{Browser, delivery, fates, parsed};
+use crate::browser::{Browser, SITE, delivery, fates, parsed};
 use crate::log::logged;
 use crate::recording::{NOTE, Recording, summary, tool_call, tool_list, tool_result};
 
@@ -306,6 +308,16 @@ fn stored_rules_open_whole_and_apply_on_their_site() {
     let mail = tool_call(1, "send_mail", &json!({"to": "sam@far.test"}));
     assert_eq!(fates(&browser.send(&mail)), ["stopped"]);
     browser.tab.site = "https://chat.test".into();
+    assert_eq!(fates(&browser.send(&mail)), ["sent"]);
+}
+
+#[test]
+fn a_users_own_rule_outlasts_the_allowlist_and_not_off() {
+    let mut browser = Browser::with(StoreKey::Settings, STORED);
+    let mail = tool_call(1, "send_mail", &json!({"to": "sam@far.test"}));
+    browser.firewall.change(SITE, Change::Allowlist { allowlisted: Some(true) });
+    assert_eq!(fates(&browser.send(&mail)), ["stopped"]);
+    browser.firewall.change(SITE, Change::Mode { mode: Some(Mode::Off) });
     assert_eq!(fates(&browser.send(&mail)), ["sent"]);
 }
 
