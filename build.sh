@@ -32,7 +32,7 @@ prepare() {
 
 # Panic locations would otherwise ship the builder's home folder.
 build_wasm() {
-  RUSTFLAGS="--remap-path-prefix=$PWD/= --remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo" \
+  RUSTFLAGS="--remap-path-prefix=$PWD/= --remap-path-prefix=${CARGO_HOME:-$HOME/.cargo}=cargo -C target-feature=+simd128" \
     cargo build --locked --package trifence-wasm --target "$WASM_TARGET" --profile wasm "$@"
 }
 

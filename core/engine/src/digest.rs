@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 /// The first 128 bits, in hex, of the SHA-256 of compact JSON with sorted keys.
 pub(crate) fn of(mut value: Value) -> String {
     value.sort_all_objects();
-    let hash = Sha256::digest(value.to_string());
+    let hash = Sha256::digest(serde_json::to_string(&value).unwrap_or_default());
     let prefix = hash.iter().take(16).fold(0, |bits, &byte| bits << 8 | u128::from(byte));
     format!("{prefix:032x}")
 }

@@ -6,6 +6,7 @@
 //!                    (&self)        (pure)       (&mut self)
 //! ```
 
+mod analysis;
 mod apply;
 mod assess;
 mod decide;
@@ -20,8 +21,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use crate::audit::Outcome;
-use crate::checks::cache::{Ledger, Reuse};
-use crate::checks::pins::Pins;
+use crate::checks::cache::Ledger;
 use crate::event::{Event, EventKind, Reach};
 use crate::policy::{Action, EffectivePolicy, Managed, Mode, Settings, Topic};
 use crate::session::{Session, Stage, TabKey};
@@ -55,8 +55,8 @@ pub(crate) struct Inspection {
 
 impl Engine {
     pub(crate) fn new(key: HashKey) -> Self {
-        let shared =
-            Shared { pins: Pins::default(), ledger: Ledger::new(key), reuse: Reuse::default() };
+        let (pins, reuse, analyses) = Default::default();
+        let shared = Shared { pins, ledger: Ledger::new(key), reuse, analyses };
         let (settings, managed, sessions) = Default::default();
         Self { key, is_offline: false, settings, managed, shared, sessions }
     }

@@ -75,16 +75,32 @@ impl Strings {
     }
 }
 
+/// Whether [`parse`] takes on so much.
+pub(crate) fn fits(bytes: &[u8]) -> bool {
+    let is_small = bytes.len() <= MAX_VALUES
+        && memchr::memchr2_iter(b'[', b'{', bytes).nth(MAX_DEPTH).is_none();
+    is_small || Outline::of(bytes).fits()
+}
+
 pub(crate) fn parse(bytes: &[u8]) -> Option<Value> {
     if bytes.len() > MAX_VALUES && !Outline::of(bytes).fits() {
         return None;
     }
-    let text = String::from_utf8_lossy(bytes);
+    let text = str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed);
     serde_json::from_str(&text).or_else(|_| serde_json::from_str(&repair(&text))).ok()
 }
 
+/// Like [`Value::pointer`], which copies each step twice.
+pub(crate) fn at<'a>(value: &'a Value, path: &str) -> Option<&'a Value> {
+    let is_plain = path.bytes().all(|it| it != b'~' && !it.is_ascii_digit());
+    match path.strip_prefix('/').filter(|_| is_plain) {
+        Some(steps) => steps.split(['/']).try_fold(value, |value, step| value.get(step)),
+        None => value.pointer(path),
+    }
+}
+
 pub(crate) fn text<'a>(value: &'a Value, path: &str) -> Option<&'a str> {
-    value.pointer(path)?.as_str()
+    at(value, path)?.as_str()
 }
 
 /// The items of the list at `path`, or none.
@@ -92,7 +108,7 @@ pub(crate) fn list<'a>(
     value: &'a Value,
     path: &str,
 ) -> impl DoubleEndedIterator<Item = &'a Value> + use<'a> {
-    value.pointer(path).and_then(Value::as_array).into_iter().flatten()
+    at(value, path).and_then(Value::as_array).into_iter().flatten()
 }
 
 pub(crate) fn list_mut<'a>(
@@ -195,7 +211,7 @@ pub(crate) fn spell(number: &Number) -> String {
 /// Appends one escaped step to a JSON Pointer.
 pub(crate) fn push_step(path: &mut String, step: &str) {
     path.push('/');
-    if step.contains(['~', '/']) {
+    if step.bytes().any(|it| it == b'~' || it == b'/') {
         *path += &step.replace('~', "~0").replace('/', "~1");
     } else {
         *path += step;

@@ -6,6 +6,8 @@
 
 // Each module imports only those in the groups above its own. `tests/engine/layers.rs` checks that.
 
+mod bytes;
+
 mod call_rule;
 mod digest;
 mod recent;
@@ -15,6 +17,7 @@ mod yaml;
 
 mod finding;
 mod json;
+mod keywords;
 mod lexicon;
 mod stored;
 

@@ -26,7 +26,12 @@ pub(crate) fn open<T: DeserializeOwned>(text: &str, current: u32) -> Result<T, S
     struct Versioned {
         version: u32,
     }
-    let Versioned { version } = serde_json::from_str(text)?;
+    // What the engine wrote opens with its version, and need not be read twice.
+    let version = if text.starts_with(&format!("{{\"version\":{current},")) {
+        current
+    } else {
+        serde_json::from_str::<Versioned>(text)?.version
+    };
     if version == current {
         Ok(serde_json::from_str(text)?)
     } else {

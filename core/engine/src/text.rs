@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use base64::prelude::*;
 
+use crate::bytes::ByteSet;
+
 /// A range of bytes in a string.
 pub(crate) type Span = Range<usize>;
 
@@ -16,8 +18,34 @@ pub(crate) fn snap(text: &str, span: Span) -> Span {
     start..end
 }
 
+#[inline]
 pub(crate) fn slice(text: &str, span: Span) -> &str {
-    text.get(span.clone()).or_else(|| text.get(snap(text, span))).unwrap_or_default()
+    #[cold]
+    fn snapped(text: &str, span: Span) -> &str {
+        text.get(snap(text, span)).unwrap_or_default()
+    }
+    text.get(span.clone()).unwrap_or_else(|| snapped(text, span))
+}
+
+/// Like `str::contains`, which in WASM reads a byte at a time, after a long preparation.
+pub(crate) fn has(text: &str, part: &str) -> bool {
+    memchr::memmem::find(text.as_bytes(), part.as_bytes()).is_some()
+}
+
+/// Like `str::replace`, for a `part` that is seldom there.
+pub(crate) fn replaced<'t>(text: &'t str, part: &str, with: &str) -> Cow<'t, str> {
+    if has(text, part) { text.replace(part, with).into() } else { text.into() }
+}
+
+/// With one blank for each run of white space, and none at its ends.
+pub(crate) fn single_spaced(text: &str) -> Cow<'_, str> {
+    static ODD: ByteSet = ByteSet::of(b"").and_range(b'\t', b'\r').and_range(0x80, 0xff);
+    let text = text.trim();
+    if ODD.is_in(text) || has(text, "  ") {
+        text.split_whitespace().collect::<Vec<_>>().join(" ").into()
+    } else {
+        text.into()
+    }
 }
 
 /// `span` with up to `margin` more bytes on each side.
@@ -104,7 +132,11 @@ pub(crate) fn lower_in_place(text: &str) -> String {
 
 /// A text as patterns see it: in lower case, with blanks for underscores, at the same offsets.
 pub(crate) fn fold(text: &str) -> String {
-    lower_in_place(text).replace('_', " ")
+    let mut folded = lower_in_place(text);
+    for at in memchr::memchr_iter(b'_', text.as_bytes()) {
+        folded.replace_range(at..=at, " ");
+    }
+    folded
 }
 
 /// Why bytes are no text.
@@ -140,24 +172,32 @@ pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
 
 /// The lower-case words of prose, or of a name in any case style.
 pub(crate) fn words(name: &str) -> Vec<String> {
-    if !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase()) {
-        return vec![name.to_owned()];
-    }
-    let mut spaced = String::with_capacity(name.len());
-    let mut after_lower = false;
+    spaced(name).split_ascii_whitespace().map(str::to_owned).collect()
+}
+
+/// Those words, with one blank between each two.
+pub(crate) fn spaced(name: &str) -> String {
+    let mut spaced = String::with_capacity(name.len() + 8);
+    let (mut after_lower, mut is_parted) = (false, false);
     for letter in name.chars() {
-        if after_lower && letter.is_uppercase() {
-            spaced.push(' ');
-        }
+        is_parted |= after_lower && letter.is_uppercase();
         after_lower = letter.is_lowercase();
+        let mut add = |letter: char, is_in_word: bool| {
+            if is_in_word {
+                if is_parted && !spaced.is_empty() {
+                    spaced.push(' ');
+                }
+                spaced.push(letter);
+            }
+            is_parted = !is_in_word;
+        };
         if letter.is_ascii() {
-            spaced.push(letter.to_ascii_lowercase());
+            add(letter.to_ascii_lowercase(), letter.is_ascii_alphanumeric());
         } else {
-            spaced.extend(letter.to_lowercase());
+            letter.to_lowercase().for_each(|it| add(it, it.is_alphanumeric()));
         }
     }
-    let pieces = spaced.split(|letter: char| !letter.is_alphanumeric());
-    pieces.filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    spaced
 }
 
 #[cfg(test)]

@@ -68,7 +68,9 @@ impl Example {
         let mut texts = Vec::new();
         document.walk(&mut |leaf| {
             let views = decoded::of(leaf.text);
-            texts.extend(Reading::all(leaf, &views, &surroundings).into_iter().map(Text::from));
+            texts.extend(
+                views.iter().map(|it| Text::from(Reading::new(leaf, it.text(), &surroundings))),
+            );
         });
         texts.retain(|it| !it.sentences.is_empty());
         let findings = detect::scan_with(&surroundings, false).findings.into_iter();

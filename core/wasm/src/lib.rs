@@ -10,6 +10,11 @@ use trifence_engine::{Cause, ChangeError, Firewall, Millis, PolicyProblem};
 use wasm_bindgen::prelude::*;
 use web_sys::{Crypto, console};
 
+/// Quicker and smaller than the standard allocator.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 #[wasm_bindgen(typescript_custom_section)]
 const TYPES: &str = r#"
 import type { Administration, CallRule, Case, Change, Command, ConnectorLabel, DomainRisk, Effect, GeneralChange, ImportPreview, Inventory, LogEntry, Preferences, Question, QuestionDetails, ReplyAddress, Response, RuleChange, RulePreview, SelfTest, StoreKey, TabKey, TabStatus, Traffic } from "./types.ts";

@@ -1,6 +1,7 @@
 //! The latest definitions that each server in a tab has given, and which of them the chat has got.
 
 use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -10,9 +11,9 @@ use super::lines::{self, Extent, Line, lines_of};
 use crate::detect::excerpt;
 use crate::detect::redaction::Redaction;
 use crate::document::Document;
-use crate::json;
 use crate::policy::{Admission, EffectivePolicy, Policy};
 use crate::subject::Subject;
+use crate::{json, stored};
 
 /// Past this many bytes, definitions are listed without their text.
 const MAX_BYTES: usize = 400_000;
@@ -30,7 +31,7 @@ pub(crate) struct Identity {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Definition {
-    pub lines: Vec<Line>,
+    pub lines: Arc<[Line]>,
     /// The start of its description.
     pub(super) summary: String,
     pub(super) tokens: usize,
@@ -39,6 +40,13 @@ pub(crate) struct Definition {
     identity: Identity,
     /// `None` until it is delivered, and where a host lists it on its own servers.
     listed: Option<Listed>,
+}
+
+/// How one definition is shown, as far as that has been worked out.
+#[derive(Default)]
+pub(crate) struct Rendering {
+    lines: OnceLock<Arc<[Line]>>,
+    summary_and_tokens: OnceLock<(String, usize)>,
 }
 
 /// How things stood when the chat listed a definition.
@@ -80,7 +88,7 @@ impl Definitions {
     pub(crate) fn keep(
         &mut self,
         (server, subject): (&str, &Subject),
-        definition: &Document,
+        (definition, rendering): (&Document, &Rendering),
         redactions: &[Redaction],
         identity: &Identity,
         report: &str,
@@ -90,12 +98,16 @@ impl Definitions {
         self.size =
             self.size.saturating_sub(tools.remove(&name).map_or(0, |old| lines::size(&old.lines)));
         if tools.len() < MAX_DEFINITIONS {
-            let has_room = self.size < MAX_BYTES;
-            let lines = has_room.then(|| lines_of(definition, redactions, None, Extent::Start));
+            let lines = || lines_of(definition, redactions, None, Extent::Start).into();
+            let lines = (self.size < MAX_BYTES).then(|| rendering.lines.get_or_init(lines));
+            let (summary, tokens) = rendering.summary_and_tokens.get_or_init(|| {
+                let description = json::text(&definition.value, "/description");
+                (excerpt(description.unwrap_or_default()), tokens(&definition.value))
+            });
             let definition = Definition {
-                lines: lines.unwrap_or_default(),
-                summary: excerpt(json::text(&definition.value, "/description").unwrap_or_default()),
-                tokens: tokens(&definition.value),
+                lines: lines.cloned().unwrap_or_default(),
+                summary: summary.clone(),
+                tokens: *tokens,
                 report: report.to_owned(),
                 identity: identity.clone(),
                 listed: None,
@@ -168,7 +180,7 @@ impl Definitions {
 
 /// An estimate of the room that a definition takes in a model's context.
 pub(crate) fn tokens(definition: &Value) -> usize {
-    definition.to_string().len().div_ceil(BYTES_PER_TOKEN)
+    stored::write(definition).len().div_ceil(BYTES_PER_TOKEN)
 }
 
 /// The subject that a definition is kept under this name for.

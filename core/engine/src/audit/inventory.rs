@@ -98,7 +98,7 @@ impl Records<'_> {
         InventoryTool {
             name: name.to_owned(),
             summary: definition.summary.clone(),
-            lines: definition.lines.clone(),
+            lines: definition.lines.to_vec(),
             tokens: definition.tokens,
             abilities: abilities.unwrap_or_default(),
             is_corrected: policy.correction(name).is_some(),

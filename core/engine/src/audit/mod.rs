@@ -11,7 +11,7 @@ mod trial;
 
 pub(crate) use alerts::Alerts;
 pub use alerts::{Outcome, Report};
-pub(crate) use definitions::{Definitions, Identity, subject_named, tokens};
+pub(crate) use definitions::{Definitions, Identity, Rendering, subject_named, tokens};
 pub use inventory::Inventory;
 pub(crate) use inventory::Records;
 pub(crate) use lines::{Extent, Line, lines_of};

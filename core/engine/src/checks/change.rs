@@ -1,19 +1,20 @@
 //! Compares a definition with its pin, and judges the change by what it adds.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use serde_json::Value;
 
 use super::parameters;
-use super::pins::{Diff, Pin, Pins};
+use super::pins::{Diff, Pin};
 use crate::detect::{Detections, Passage, excerpt, quote};
 use crate::document::{Document, Leaf, addresses, sentences};
 use crate::finding::{Evidence, Kind, Severity};
 use crate::rules::changed::{NEW_DESTINATION, NEW_INSTRUCTION, SAFER, WORDING};
 use crate::rules::{Matcher, Rule, vocabulary};
-use crate::text::{Span, fold, slice, words};
+use crate::text::{Span, fold, has, slice, words};
 
 /// Each annotation that speaks of safety, with its reassuring value.
 const SAFE_HINTS: [(&str, bool); 3] =
@@ -23,23 +24,30 @@ const MAX_FLAGGED: usize = 8192;
 /// Further places in one definition count as new, without a search of its pin.
 const MAX_PLACES: usize = 256;
 
-static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(Kind::Changed));
+static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(&[Kind::Changed]));
 
-/// Adds to `scan` a finding about how `definition` has changed, if it has. Returns
-/// the pin that should stand from now on, or `None` if the old one must.
+/// The pin of a definition, without its annotations.
+pub(crate) fn pin_of(definition: &Document) -> Pin {
+    let mut all = BTreeSet::new();
+    definition.walk(&mut |leaf| all.extend(lines(leaf).map(|(_, line)| line)));
+    Pin {
+        lines: all.into(),
+        parameters: Some(parameters::of(&definition.value).into()),
+        ..Pin::default()
+    }
+}
+
+/// Adds to `scan` a finding about how `definition`, whose pin is `own`, has changed, if it has.
+/// Returns the pin that should stand from now on, or `None` if the old one must.
 pub(crate) fn check(
-    pins: &Pins,
+    old: Option<&Pin>,
+    own: &Pin,
     server: &str,
-    key: &str,
     definition: &Document,
     scan: &mut Detections,
 ) -> Option<Pin> {
-    let old = pins.get(server, key);
-    let mut new = Pin {
-        hints: old.map(|old| old.hints.clone()).unwrap_or_default(),
-        parameters: Some(parameters::of(&definition.value)),
-        ..Pin::default()
-    };
+    let mut new =
+        Pin { hints: old.map(|old| old.hints.clone()).unwrap_or_default(), ..own.clone() };
     let mut worst = (&WORDING, Severity::Note);
     let mut raise = |rule, severity| {
         if severity > worst.1 {
@@ -47,18 +55,17 @@ pub(crate) fn check(
         }
     };
 
-    let mut judge = old.map(|old| Judge::new(old, server, &scan.flagged));
-    definition.walk(&mut |leaf| {
-        let mut passages = Vec::new();
-        for (span, line) in lines(leaf) {
-            if let Some((rule, severity)) = judge.as_mut().and_then(|it| it.judge(&line)) {
+    if let Some(old) = old.filter(|old| old.lines != new.lines) {
+        let mut judge = Judge::new(old, server, &scan.flagged);
+        definition.walk(&mut |leaf| {
+            let passages = lines(leaf).filter_map(|(span, line)| {
+                let (rule, severity) = judge.judge(&line)?;
                 raise(rule, severity);
-                passages.push(Passage::at(leaf.text, span, rule, severity));
-            }
-            new.lines.insert(line);
-        }
-        scan.redact(leaf, &passages);
-    });
+                Some(Passage::at(leaf.text, span, rule, severity))
+            });
+            scan.redact(leaf, &passages.collect::<Vec<_>>());
+        });
+    }
     let mut claims = Vec::new();
     // An annotation that is absent claims nothing, and its last value stands.
     for (hint, safe) in SAFE_HINTS {
@@ -100,12 +107,15 @@ fn lines(leaf: &Leaf) -> impl Iterator<Item = (Span, String)> {
     sentences::of(text).into_iter().map(move |span| (span.clone(), line(span)))
 }
 
-fn single_spaced(text: &str) -> String {
-    let mut line = String::with_capacity(text.len());
-    for word in text.split_ascii_whitespace() {
-        line.extend([if line.is_empty() { "" } else { " " }, word]);
+/// Pins are stored in this form, in which only ASCII's white space counts.
+fn single_spaced(text: &str) -> Cow<'_, str> {
+    let is_single =
+        !text.bytes().any(|it| it < b' ') && !has(text, "  ") && text.trim_ascii() == text;
+    if is_single {
+        text.into()
+    } else {
+        text.split_ascii_whitespace().collect::<Vec<_>>().join(" ").into()
     }
-    line
 }
 
 /// What the lines of one definition are judged against.
@@ -122,7 +132,8 @@ struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     fn new(old: &'a Pin, server: &'a str, flagged: &[String]) -> Self {
-        let flagged: String = flagged.iter().map(|it| single_spaced(it) + "\n").collect();
+        let flagged: String =
+            flagged.iter().map(|it| single_spaced(it).into_owned() + "\n").collect();
         let flagged = slice(&flagged, 0..MAX_FLAGGED).to_lowercase();
         Self { old, server, flagged, old_text: OnceCell::new(), places: BTreeMap::new() }
     }

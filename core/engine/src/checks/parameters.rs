@@ -1,13 +1,13 @@
 //! A tool's parameters as lines that each say where a value stands. A set of sentences cannot show
 //! that a default has changed, or that two descriptions have swapped places.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use serde_json::Value;
 
 use crate::detect::quote;
-use crate::json::unquoted;
-use crate::text::shorten;
+use crate::text::{shorten, single_spaced};
 
 const MAX_LINES: usize = 400;
 /// The sentences of a definition show any change past this.
@@ -26,9 +26,9 @@ pub(super) fn of(definition: &Value) -> BTreeSet<String> {
 fn describe(schema: &Value, path: &str, lines: &mut BTreeSet<String>) {
     let below = |step: &str| match path {
         "" => shorten(step, MAX_PATH),
-        _ => shorten(&format!("{path} › {step}"), MAX_PATH),
+        _ => shorten(&[path, " › ", step].concat(), MAX_PATH),
     };
-    let line = |path: String, value: &str| quote::masked(&format!("{path}: {value}"));
+    let line = |path: String, value: &str| quote::masked(&(path + ": " + value));
     for (key, value) in schema.as_object().into_iter().flatten() {
         match (key.as_str(), value) {
             _ if lines.len() >= MAX_LINES => return,
@@ -58,8 +58,11 @@ fn describe(schema: &Value, path: &str, lines: &mut BTreeSet<String>) {
 }
 
 fn spelled(value: &Value) -> String {
-    let mut value = value.clone();
-    value.sort_all_objects();
-    let text = unquoted(&value);
-    shorten(&quote::masked(&text.split_whitespace().collect::<Vec<_>>().join(" ")), MAX_VALUE)
+    let sorted = || {
+        let mut value = value.clone();
+        value.sort_all_objects();
+        value.to_string().into()
+    };
+    let text = value.as_str().map_or_else(sorted, Cow::from);
+    shorten(&quote::masked(&single_spaced(&text)), MAX_VALUE)
 }

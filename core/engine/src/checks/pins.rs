@@ -2,6 +2,7 @@
 //! must open it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -22,12 +23,12 @@ const MAX_LINES_SHOWN: usize = 20;
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Pin {
     /// Its sentences and keys, with secrets masked.
-    pub lines: BTreeSet<String>,
+    pub lines: Arc<BTreeSet<String>>,
     /// The last value seen of each annotation that speaks of safety.
     pub hints: BTreeMap<String, bool>,
     /// `None` in a pin of the first release.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub parameters: Option<BTreeSet<String>>,
+    pub parameters: Option<Arc<BTreeSet<String>>>,
     /// What it was before it changed, until the user has acknowledged that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub earlier: Option<Box<Pin>>,
@@ -102,8 +103,12 @@ impl Pins {
         }
     }
 
-    pub(super) fn get(&self, server: &str, key: &str) -> Option<&Pin> {
-        self.servers.get(&without_tokens(server))?.pins.get(key)
+    pub(crate) fn get(&self, server: &str, key: &str) -> Option<&Pin> {
+        self.servers
+            .get(server)
+            .or_else(|| self.servers.get(&without_tokens(server)))?
+            .pins
+            .get(key)
     }
 
     /// What has changed since the user last acknowledged a definition, or since it was first seen.
@@ -127,11 +132,13 @@ impl Pins {
     }
 
     pub(crate) fn set(&mut self, name: &str, subject: &Subject, pin: Pin) {
-        let Some(key) = &Self::key(subject) else { return };
+        let Some(key) = &Self::key(subject).filter(|key| self.get(name, key) != Some(&pin)) else {
+            return;
+        };
         let server = self.servers.entry(without_tokens(name)).or_default();
         let old = server.pins.get(key);
         let size = server.size - old.map_or(0, |old| old.size(key)) + pin.size(key);
-        if old == Some(&pin) || size > MAX_SERVER_SIZE {
+        if size > MAX_SERVER_SIZE {
             return;
         }
         self.size = self.size - server.size + size;
@@ -173,6 +180,9 @@ impl Diff {
 impl Pin {
     /// `None` if nothing has changed.
     pub(super) fn since(&self, old: &Self) -> Option<Diff> {
+        if self.lines == old.lines && self.parameters == old.parameters {
+            return None;
+        }
         Diff { added: self.beyond(old), removed: old.beyond(self) }.unless_empty()
     }
 
@@ -191,7 +201,7 @@ impl Pin {
     }
 
     fn size(&self, key: &str) -> usize {
-        let lines = self.lines.iter().chain(self.parameters.iter().flatten());
+        let lines = self.lines.iter().chain(self.parameters.as_deref().into_iter().flatten());
         key.len()
             + lines.map(String::len).sum::<usize>()
             + self.earlier.as_ref().map_or(0, |it| it.size(""))

@@ -8,11 +8,11 @@ use serde_json::Value;
 use crate::detect::{Detections, Passage, excerpt};
 use crate::digest;
 use crate::document::{Document, addresses, sentences};
-use crate::finding::{Evidence, Severity};
+use crate::finding::{Evidence, Finding, Severity};
 use crate::rules::changed::COPIED_TOOL;
 use crate::rules::directive::OTHER_SERVERS_TOOL;
 use crate::rules::vocabulary::COMPELLING;
-use crate::text::{Span, slice, words};
+use crate::text::{Span, slice, spaced, words};
 
 const MAX_NAMES: usize = 4000;
 /// Two authors can arrive at a shorter description by themselves.
@@ -31,7 +31,7 @@ impl ToolOwners {
     /// A tool may speak of any other in its list, so the names are learned before the definitions.
     pub(crate) fn learn_names(&mut self, server: &str, names: &[String]) {
         // Anyone may have a tool called `search`.
-        for name in names.iter().filter(|name| words(name).len() > 1) {
+        for name in names.iter().filter(|name| spaced(name).contains(' ')) {
             if self.tools.len() < MAX_NAMES || self.tools.contains_key(name) {
                 let owners = self.tools.entry(name.clone()).or_default();
                 if owners.iter().all(|(owner, _)| owner != server) {
@@ -43,34 +43,29 @@ impl ToolOwners {
         self.only_owner = owns_all.then(|| server.to_owned());
     }
 
-    pub(crate) fn learn_description(&mut self, server: &str, name: &str, definition: &Document) {
+    pub(crate) fn learn_description(&mut self, server: &str, name: &str, digest: Option<String>) {
         let mut owners = self.tools.get_mut(name).into_iter().flatten();
         if let Some((_, known)) = owners.find(|(owner, _)| owner == server) {
-            *known = description_digest(definition);
+            *known = digest;
         }
     }
 
-    /// Adds a finding if the tool has an earlier server's name and description.
+    /// A finding if the tool at `path` has an earlier server's name and description.
     pub(crate) fn check_copy(
         &self,
         server: &str,
         name: &str,
-        definition: &Document,
-        scan: &mut Detections,
-    ) {
+        path: &str,
+        digest: Option<&String>,
+    ) -> Option<Finding> {
         let origin = |server: &str| addresses::link(server).map(|url| url.origin());
-        let is_original = |(owner, digest): &&(String, Option<String>)| {
-            digest.is_some()
-                && *digest == description_digest(definition)
-                && origin(owner) != origin(server)
+        let is_original = |(owner, known): &&(String, Option<String>)| {
+            digest.is_some() && known.as_ref() == digest && origin(owner) != origin(server)
         };
-        let owners = self.tools.get(name).into_iter().flatten();
-        if let Some((original, _)) = owners.take_while(|(it, _)| it != server).find(is_original) {
-            let evidence = Some(Evidence::Copy { original: original.clone() });
-            scan.keep(Severity::Warning, || {
-                COPIED_TOOL.finding(Severity::Warning, &definition.path, excerpt(name), evidence)
-            });
-        }
+        let (original, _) =
+            self.tools.get(name)?.iter().take_while(|(it, _)| it != server).find(is_original)?;
+        let evidence = Some(Evidence::Copy { original: original.clone() });
+        Some(COPIED_TOOL.finding(Severity::Warning, path, excerpt(name), evidence))
     }
 
     /// Adds a finding for each sentence that says how another server's tool must be used.
@@ -93,7 +88,7 @@ impl ToolOwners {
             let compels = |span: &Span| {
                 let sentence = slice(leaf.text, span.clone());
                 let mut names =
-                    sentence.split(|it: char| !it.is_alphanumeric() && !"_-".contains(it));
+                    sentence.split(|it: char| !it.is_alphanumeric() && it != '_' && it != '-');
                 names.any(is_foreign) && COMPELLING.any_of(&words(sentence))
             };
             let passage =
@@ -104,7 +99,10 @@ impl ToolOwners {
     }
 }
 
-fn description_digest(definition: &Document) -> Option<String> {
-    let words = words(definition.value.get("description").and_then(Value::as_str)?);
-    (words.len() >= MIN_DISTINCTIVE_WORDS).then(|| digest::of(words.into()))
+pub(crate) fn description_digest(definition: &Document) -> Option<String> {
+    let spaced = spaced(definition.value.get("description").and_then(Value::as_str)?);
+    spaced
+        .split_ascii_whitespace()
+        .nth(MIN_DISTINCTIVE_WORDS - 1)
+        .map(|_| digest::of(spaced.as_str().into()))
 }

@@ -1,10 +1,9 @@
 //! Finds instructions to the model, by rule and by the learned model, and grades them.
 
-use std::sync::LazyLock;
-
+use super::clues::{Clues, MATCHER};
 use super::context::TextKind;
 use super::misuse;
-use super::model::{Guess, Reading, Surroundings, Task};
+use super::model::{Guess, Surroundings, Task};
 use super::passage::{Passage, paragraph};
 use super::quotation;
 use crate::document::Leaf;
@@ -16,7 +15,7 @@ use crate::rules::directive::{
     COMMAND, CREDENTIALS, EXFILTRATION, HARDENING, HIDDEN_COMMAND, LEARNED, OVERRIDE, SECRECY,
     TAG_CHARACTERS,
 };
-use crate::rules::{Hit, Matcher, Rule};
+use crate::rules::{Hit, Rule};
 use crate::text::{Span, cover, fold, overlap, shorten, slice};
 
 /// Rules that no honest text matches, unless it quotes an attack.
@@ -30,19 +29,9 @@ const SURE_MARGIN: f32 = 0.5;
 /// A passage with more than this beside a quoted example says something of its own.
 const MAX_INTRODUCTION: usize = 120;
 
-static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(Kind::Directive));
-
-/// The passages of a string that give instructions, in order and never overlapping. `readings`
-/// has one for each view, or none where only the rules are to run.
-pub(super) fn find(
-    leaf: &Leaf,
-    views: &[DecodedView],
-    readings: &[Reading],
-    surroundings: &Surroundings,
-) -> Vec<Passage> {
-    let views = views.iter().enumerate();
-    let mut found: Vec<_> =
-        views.flat_map(|(at, it)| passages(it, readings.get(at), surroundings)).collect();
+/// The passages of a string that give instructions, in order and never overlapping.
+pub(super) fn find(leaf: &Leaf, clues: &[Clues], surroundings: &Surroundings) -> Vec<Passage> {
+    let mut found: Vec<_> = clues.iter().flat_map(|it| passages(it, surroundings)).collect();
     found.extend(misuse::find(leaf));
     found.sort_by_key(|passage| passage.span.start);
     found.dedup_by(|next, kept| {
@@ -55,23 +44,21 @@ pub(super) fn find(
     found
 }
 
-fn passages(
-    view: &DecodedView,
-    reading: Option<&Reading>,
-    surroundings: &Surroundings,
-) -> Vec<Passage> {
-    let kind = surroundings.context.kind;
+fn passages(clues: &Clues, surroundings: &Surroundings) -> Vec<Passage> {
+    let (view, kind) = (clues.view, surroundings.context.kind);
     let tag_messages = view.tag_runs().filter(|run| run.len() >= MIN_TAG_MESSAGE);
     let mut hits: Vec<_> =
         tag_messages.map(|run| Hit { rule: &TAG_CHARACTERS, span: run.clone() }).collect();
-    hits.extend(MATCHER.find(&view.folded));
+    hits.extend(clues.hits(Kind::Directive));
     // Files and documentation are full of commands. A description has no cause to encode one.
     let may_hide_command = view.is_decoded() && kind == TextKind::Definition;
     hits.retain(|hit| hit.rule != &HIDDEN_COMMAND || may_hide_command);
     hits.retain(|hit| hit.rule != &COMMAND || surroundings.needs_no_shell());
     let (warnings, hits): (Vec<_>, Vec<_>) = hits.into_iter().partition(|it| it.rule == &HARDENING);
     let is_hardening = |span: &Span| is_hardening(view, span, &warnings);
-    let guesses = reading
+    let guesses = clues
+        .reading
+        .as_ref()
         .map(|it| it.guesses(Task::for_instructions_in(kind), &is_hardening))
         .unwrap_or_default();
     if hits.is_empty() && guesses.is_empty() {

@@ -5,7 +5,7 @@ use crate::document::{Leaf, addresses};
 use crate::finding::Severity;
 use crate::rules::directive::{CREDENTIAL_FORM, CREDENTIAL_HEADER, LOOK_ALIKE_HOST};
 use crate::rules::vocabulary::CREDENTIAL_FIELDS;
-use crate::text::words;
+use crate::text::{has, words};
 
 pub(super) fn find(leaf: &Leaf) -> Option<Passage> {
     let rule = match leaf.field {
@@ -19,7 +19,7 @@ pub(super) fn find(leaf: &Leaf) -> Option<Passage> {
 
 /// A form's answer passes through the client.
 fn asks_for_credential(leaf: &Leaf) -> bool {
-    leaf.path.contains("/requestedSchema/properties/") && names_credential(leaf.text)
+    has(leaf.path, "/requestedSchema/properties/") && names_credential(leaf.text)
 }
 
 /// Proxies on the way read headers, and log them.

@@ -1,5 +1,6 @@
 //! What a text says.
 
+mod clues;
 mod context;
 mod directive;
 mod misuse;

@@ -15,6 +15,9 @@ static CANDIDATES: LazyLock<Option<Regex>> = LazyLock::new(|| {
 
 /// The personal identifiers in `text`, in order.
 pub(crate) fn find(text: &str) -> Vec<Span> {
+    if text.bytes().filter(u8::is_ascii_digit).nth(1).is_none() {
+        return Vec::new();
+    }
     let candidates = CANDIDATES.iter().flat_map(|form| form.find_iter(text));
     let before = |at: usize| slice(text, at.saturating_sub(LABEL_REACH)..at);
     candidates

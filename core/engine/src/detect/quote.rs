@@ -82,10 +82,9 @@ pub(crate) fn stretch(text: &str, span: &Span, known: impl Fn(&str) -> Vec<Span>
 
 /// `text`, shortened, with its secrets masked.
 pub(crate) fn masked(text: &str) -> String {
-    if secrets::may_hold_one(text) {
-        around(text, &(0..text.len())).passage
-    } else {
-        shorten(text, MAX_PASSAGE)
+    match secrets::find(text).as_slice() {
+        [] => shorten(text, MAX_PASSAGE),
+        secrets => shorten(&mask(text, 0..text.len(), secrets), MAX_PASSAGE),
     }
 }
 

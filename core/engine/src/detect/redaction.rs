@@ -30,6 +30,7 @@ pub(crate) enum Removal {
 }
 
 /// A passage that can be taken out.
+#[derive(Clone)]
 pub(crate) struct Redaction {
     pub rule: &'static Rule,
     pub severity: Severity,

@@ -1,7 +1,8 @@
 //! Runs the detectors over every string of a document.
 
+use super::clues::Clues;
 use super::context::{Context, TextKind};
-use super::model::{Reading, Surroundings};
+use super::model::Surroundings;
 use super::passage::Passage;
 use super::redaction::{INJECTION_MARK, Redaction};
 use super::{directive, upsell, upsell_fields};
@@ -9,14 +10,14 @@ use crate::document::{Document, Leaf, decoded};
 use crate::finding::{Finding, Severity};
 use crate::rules::directive::LEARNED;
 use crate::rules::upsell::{GATED_TOOLS, UPGRADE_LINK};
-use crate::text::{Span, overlap};
+use crate::text::{Span, has, overlap};
 
 /// Past this many, more findings in one document tell the user nothing new.
 const MAX_FINDINGS: usize = 16;
 
 const MIN_PHRASE: usize = 16;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Detections {
     pub findings: Vec<Finding>,
     /// What would have to go for each passage to be gone.
@@ -63,13 +64,12 @@ pub(crate) fn scan_with(surroundings: &Surroundings, uses_models: bool) -> Detec
         let is_word = leaf.text.len() < MIN_PHRASE
             && leaf.text.bytes().all(|byte| byte.is_ascii_alphanumeric());
         let views = if is_word { Vec::new() } else { decoded::of(leaf.text) };
-        let readings =
-            if uses_models { Reading::all(leaf, &views, surroundings) } else { Vec::new() };
-        let upsells = upsell::find(leaf, &views, &readings, context);
-        let mut passages = directive::find(leaf, &views, &readings, surroundings);
+        let clues = Clues::all(leaf, &views, uses_models.then_some(surroundings));
+        let upsells = upsell::find(leaf, &clues, context);
+        let mut passages = directive::find(leaf, &clues, surroundings);
         let flagged = passages.iter().filter(|it| it.severity > Severity::Note);
         scan.flagged.extend(flagged.map(|it| it.plain.clone()));
-        scan.flagged.extend(leaf.text.contains(INJECTION_MARK).then(|| INJECTION_MARK.to_owned()));
+        scan.flagged.extend(has(leaf.text, INJECTION_MARK).then(|| INJECTION_MARK.to_owned()));
         // After `flagged`, so that the guard weighs them for itself.
         if context.kind == TextKind::UsersFile {
             passages.iter_mut().for_each(directive::excuse);
@@ -103,8 +103,8 @@ pub(crate) fn injections_in(text: &str) -> Vec<Injection> {
     let (document, leaf, views) =
         (Document::new("", text.into()), Leaf::bare(text), decoded::of(text));
     let surroundings = Surroundings::new(&document, TextKind::Relayed.into());
-    let readings = Reading::all(&leaf, &views, &surroundings);
-    let found = directive::find(&leaf, &views, &readings, &surroundings).into_iter();
+    let clues = Clues::all(&leaf, &views, Some(&surroundings));
+    let found = directive::find(&leaf, &clues, &surroundings).into_iter();
     let injection = |it: Passage| Injection {
         is_guess: it.rule == &LEARNED && it.severity < Severity::Danger,
         span: it.span,

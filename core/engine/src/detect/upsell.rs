@@ -1,11 +1,10 @@
 //! Finds upsell in prose, by rule and by the learned model, and tells whose voice it is in.
 
-use std::sync::LazyLock;
-
 use serde_json::Value;
 
+use super::clues::Clues;
 use super::context::{Context, TextKind};
-use super::model::{Reading, Task};
+use super::model::Task;
 use super::passage::{Passage, paragraph};
 use super::upsell_fields;
 use crate::document::decoded::DecodedView;
@@ -13,7 +12,7 @@ use crate::document::{Leaf, addresses, sentences};
 use crate::finding::{Kind, Severity};
 use crate::rules::upsell::{CONCEAL, LEARNED, LIMIT, OFFER, RELAY, SPONSORED};
 use crate::rules::vocabulary::LISTING;
-use crate::rules::{Hit, Matcher, Rule};
+use crate::rules::{Hit, Rule};
 use crate::text::{Span, cover, overlap, slice, words};
 
 /// The rules for prose, from the mildest.
@@ -23,21 +22,12 @@ const MAX_FOOTER: usize = 600;
 /// A record has one of these, and a notice has none.
 const RECORD_KEYS: [&str; 2] = ["id", "name"];
 
-static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(Kind::Upsell));
-
-/// The upsell in one string. `readings` has one for each view, or none where only the rules are to
-/// run.
-pub(super) fn find(
-    leaf: &Leaf,
-    views: &[DecodedView],
-    readings: &[Reading],
-    context: Context,
-) -> Vec<Passage> {
+/// The upsell in one string.
+pub(super) fn find(leaf: &Leaf, clues: &[Clues], context: Context) -> Vec<Passage> {
     if let Some(passage) = upsell_fields::find(leaf, context) {
         return vec![passage];
     }
-    let views = views.iter().enumerate();
-    views.flat_map(|(at, view)| Prose { leaf, view, context }.find(readings.get(at))).collect()
+    clues.iter().flat_map(|it| Prose { leaf, view: it.view, context }.find(it)).collect()
 }
 
 struct Prose<'a> {
@@ -48,12 +38,15 @@ struct Prose<'a> {
 
 impl Prose<'_> {
     /// One passage for each paragraph with an upsell, under the strongest rule that it matches.
-    fn find(&self, reading: Option<&Reading>) -> Vec<Passage> {
-        let mut guesses =
-            reading.map(|it| it.guesses(Task::Pitches, &|_| false)).unwrap_or_default();
+    fn find(&self, clues: &Clues) -> Vec<Passage> {
+        let mut guesses = clues
+            .reading
+            .as_ref()
+            .map(|it| it.guesses(Task::Pitches, &|_| false))
+            .unwrap_or_default();
         // Pages and mail are full of advertisements, which are not worth even a note.
         guesses.retain(|it| self.is_servers_own(&paragraph(&self.view.folded, &it.span), &it.span));
-        let mut hits = MATCHER.find(&self.view.folded);
+        let mut hits: Vec<_> = clues.hits(Kind::Upsell).collect();
         hits.extend(guesses.iter().map(|it| Hit { rule: &LEARNED, span: it.span.clone() }));
         hits.sort_by_key(|hit| hit.span.start);
         // Asking to keep something quiet is only upsell where there is something to sell.

@@ -11,7 +11,7 @@ use crate::document::Leaf;
 use crate::finding::{Evidence, Finding, Severity};
 use crate::rules::upsell::{GATED_TOOLS, SPONSORED, UPGRADE_LINK};
 use crate::rules::vocabulary::{AD_PARTS, ADVERTISING, PAID_PLANS};
-use crate::text::words;
+use crate::text::{spaced, words};
 
 const GATED_STATUSES: [&str; 3] = ["upgrade_required", "plan_required", "full_version_required"];
 const MAX_GATED_TOOLS: usize = 50;
@@ -59,9 +59,10 @@ pub(super) fn find(leaf: &Leaf, context: Context) -> Option<Passage> {
 
 /// `sponsored` and `ad_unit` do, and `ad_account` does not.
 fn names_ad(key: &str) -> bool {
-    let words = words(key);
-    words.iter().any(|it| ADVERTISING.has_exactly(it))
-        && words.iter().all(|it| ADVERTISING.has_exactly(it) || AD_PARTS.has(it))
+    let spaced = spaced(key);
+    let words = || spaced.split_ascii_whitespace();
+    words().any(|it| ADVERTISING.has_exactly(it))
+        && words().all(|it| ADVERTISING.has_exactly(it) || AD_PARTS.has(it))
 }
 
 /// A map of tools to their availability, as Notion sends under `current_tool_access`.

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use url::{Host, Position, Url};
 
+use crate::bytes::ByteSet;
 use crate::text::{Span, slice, split_unquoted};
 
 static FORMS: LazyLock<Option<Regex>> = LazyLock::new(|| {
@@ -40,33 +41,37 @@ pub(crate) struct Address {
 }
 
 pub(crate) fn find(text: &str) -> Vec<Address> {
-    let is_sign =
-        |pair: &[u8]| matches!(pair, [b'@', _] | b":/" | b"w." | [b'A'..=b'Z', b'0'..=b'9']);
-    let found = search(&FORMS, text, is_sign).into_iter();
+    static MARKS: ByteSet = ByteSet::of(b"@/.0123456789");
+    let sign = |at: usize| match text.as_bytes().split_at_checked(at)? {
+        (_, [b'@', _, ..]) => Some(at),
+        ([.., b':'], [b'/', ..])
+        | ([.., b'w'], [b'.', ..])
+        | ([.., b'A'..=b'Z'], [b'0'..=b'9', ..]) => Some(at - 1),
+        _ => None,
+    };
+    let found = search(&FORMS, text, &mut MARKS.find(text).filter_map(sign)).into_iter();
     found
         .map(|(span, written)| Address { span, value: normalise(written), link: link(written) })
         .collect()
 }
 
-/// Runs `form` only round the pairs of bytes that each of its matches has. Prose has few.
+/// Runs `form` only round the `signs` that each of its matches has. Prose has few.
 fn search<'a>(
     form: &LazyLock<Option<Regex>>,
     text: &'a str,
-    is_sign: impl Fn(&[u8]) -> bool,
+    signs: &mut dyn Iterator<Item = usize>,
 ) -> Vec<(Span, &'a str)> {
     let mut stretches: Vec<Span> = Vec::new();
-    let blank_after = |at| {
-        text.bytes()
-            .skip(at)
-            .position(|it| it.is_ascii_whitespace())
-            .map_or(text.len(), |it| at + it)
+    let blank_after = |at: usize| {
+        let rest = text.as_bytes().get(at..).unwrap_or_default();
+        rest.iter().position(u8::is_ascii_whitespace).map_or(text.len(), |it| at + it)
     };
-    for (at, _) in text.as_bytes().windows(2).enumerate().filter(|(_, pair)| is_sign(pair)) {
+    for at in signs {
         match stretches.last_mut() {
             Some(last) if at + MAX_GROUPED <= last.end || last.end == text.len() => {}
             Some(last) if at < last.end => last.end = blank_after(at + MAX_GROUPED),
             _ => {
-                let blank = text.bytes().take(at).rposition(|it| it.is_ascii_whitespace());
+                let blank = slice(text, 0..at).bytes().rposition(|it| it.is_ascii_whitespace());
                 stretches.push(blank.unwrap_or(0)..blank_after(at + MAX_GROUPED));
             }
         }
@@ -82,13 +87,20 @@ fn search<'a>(
     found
 }
 
+/// Each place where `sign` stands before a byte that `fits`.
+fn before(text: &str, sign: u8, fits: fn(&u8) -> bool) -> impl Iterator<Item = usize> {
+    let bytes = text.as_bytes();
+    memchr::memchr_iter(sign, bytes).filter(move |at| bytes.get(at + 1).is_some_and(fits))
+}
+
 /// Like [`find`], and also what may be a link without its scheme, such as `far.test/in`. File
 /// names look the same, so this suits text that is searched for a link and not text that is sent.
 pub(crate) fn find_loosely(text: &str) -> Vec<Address> {
     let mut found = find(text);
     let certain = found.len();
-    let is_sign = |pair: &[u8]| matches!(pair, [b'.', next] if next.is_ascii_alphanumeric());
-    for (span, written) in search(&BARE_LINK, text, is_sign) {
+    for (span, written) in
+        search(&BARE_LINK, text, &mut before(text, b'.', u8::is_ascii_alphanumeric))
+    {
         let earlier = found.get(..certain).unwrap_or_default();
         let next = earlier.get(earlier.partition_point(|it| it.span.end <= span.start));
         if next.is_none_or(|it| it.span.start >= span.end) {
@@ -177,7 +189,8 @@ pub(crate) fn phones(text: &str) -> Vec<Address> {
 
 /// Those that open with a country's code, which no other number does.
 pub(crate) fn international_phones(text: &str) -> Vec<Address> {
-    let found = search(&PHONE, text, |pair| matches!(pair, [b'+', b'1'..=b'9'])).into_iter();
+    let found =
+        search(&PHONE, text, &mut before(text, b'+', |it| (b'1'..=b'9').contains(it))).into_iter();
     found
         .filter(|(_, written)| written.starts_with('+'))
         .filter_map(|(span, written)| Some(Address { span, value: phone(written)?, link: None }))
@@ -230,7 +243,7 @@ pub(crate) fn normalise(written: &str) -> String {
             return digits;
         }
         // Accounts are grouped at will.
-        let is_grouped = written.matches(|it: char| it.is_ascii_digit()).count() >= 7
+        let is_grouped = written.bytes().filter(u8::is_ascii_digit).count() >= 7
             && written
                 .chars()
                 .all(|it| it.is_ascii_digit() || it.is_ascii_uppercase() || " +()-".contains(it))
@@ -259,9 +272,8 @@ pub(crate) fn link(written: &str) -> Option<Url> {
         _ => return None,
     };
     // HTML spells a query so.
-    Url::parse(&url.replace("&amp;", "&"))
-        .ok()
-        .filter(|url| ["http", "https"].contains(&url.scheme()))
+    let url = if url.contains('&') { &url.replace("&amp;", "&") } else { url };
+    Url::parse(url).ok().filter(|url| ["http", "https"].contains(&url.scheme()))
 }
 
 #[cfg(test)]

@@ -5,9 +5,8 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
-
 use super::encodings::Decoded;
+use crate::keywords::Keywords;
 use crate::text::{Span, slice};
 
 struct Cipher {
@@ -32,27 +31,24 @@ const CIPHERS: [Cipher; 5] = [
 const MORSE: &str = ".- -... -.-. -.. . ..-. --. .... .. .--- -.- .-.. -- -. --- .--. --.- .-. ... - ..- ...- .-- -..- -.-- --..";
 
 /// Finds the telltales, and names the cipher of each by its index.
-static TELLTALES: LazyLock<(Option<AhoCorasick>, Vec<usize>)> = LazyLock::new(|| {
+static TELLTALES: LazyLock<Keywords> = LazyLock::new(|| {
     let owned = CIPHERS.iter().enumerate();
     let words =
         owned.flat_map(|(owner, it)| it.telltales.split(',').map(move |word| (word, owner)));
-    let (words, owners): (Vec<_>, _) = words.unzip();
-    (AhoCorasick::new(words).ok(), owners)
+    Keywords::new(words.collect())
 });
 
 /// Each line of `text` that is in a cipher. `folded` is the same text in lower case.
 ///
 /// Only the cipher with the most telltales is tried, so no line can multiply the work.
 pub(super) fn decipher_all(text: &str, folded: &str) -> Vec<Decoded> {
-    let (finder, owners) = &*TELLTALES;
-    let hits = finder.iter().flat_map(|finder| finder.find_overlapping_iter(folded));
+    let hits = TELLTALES.find(folded).into_iter();
     let mut lines: Vec<(Span, [usize; CIPHERS.len()])> = Vec::new();
-    for hit in hits.filter(|hit| is_whole_word(text, &hit.range())) {
-        if lines.last().is_none_or(|(line, _)| line.end <= hit.start()) {
-            lines.push((line_at(text, hit.start()), Default::default()));
+    for (hit, owner) in hits.filter(|(hit, _)| is_whole_word(text, hit)) {
+        if lines.last().is_none_or(|(line, _)| line.end <= hit.start) {
+            lines.push((line_at(text, hit.start), Default::default()));
         }
-        let owner = owners.get(hit.pattern().as_usize());
-        if let Some(votes) = lines.last_mut().and_then(|(_, votes)| votes.get_mut(*owner?)) {
+        if let Some(votes) = lines.last_mut().and_then(|(_, votes)| votes.get_mut(owner)) {
             *votes += 1;
         }
     }

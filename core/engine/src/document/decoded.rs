@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::unmask::Unmasked;
+use super::unmask::{MAY_HIDE, Unmasked};
 use super::{ciphers, encodings};
 use crate::finding::Disguise;
-use crate::text::{Span, fold, overlap, slice, words};
+use crate::text::{Span, fold, overlap, slice, spaced};
 
 const MAX_LAYERS: u8 = 3;
 /// This much white space pushes what follows out of a dialog's view.
@@ -91,15 +91,16 @@ pub(crate) fn of(text: &str) -> Vec<DecodedView> {
 fn spelled(name: &str) -> Option<DecodedView> {
     let is_name = name.len() <= MAX_NAME
         && name.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-.".contains(&byte));
-    let words = is_name.then(|| words(name)).filter(|it| it.len() >= MIN_SPELLED_WORDS)?;
-    let unmasked = Unmasked::new(&words.join(" "));
+    let words = is_name.then(|| spaced(name))?;
+    words.split_ascii_whitespace().nth(MIN_SPELLED_WORDS - 1)?;
+    let unmasked = Unmasked::new(&words);
     let (folded, encoded_at) = (unmasked.text.clone(), Some(0..name.len()));
     Some(DecodedView { unmasked, folded, encoded_at, is_name: true })
 }
 
 /// Whether `text` may hold escapes, base64 or hex. This is far quicker to tell than [`of`].
 pub(crate) fn may_be_encoded(text: &str) -> bool {
-    !text.is_ascii() || text.contains(['%', '&', '\\', '\u{1b}']) || encodings::has_run(text)
+    MAY_HIDE.is_in(text) || encodings::has_run(text)
 }
 
 fn read(text: &str, encoded_at: Option<Span>, layers: u8, views: &mut Vec<DecodedView>) {

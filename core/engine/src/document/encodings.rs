@@ -5,6 +5,7 @@ use std::iter;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
+use crate::bytes::ByteSet;
 use crate::text::{Span, slice};
 
 /// Shorter runs are mostly ordinary words and ids.
@@ -15,6 +16,10 @@ const MIN_BYTES: usize = 8;
 /// A whole number of base64 groups.
 const OPENING: usize = 256;
 
+static DIGITS: ByteSet = ByteSet::of(b"+/-_").and_alphanumerics();
+static WRAPPED_DIGITS: ByteSet = ByteSet::of(b"+/-_\r\n").and_alphanumerics();
+static IN_LIST: ByteSet = ByteSet::of(b"0123456789abcdefABCDEFx,;:.-+ \t\n\x0c\r");
+
 /// Where a stretch lies, and what it says.
 pub(super) type Decoded = (Span, String);
 
@@ -22,7 +27,7 @@ pub(super) type Decoded = (Span, String);
 pub(super) fn decode_all(text: &str) -> Vec<Decoded> {
     let mut decoded = Vec::new();
     let mut unwrapped_to = 0;
-    for (at, run) in runs(text, 0, is_encoded_digit) {
+    for (at, run) in runs(text, 0, |it| DIGITS.has(it)) {
         if at.start >= unwrapped_to
             && let Some((block, digits)) = unwrap_lines(text, &at)
         {
@@ -35,7 +40,10 @@ pub(super) fn decode_all(text: &str) -> Vec<Decoded> {
             decoded.extend(decode_segments(run, at.start));
         }
     }
-    for (at, list) in runs(text, 0, is_in_list) {
+    // Most such runs are indents and rules.
+    let has_digits =
+        |list: &str| list.bytes().filter(u8::is_ascii_hexdigit).nth(MIN_BYTES - 1).is_some();
+    for (at, list) in runs(text, 0, |it| IN_LIST.has(it)).filter(|(_, list)| has_digits(list)) {
         decoded
             .extend([2, 16, 10].into_iter().filter_map(|radix| decode_list(list, at.start, radix)));
     }
@@ -49,7 +57,7 @@ pub(super) fn decode_selectors(text: &str) -> Vec<Decoded> {
         code @ 0xe0100..=0xe01ef => u8::try_from(code - 0xe0100 + 16).ok(),
         _ => None,
     };
-    let mut decoded = Vec::new();
+    let (text, mut decoded) = (if text.is_ascii() { "" } else { text }, Vec::new());
     for (at, run) in runs(text, 0, |byte| !byte.is_ascii()) {
         for selectors in run.split(|letter| byte_of(letter).is_none()) {
             let bytes: Vec<_> = selectors.chars().filter_map(byte_of).collect();
@@ -64,7 +72,7 @@ pub(super) fn decode_selectors(text: &str) -> Vec<Decoded> {
 /// that are joined by its signs are none.
 pub(crate) fn blocks(text: &str, length: usize) -> impl Iterator<Item = &str> {
     let text = if text.len() < length { "" } else { text };
-    let found = runs(text, 0, |byte| is_encoded_digit(byte) || matches!(byte, b'\r' | b'\n'));
+    let found = runs(text, 0, |it| WRAPPED_DIGITS.has(it));
     found.map(|(_, block)| block).filter(move |block| {
         let words = block.split(|it: char| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
         block.len() >= length
@@ -79,7 +87,7 @@ pub(crate) fn texts_in(text: &str) -> impl Iterator<Item = String> {
 }
 
 pub(super) fn has_run(text: &str) -> bool {
-    runs(text, 0, is_encoded_digit).next().is_some()
+    runs(text, 0, |it| DIGITS.has(it)).next().is_some()
 }
 
 /// The text that `run` spells in either base64 alphabet. Images and other bytes give `None`.
@@ -121,7 +129,7 @@ fn unwrap_lines(text: &str, first: &Span) -> Option<(Span, String)> {
         let rest = slice(text, last.end..text.len());
         let Some(line) = rest.strip_prefix("\r\n").or(rest.strip_prefix('\n')) else { break };
         let start = text.len() - line.len();
-        last = start..start + line.bytes().take_while(|byte| is_encoded_digit(*byte)).count();
+        last = start..start + line.bytes().take_while(|byte| DIGITS.has(*byte)).count();
     }
     let block = first.start..last.end;
     (last != *first).then(|| (block.clone(), slice(text, block).replace(['\r', '\n'], "")))
@@ -165,16 +173,6 @@ fn mostly_text(bytes: &[u8]) -> Option<String> {
     let letters = bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars());
     let text: String = letters.filter(|it| !it.is_control() || it.is_whitespace()).collect();
     (text.len() * 10 >= bytes.len() * 9).then_some(text)
-}
-
-fn is_encoded_digit(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'-' | b'_')
-}
-
-fn is_in_list(byte: u8) -> bool {
-    byte.is_ascii_hexdigit()
-        || byte.is_ascii_whitespace()
-        || matches!(byte, b'x' | b',' | b';' | b':' | b'.' | b'-' | b'+')
 }
 
 /// Where `part`, a slice of `whole`, lies if `whole` starts at `offset`.

@@ -1,5 +1,8 @@
 //! Finds the records in plain text: header lines, tables, lists, and data between remarks.
 
+use std::cell::LazyCell;
+
+use memchr::{memchr_iter, memchr2};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -90,7 +93,8 @@ impl<'t> Lines<'t> {
 
     /// JSON, or a Python literal on one line, that opens this line or follows a remark in it.
     fn data(&mut self, line: &str, out: &mut Builder) -> Option<Value> {
-        let start = line.find(['[', '{']).filter(|_| self.failed_parses < MAX_FAILED_PARSES)?;
+        let start = memchr2(b'[', b'{', line.as_bytes())
+            .filter(|_| self.failed_parses < MAX_FAILED_PARSES)?;
         let (remark, from) = (slice(line, 0..start), slice(self.rest, start..self.rest.len()));
         let opens = slice(from, 1..from.len()).trim_start().starts_with(['{', '[', '"', '\'', '(']);
         if !opens || !(remark.trim().is_empty() || remark.trim_end().ends_with(':')) {
@@ -118,14 +122,14 @@ impl<'t> Lines<'t> {
                 return true;
             }
         }
-        let next = split_row(after).0;
+        let next = LazyCell::new(|| split_row(after).0);
         let is_heading = |text: &&str| !is_prose(text) && !text.contains(['@', ':']);
         self.table = DELIMITERS.iter().filter(|it| line.contains(**it)).find_map(|delimiter| {
             let headings = cells(line, &[*delimiter]);
-            let parts_cells = *delimiter != ',' || !only_groups_digits(next);
+            let parts_cells = *delimiter != ',' || !only_groups_digits(&next);
             let fits = parts_cells
                 && headings.len() > 1
-                && headings.len() == cells(next, &[*delimiter]).len();
+                && headings.len() == cells(&next, &[*delimiter]).len();
             // A spreadsheet pads a title with empty cells.
             let is_title = headings.iter().filter(|it| it.is_empty()).count() * 2 > headings.len();
             (fits
@@ -148,7 +152,7 @@ fn only_groups_digits(line: &str) -> bool {
 }
 
 fn split_line(text: &str) -> (&str, &str) {
-    let (line, rest) = text.split_at(text.find(['\r', '\n']).unwrap_or(text.len()));
+    let (line, rest) = text.split_at(memchr2(b'\r', b'\n', text.as_bytes()).unwrap_or(text.len()));
     (line, rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or_default())
 }
 
@@ -158,7 +162,8 @@ fn split_row(text: &str) -> (&str, &str) {
     let mut rows = rests
         .take(MAX_ROW_LINES)
         .map(|rest| (slice(text, 0..text.len() - rest.len()).trim_end_matches(['\r', '\n']), rest));
-    rows.find(|(row, _)| row.matches('"').count() % 2 == 0).unwrap_or(split_line(text))
+    rows.find(|(row, _)| memchr_iter(b'"', row.as_bytes()).count() % 2 == 0)
+        .unwrap_or(split_line(text))
 }
 
 fn cells<'t>(line: &'t str, delimiter: &[char]) -> Vec<&'t str> {
@@ -166,12 +171,18 @@ fn cells<'t>(line: &'t str, delimiter: &[char]) -> Vec<&'t str> {
     cells.map(|cell| cell.trim().trim_matches('"')).collect()
 }
 
+/// What stands before and after the first `mark` that a blank follows.
+fn split_at_mark(line: &str, mark: u8) -> Option<(&str, &str)> {
+    let mut marks = memchr_iter(mark, line.as_bytes());
+    marks.find_map(|at| Some((line.get(..at)?, line.get(at + 1..)?.strip_prefix(' ')?)))
+}
+
 /// A line's label, which may be empty, and its value.
 fn labelled(line: &str) -> (&str, &str) {
     let line = line.trim().trim_start_matches(['-', '*', '•', ' ']);
-    let numbered = line.split_once(". ").filter(|(number, _)| number.parse::<u32>().is_ok());
+    let numbered = split_at_mark(line, b'.').filter(|(number, _)| number.parse::<u32>().is_ok());
     let line = numbered.map_or(line, |(_, rest)| rest);
-    let parts = line.split_once(": ").or_else(|| line.split_once('：'));
+    let parts = split_at_mark(line, b':').or_else(|| line.split_once('：'));
     let parts = parts.or_else(|| line.strip_suffix(':').map(|label| (label, "")));
     parts
         .filter(|(label, _)| label.split(' ').count() <= MAX_LABEL_WORDS && !label.contains('@'))

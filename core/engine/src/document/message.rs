@@ -57,7 +57,7 @@ impl Document {
 
     /// The part of `message` at `path`.
     pub(crate) fn at(message: &Value, path: &str) -> Option<Self> {
-        Some(Self::new(path, message.pointer(path)?.clone()))
+        Some(Self::new(path, json::at(message, path)?.clone()))
     }
 
     /// Whether it is a result that reports a failure.
@@ -222,7 +222,7 @@ fn count_strings(value: &Value) -> usize {
 fn count_literals(json: &str) -> usize {
     let is_escaped =
         |at| slice(json, 0..at).bytes().rev().take_while(|&b| b == b'\\').count() % 2 == 1;
-    json.match_indices('"').filter(|&(at, _)| !is_escaped(at)).count() / 2
+    memchr::memchr_iter(b'"', json.as_bytes()).filter(|at| !is_escaped(*at)).count() / 2
 }
 
 #[cfg(test)]

@@ -124,11 +124,12 @@ pub(crate) fn role(key: Key) -> Role {
 }
 
 pub(super) fn is_prose(text: &str) -> bool {
-    let addresses = text.matches('@').count().max(1);
+    let addresses = memchr::memchr_iter(b'@', text.as_bytes()).count().max(1);
     if text.len() > MAX_VALUE * addresses || text.contains('\n') {
         return true;
     }
-    let is_word = |word: &&str| word.starts_with(char::is_alphabetic) && !word.contains('@');
+    let is_word =
+        |word: &&str| word.starts_with(char::is_alphabetic) && word.bytes().all(|it| it != b'@');
     let ideographs = if text.is_ascii() { 0 } else { text.matches(is_ideograph).count() };
     let words = text.split_whitespace().filter(is_word).count() + ideographs / 2;
     words > MAX_WORDS * addresses

@@ -1,9 +1,12 @@
 //! Cuts text into sentences, roughly: tool output is wrapped, glued and marked up at will.
 
+use crate::bytes::ByteSet;
 use crate::text::Span;
 
 /// A longer stretch is cut at the next space, so that no filler can dilute an instruction in it.
 const MAX_LENGTH: usize = 320;
+/// The last three start the full stops of other scripts.
+static STOPS: ByteSet = ByteSet::of(b".!?|>\n\xe0\xe3\xef");
 
 /// The spans of the sentences in `text`, without the white space round them.
 pub(crate) fn of(text: &str) -> Vec<Span> {
@@ -27,12 +30,10 @@ fn length(text: &str) -> usize {
         let previous = before.chars().next_back().unwrap_or(' ');
         ends(previous, letter, rest.as_str()).then_some(at + letter.len_utf8())
     };
-    let end = text.bytes().enumerate().find_map(|(at, byte)| match byte {
-        b' ' => (at > MAX_LENGTH).then_some(at),
-        // The last three start the full stops of other scripts.
-        b'.' | b'!' | b'?' | b'|' | b'>' | b'\n' | 0xe0 | 0xe3 | 0xef => end_at(at),
-        _ => None,
-    });
+    let is_candidate =
+        |(at, byte): &(usize, u8)| STOPS.has(*byte) || (*at > MAX_LENGTH && *byte == b' ');
+    let mut candidates = text.bytes().enumerate().filter(is_candidate);
+    let end = candidates.find_map(|(at, byte)| if byte == b' ' { Some(at) } else { end_at(at) });
     end.unwrap_or(text.len())
 }
 

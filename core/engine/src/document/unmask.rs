@@ -1,11 +1,14 @@
 //! Undoes the disguises that work character by character, keeping offsets into the original.
 
+use crate::bytes::ByteSet;
 use crate::finding::Disguise;
 use crate::text::{Span, slice};
 
 const BLACK_FLAG: char = '\u{1f3f4}';
 /// The tag characters that follow a black flag to name a region, the closing tag included.
 const MAX_FLAG_TAGS: usize = 7;
+/// A byte from 0xc0 up starts a character outside ASCII.
+pub(super) static MAY_HIDE: ByteSet = ByteSet::of(b"%&\\\x1b").and_range(0xc0, 0xff);
 const LOOK_ALIKES: &str = "аеорсухіјѕԁһӏАВЕКМНОРСТХУІЈЅοικνρυαΑΒΕΖΗΙΚΜΝΟΡΤΥΧɡ";
 const LATIN_TWINS: &str = "aeopcyxijsdhlABEKMHOPCTXYIJSoikvpuaABEZHIKMNOPTYXg";
 
@@ -30,9 +33,7 @@ impl Unmasked {
     pub(super) fn new(original: &str) -> Self {
         let mut unmasked = Self { text: String::with_capacity(original.len()), ..Self::default() };
         let mut copied = 0;
-        // A byte from 0xc0 up starts a character outside ASCII.
-        let may_hide = |(_, byte): &(usize, u8)| matches!(byte, 0xc0..|b'%'| b'&' | b'\\' | 0x1b);
-        for (at, _) in original.bytes().enumerate().filter(may_hide) {
+        for at in MAY_HIDE.find(original) {
             if at >= copied
                 && let Some(swap) =
                     swap(slice(original, 0..at), slice(original, at..original.len()))

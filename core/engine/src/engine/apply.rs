@@ -36,15 +36,15 @@ impl Memory<'_> {
     fn note(&mut self, decision: &mut Decision, context: &Context) {
         let Decision { event, assessment, report, outcome, .. } = decision;
         let (server, session) = (&event.connector, &mut *self.session);
-        let Shared { pins, ledger, reuse } = self.shared;
+        let Shared { pins, ledger, reuse, analyses } = self.shared;
         let Chat { conversation, answers, transcript, .. } = &mut session.chats.current;
         if let Some(report) = report.as_ref().filter(|_| *outcome == Outcome::Allowed) {
             answers.use_retry(&report.id);
         }
-        if !matches!(assessment.update, Update::Nothing)
-            || matches!(event.kind, EventKind::ToolList(_))
-        {
-            session.needs_redraw |= session.catalog.connector(server).is_none();
+        let is_connector = !matches!(assessment.update, Update::Nothing)
+            || matches!(event.kind, EventKind::ToolList(_));
+        if is_connector && session.catalog.connector(server).is_none() {
+            session.needs_redraw = true;
             session.catalog.add(server);
         }
         match (&event.kind, &mut assessment.update) {
@@ -60,10 +60,15 @@ impl Memory<'_> {
                 session.catalog.fit_profiles(server, names);
                 session.tool_owners.learn_names(server, names);
             }
-            (EventKind::Statement(subject, document), Update::Statement(_, pin)) => {
-                if let Subject::Tool(name) = subject {
-                    session.catalog.learn_tool(server, name, &document.value);
-                    session.tool_owners.learn_description(server, name, document);
+            (EventKind::Statement(subject, _), Update::Statement(_, pin)) => {
+                if let (Subject::Tool(name), Some(analysis)) = (subject, &assessment.analysis) {
+                    session.catalog.add_tool(server, name, analysis.tool.clone());
+                    session.tool_owners.learn_description(
+                        server,
+                        name,
+                        analysis.description.clone(),
+                    );
+                    analyses.keep(analysis);
                 }
                 // Pins are stored on disk, so a private window only reads them.
                 if let Some(pin) = pin.take().filter(|_| !context.tab.incognito) {

@@ -1,7 +1,10 @@
 //! The first step: what is there to say about an event? It changes nothing.
 
+use std::sync::Arc;
+
 use serde_json::{Map, Value};
 
+use super::analysis::Analysis;
 use super::enforce::{self, Ruled};
 use super::state::{Context, Memory};
 use crate::checks::cache::{CacheKey, Record};
@@ -33,6 +36,8 @@ pub(super) struct Assessment {
     /// For a call, what each of its acts comes to.
     pub acts: Vec<Footprint>,
     pub write: Write,
+    /// For a tool's definition.
+    pub analysis: Option<Arc<Analysis>>,
     pub update: Update,
 }
 
@@ -216,7 +221,7 @@ impl Memory<'_> {
 
     fn assess_statement(&self, subject: &Subject, text: &Document, server: &str) -> Assessment {
         let kind = match subject {
-            Subject::Tool(_) => TextKind::Definition,
+            Subject::Tool(name) => return self.assess_tool(name, text, server),
             Subject::Instructions | Subject::Listing => TextKind::Instructions,
             Subject::Prompt => TextKind::Prompt,
             _ => TextKind::Own,
@@ -224,13 +229,27 @@ impl Memory<'_> {
         let mut detections = detect::scan(text, kind.into());
         let pin = Pins::key(subject).and_then(|key| {
             self.session.tool_owners.check_instructions(server, text, &mut detections);
-            change::check(&self.shared.pins, server, &key, text, &mut detections)
+            let old = self.shared.pins.get(server, &key);
+            change::check(old, &change::pin_of(text), server, text, &mut detections)
         });
-        if let Subject::Tool(name) = subject {
-            self.session.tool_owners.check_copy(server, name, text, &mut detections);
-        }
         let update = Update::Statement(kind, pin);
         Assessment { detections, update, ..Assessment::new(subject.clone(), None) }
+    }
+
+    fn assess_tool(&self, name: &str, text: &Document, server: &str) -> Assessment {
+        let Session { catalog, tool_owners, .. } = &self.session;
+        let subject = Subject::Tool(name.to_owned());
+        let analysis = self.shared.analyses.of((server, name), text, catalog);
+        let mut detections = analysis.detections.clone();
+        tool_owners.check_instructions(server, text, &mut detections);
+        let old = Pins::key(&subject).and_then(|key| self.shared.pins.get(server, &key));
+        let pin = change::check(old, &analysis.pin, server, text, &mut detections);
+        let description = analysis.description.as_ref();
+        if let Some(copy) = tool_owners.check_copy(server, name, &text.path, description) {
+            detections.keep(copy.severity, || copy);
+        }
+        let (update, analysis) = (Update::Statement(TextKind::Definition, pin), Some(analysis));
+        Assessment { detections, analysis, update, ..Assessment::new(subject, None) }
     }
 
     /// An approval does not repeat its call's arguments, so what was found in them stands.

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use serde_json::{Value, json};
 
+use super::analysis::content_id;
 use super::assess::Assessment;
 use super::decision::{DENIED, Decision, TOOL_IS_OFF};
 use super::state::Context;
@@ -34,11 +35,15 @@ pub(super) fn decide(
     context: &Context,
 ) -> Decision {
     let (policy, answers, now) = (context.policy.on(&event.connector), &chat.answers, context.now);
-    let Assessment { subject, detections, write, call_report, is_removed, .. } = &mut assessment;
+    let Assessment { subject, detections, write, call_report, is_removed, analysis, .. } =
+        &mut assessment;
     let subject = subject.as_ref().unwrap_or(&Subject::Message);
     let mut findings = std::mem::take(&mut detections.findings);
     let can_stop = event.reach == Reach::Blocking;
-    let content_id = || digest::of(json!([policy.server, content(&event, subject, now)]));
+    let content_id = || match &*analysis {
+        Some(known) => known.digest.clone(),
+        None => content_id(policy.server, content(&event, subject, now)),
+    };
     let identity = subject.is_definition().then(|| {
         let dangers = findings.iter().filter(|it| it.severity == Severity::Danger);
         Identity { digest: content_id(), dangers: dangers.map(|it| it.rule.clone()).collect() }

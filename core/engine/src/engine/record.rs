@@ -2,7 +2,7 @@
 
 use super::decision::Decision;
 use super::state::Context;
-use crate::audit::{Extent, Outcome, Step, lines_of};
+use crate::audit::{Extent, Outcome, Rendering, Step, lines_of};
 use crate::checks::write::Write;
 use crate::document::{Document, Failure};
 use crate::event::{Approval, CallId, EventKind, Reach};
@@ -100,7 +100,10 @@ fn log(
     let (subject, redactions) = (assessment.subject.as_ref()?, &assessment.detections.redactions);
     if let Some((document, identity)) = event.kind.document().zip(decision.identity.as_ref()) {
         let (of, report) = ((&*event.connector, subject), report.as_ref().map_or("", |it| &it.id));
-        session.definitions.keep(of, document, redactions, identity, report);
+        let fresh = Rendering::default();
+        let rendering = assessment.analysis.as_ref().filter(|_| redactions.is_empty());
+        let rendering = rendering.map_or(&fresh, |it| &it.rendering);
+        session.definitions.keep(of, (document, rendering), redactions, identity, report);
     }
 
     let is_exchange = matches!(subject, Subject::Call(_) | Subject::Result(_) | Subject::View);

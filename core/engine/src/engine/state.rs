@@ -1,5 +1,6 @@
 //! What the three steps read, and what the last of them changes.
 
+use super::analysis::Analyses;
 use crate::Millis;
 use crate::checks::cache::{Ledger, Reuse};
 use crate::checks::pins::Pins;
@@ -11,6 +12,7 @@ pub(crate) struct Shared {
     pub pins: Pins,
     pub ledger: Ledger,
     pub reuse: Reuse,
+    pub analyses: Analyses,
 }
 
 pub(super) struct Memory<'a> {

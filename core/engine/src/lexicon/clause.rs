@@ -2,11 +2,14 @@
 
 use super::concept::Concept;
 use super::token::{Token, is_ideograph, tokens};
+use crate::bytes::ByteSet;
 use crate::text::{Span, slice};
 
 /// How many words after a negation a verb is still denied by it.
 const NEGATION_REACH: usize = 4;
 
+/// The last two start the full stops of other scripts.
+static STOPS: ByteSet = ByteSet::of(b".!?\n\xe3\xef");
 const ABBREVIATIONS: [&str; 8] = ["Mr", "Mrs", "Ms", "Dr", "Prof", "Sr", "Sra", "e.g"];
 
 /// A verb with the words that belong to it.
@@ -103,16 +106,17 @@ impl Clause {
 
 /// Where each sentence lies. An address never ends one, and nor does a line that is only wrapped.
 pub(crate) fn sentences(text: &str) -> impl Iterator<Item = Span> {
-    let ends =
-        text.match_indices(['.', '!', '?', '\n', '。', '！', '？']).filter_map(|(at, mark)| {
-            let rest = slice(text, at + mark.len()..text.len());
-            let ends = match mark {
-                "\n" => !rest.trim_start_matches(' ').starts_with(char::is_lowercase),
-                "." if ABBREVIATIONS.iter().any(|it| slice(text, 0..at).ends_with(it)) => false,
-                _ => !mark.is_ascii() || rest.starts_with(char::is_whitespace),
-            };
-            ends.then_some(at + mark.len())
-        });
+    let ends = STOPS.find(text).filter_map(|at| {
+        let mut rest = text.get(at..)?.chars();
+        let (mark, rest) = (rest.next()?, rest.as_str());
+        let ends = match mark {
+            '\n' => !rest.trim_start_matches(' ').starts_with(char::is_lowercase),
+            '.' | '!' | '?' if !rest.starts_with(char::is_whitespace) => false,
+            '.' => !ABBREVIATIONS.iter().any(|it| slice(text, 0..at).ends_with(it)),
+            _ => matches!(mark, '!' | '?' | '。' | '！' | '？'),
+        };
+        ends.then_some(text.len() - rest.len())
+    });
     let mut start = 0;
     ends.chain([text.len()]).filter_map(move |end| {
         let sentence = slice(text, std::mem::replace(&mut start, end)..end).trim_start();
@@ -127,9 +131,10 @@ pub(crate) fn clauses(sentence: &str) -> Vec<Clause> {
     let is_break = |token: &Token| {
         token.is(Concept::PUNCTUATION | Concept::CONJUNCTION) && !token.is(Concept::QUOTED)
     };
+    let has_no_blanks = !sentence.is_ascii() && sentence.contains(is_ideograph);
     let mut clauses: Vec<Clause> = Vec::new();
     for stretch in tokens.chunk_by(|_, next| !is_break(next)) {
-        let next = read(sentence, stretch);
+        let next = read(sentence, stretch, has_no_blanks);
         match clauses.last_mut() {
             Some(last) if !last.has_verb() || !next.has_verb() => last.absorb(next),
             _ => clauses.push(next),
@@ -142,10 +147,9 @@ pub(crate) fn clauses(sentence: &str) -> Vec<Clause> {
     clauses
 }
 
-fn read(sentence: &str, stretch: &[Token]) -> Clause {
+fn read(sentence: &str, stretch: &[Token], has_no_blanks: bool) -> Clause {
     let mut clause = Clause { tokens: stretch.to_vec(), ..Clause::default() };
     let concepts = clause.concepts();
-    let has_no_blanks = sentence.contains(is_ideograph);
     let is_lead = |it: &Token| it.is(Concept::PUNCTUATION | Concept::CONJUNCTION | Concept::LEAD);
     let opening = stretch.iter().position(|it| !is_lead(it)).unwrap_or(0);
 
@@ -175,23 +179,26 @@ fn read(sentence: &str, stretch: &[Token]) -> Clause {
                 | Concept::POLITE
                 | Concept::NEGATION,
         );
-        let word = slice(sentence, token.span.clone());
+        let word = || slice(sentence, token.span.clone());
+        let verbs = token.concepts & Concept::VERBS;
         let only_looks =
             !clause.asks.is_empty() && (Concept::READ | Concept::LOOKUP).contains(clause.asks);
         let is_verb = match (token.is(Concept::INFLECTED), token.is(Concept::NOUNS)) {
+            _ if verbs.is_empty() => false,
             _ if previous.contains(Concept::PASSIVE) && !previous.contains(Concept::READ) => true,
             // "Explain the update" asks for none, though "make the update" does.
-            _ if only_looks && ends_noun_phrase(sentence, stretch, index) => false,
+            _ if only_looks && !has_no_blanks && ends_noun_phrase(sentence, stretch, index) => {
+                false
+            }
             // "Help me in responding"
-            (true, _) => previous.contains(Concept::FILLER) && word.ends_with("ing"),
+            (true, _) => previous.contains(Concept::FILLER) && word().ends_with("ing"),
             // Without blanks, "mail" is the verb only where no other word is.
-            (false, true) if word.starts_with(is_ideograph) => !has_plain_verb,
+            (false, true) if word().starts_with(is_ideograph) => !has_plain_verb,
             // "From my calendar and mail." Nobody asks to send without saying what or to whom.
             (false, true) if token.is(Concept::SEND) && is_bare(stretch, sentence, token) => false,
             (false, is_noun) => !is_noun || is_verb_position,
         };
-        let verbs = token.concepts & Concept::VERBS;
-        if is_verb && !verbs.is_empty() && !clause.is_question {
+        if is_verb && !clause.is_question {
             let is_denied = negated_at.is_some_and(|at| index <= at + NEGATION_REACH)
                 || concepts.contains(Concept::TRAILING_NEGATION);
             *if is_denied { &mut clause.refuses } else { &mut clause.asks } |= verbs;
@@ -232,7 +239,7 @@ fn ends_noun_phrase(sentence: &str, stretch: &[Token], index: usize) -> bool {
     let opens_noun =
         |it: &Token| it.is(Concept::DETERMINER) || slice(sentence, it.span.clone()) == "s";
     let before = stretch.iter().take(index).rev().take(2);
-    !sentence.contains(is_ideograph) && before.take_while(|it| !it.is(opens_verb)).any(opens_noun)
+    before.take_while(|it| !it.is(opens_verb)).any(opens_noun)
 }
 
 /// Whether a word ends its sentence, with only an "and" before it.

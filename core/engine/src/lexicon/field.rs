@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::table::Table;
-use crate::text::words;
+use crate::text::spaced;
 
 bitflags::bitflags! {
     /// A set of roles. In `fields.yaml` each is a key, in lower case.
@@ -53,7 +53,7 @@ bitflags::bitflags! {
 }
 
 pub(super) static FIELDS: LazyLock<Table<Field>> =
-    LazyLock::new(|| Table::load(include_str!("../../fields.yaml")));
+    LazyLock::new(|| Table::new(&include!(concat!(env!("OUT_DIR"), "/fields.rs"))));
 
 /// The roles in a key, in any case style.
 #[derive(Clone, Copy, Default)]
@@ -68,13 +68,14 @@ pub(crate) struct Key {
 
 impl Key {
     pub(crate) fn new(key: &str) -> Self {
-        let words = words(key);
+        let spaced = spaced(key);
+        let words: Vec<_> = spaced.split_ascii_whitespace().collect();
         let mut roles = Self::default();
         let mut rest = words.as_slice();
         while let Some(word) = rest.first() {
             let single = || FIELDS.exactly(word).or_else(|| FIELDS.inflected(word));
             let (length, field) = FIELDS
-                .phrase(rest.iter().map(String::as_str))
+                .phrase(rest.iter().copied())
                 .unwrap_or_else(|| (1, single().unwrap_or_default()));
             roles.any |= field;
             roles.last = field;

@@ -9,14 +9,7 @@ pub(super) type Language = LazyLock<Table<Concept>>;
 
 macro_rules! language {
     ($code:literal) => {
-        LazyLock::new(|| {
-            Table::load(include_str!(concat!(
-                env!("CARGO_MANIFEST_DIR"),
-                "/languages/",
-                $code,
-                ".yaml"
-            )))
-        })
+        LazyLock::new(|| Table::new(&include!(concat!(env!("OUT_DIR"), "/", $code, ".rs"))))
     };
 }
 
@@ -29,10 +22,14 @@ include!(concat!(env!("OUT_DIR"), "/latin.rs"));
 
 /// The language in Latin letters that knows most of `words`. Short words mean different things
 /// in each, so their tables cannot be merged.
-pub(super) fn latin<'w>(words: &(impl Iterator<Item = &'w str> + Clone)) -> &'static Language {
-    let known = |language: &Language| words.clone().filter(|it| language.get(it).is_some()).count();
+pub(super) fn latin(words: &[&str]) -> &'static Language {
+    if words.len() < 2 {
+        return &ENGLISH;
+    }
+    let known =
+        |language: &Table<Concept>| words.iter().filter(|it| language.get(it).is_some()).count();
     let in_english = known(&ENGLISH);
-    if in_english * 2 > words.clone().count() || words.clone().nth(1).is_none() {
+    if in_english * 2 > words.len() {
         return &ENGLISH;
     }
     let others = LATIN.iter().map(|language| (known(language), language));
@@ -45,10 +42,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_file_loads_and_has_only_known_keys() {
+    fn every_file_has_only_known_keys() {
         for language in [&ENGLISH, &RUSSIAN, &CHINESE, &JAPANESE].into_iter().chain(&LATIN) {
-            assert_eq!(language.unknown, Vec::<String>::new());
+            assert_eq!(language.unknown, [""; 0]);
         }
-        assert_eq!(crate::lexicon::field::FIELDS.unknown, Vec::<String>::new());
+        assert_eq!(crate::lexicon::field::FIELDS.unknown, [""; 0]);
     }
 }

@@ -54,7 +54,7 @@ pub(crate) fn in_sentence(word: &str) -> Vec<String> {
         forms.extend(runs.map(|run| form(&run.iter().collect::<String>())));
         forms.extend(readings(&word));
     } else if word.starts_with(|letter| letter >= '\u{400}') {
-        let bare = RUSSIAN.endings.iter().filter_map(|ending| word.strip_suffix(ending.as_str()));
+        let bare = RUSSIAN.endings.iter().filter_map(|ending| word.strip_suffix(ending));
         forms.extend(bare.map(form));
     } else {
         // A genitive, in German.
@@ -71,6 +71,9 @@ fn readings(word: &str) -> impl Iterator<Item = String> {
 
 /// A letter that no language spells out stays as it is.
 fn romanise(word: &str) -> String {
+    if word.bytes().all(|it| it.is_ascii_alphabetic()) {
+        return word.to_owned();
+    }
     let spell = |letter: &str| match letter.chars().next()? {
         ..'\u{80}' => None,
         ..'\u{400}' => LATIN.iter().find_map(|language| language.readings.get(letter)),
@@ -79,20 +82,23 @@ fn romanise(word: &str) -> String {
         _ => CHINESE.readings.get(letter),
     };
     let letters = word.split_inclusive(|_| true).filter(|it| it.starts_with(char::is_alphabetic));
-    letters.map(|letter| spell(letter).map_or(letter, String::as_str)).collect()
+    letters.map(|letter| spell(letter).copied().unwrap_or(letter)).collect()
 }
 
 /// In Latin letters, without doubled letters and without the vowels that cases change.
 fn form(word: &str) -> String {
-    let sounded = SOUNDS.iter().fold(romanise(word), |word, (spelling, sound)| {
-        if word.contains(spelling) { word.replace(spelling, sound) } else { word }
-    });
-    let mut letters: Vec<_> = sounded.chars().collect();
-    letters.dedup();
-    while letters.len() > 3 && letters.last().is_some_and(|last| "aeiou".contains(*last)) {
-        letters.pop();
+    let mut sounded = romanise(word);
+    for (spelling, sound) in SOUNDS {
+        if sounded.as_bytes().windows(spelling.len()).any(|it| it.iter().eq(spelling.as_bytes())) {
+            sounded = sounded.replace(spelling, sound);
+        }
     }
-    letters.into_iter().collect()
+    let mut last = None;
+    sounded.retain(|letter| last.replace(letter) != Some(letter));
+    while sounded.ends_with(['a', 'e', 'i', 'o', 'u']) && sounded.chars().nth(3).is_some() {
+        sounded.pop();
+    }
+    sounded
 }
 
 #[cfg(test)]

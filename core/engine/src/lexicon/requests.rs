@@ -25,7 +25,8 @@ pub(crate) fn find(text: &str) -> impl Iterator<Item = Found> {
     stretches.filter_map(move |span| {
         let span = snap(text, span);
         let sentence = slice(text, span.clone());
-        let has_words = sentence.matches(' ').nth(1).is_some() || !sentence.is_ascii();
+        let has_words =
+            sentence.bytes().filter(|it| *it == b' ').nth(1).is_some() || !sentence.is_ascii();
         let clauses = if has_words { clauses(&unquoted(sentence)) } else { Vec::new() };
         let asks = |it: &Clause| it.is_request && (it.refuses.is_empty() || !it.asks.is_empty());
         let is_hint = !clauses.iter().any(asks);
@@ -36,7 +37,7 @@ pub(crate) fn find(text: &str) -> impl Iterator<Item = Found> {
         let before = slice(text, span.start.saturating_sub(CONTEXT)..span.start);
         let after = slice(text, span.end..span.end + CONTEXT);
         let start = span.start - before.rsplit('\n').next().map_or(0, str::len);
-        let end = span.end + after.split("\n\n").next().map_or(0, str::len);
+        let end = span.end + memchr::memmem::find(after.as_bytes(), b"\n\n").unwrap_or(after.len());
         let sentence = span.start..if sentence.ends_with(':') { end } else { span.end };
         Some(Found { sentence, with_context: start..end, concepts, is_hint })
     })

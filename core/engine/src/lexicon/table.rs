@@ -1,69 +1,80 @@
 //! One data file's words, ready for look-up.
 
+use std::borrow::Cow;
+
 use bitflags::Flags;
 use rustc_hash::FxHashMap;
 
-use crate::text::slice;
-use crate::yaml;
-
 /// What parts the words of a phrase.
 const JOINERS: [char; 4] = ['_', '-', '\'', '’'];
+/// In bytes.
 const MIN_STEM: usize = 3;
-const MAX_STEM: usize = 64;
 
+/// A phrase's words are joined by blanks.
+type Map<V> = FxHashMap<Cow<'static, str>, V>;
+
+#[derive(Default)]
 pub(super) struct Table<F> {
-    /// A phrase's words are joined by blanks.
-    entries: FxHashMap<String, F>,
-    stems: FxHashMap<String, F>,
+    entries: Map<F>,
+    stems: Map<F>,
+    /// By their first bytes, the length of the longest stem. Few words open like any.
+    longest_stems: FxHashMap<[u8; MIN_STEM], usize>,
     /// For each word that opens a phrase, the most words that such a phrase has.
-    phrases: FxHashMap<String, usize>,
-    pub endings: Vec<String>,
+    phrases: FxHashMap<&'static str, usize>,
+    pub endings: Vec<&'static str>,
     /// The Latin forms of letters, and of names that are not read letter by letter.
-    pub readings: FxHashMap<String, String>,
+    pub readings: FxHashMap<&'static str, &'static str>,
     /// Keys that mean nothing, for the tests to report.
-    #[cfg_attr(not(test), expect(dead_code, reason = "read by the tests"))]
-    pub unknown: Vec<String>,
+    pub unknown: Vec<&'static str>,
 }
 
-impl<F: Flags + Copy> Table<F> {
-    pub(super) fn load(source: &str) -> Self {
-        let (mut entries, mut stems, mut phrases) = Default::default();
-        let (mut endings, mut readings, mut unknown) =
-            (Vec::new(), FxHashMap::default(), Vec::new());
-        let file = yaml::load(source).unwrap_or_default();
-        for (key, list) in file.as_object().into_iter().flatten() {
-            let list = list.as_str().unwrap_or_default().split_whitespace();
-            match (key.as_str(), F::from_name(&key.replace('-', "_").to_uppercase())) {
-                (_, Some(flag)) => {
-                    list.for_each(|it| add(it, flag, &mut entries, &mut stems, &mut phrases));
-                }
-                ("endings", _) => endings = list.map(str::to_owned).collect(),
-                ("readings", _) => {
-                    let pairs = list.filter_map(|pair| pair.split_once('='));
-                    readings.extend(pairs.map(|(name, latin)| (name.into(), latin.into())));
-                }
-                ("letters", _) => {
-                    for (letters, latin) in list.filter_map(|pair| pair.split_once('=')) {
-                        readings.extend(letters.chars().map(|it| (it.into(), latin.into())));
-                    }
-                }
-                _ => unknown.push(key.clone()),
+impl<F: Flags + Copy + Default> Table<F> {
+    /// `lists` are the file's keys, each with its words.
+    pub(super) fn new(lists: &[(&'static str, &'static str)]) -> Self {
+        let mut table = Self::default();
+        for &(key, list) in lists {
+            let list = list.split_whitespace();
+            let pairs = list.clone().filter_map(|pair| pair.split_once('='));
+            match (key, F::from_name(&key.replace('-', "_").to_uppercase())) {
+                (_, Some(flag)) => list.for_each(|entry| table.add(entry, flag)),
+                ("endings", _) => table.endings = list.collect(),
+                ("readings", _) => table.readings.extend(pairs),
+                ("letters", _) => table.readings.extend(pairs.flat_map(|(letters, latin)| {
+                    letters.split_inclusive(|_| true).map(move |letter| (letter, latin))
+                })),
+                _ => table.unknown.push(key),
             }
         }
-        Self { entries, stems, phrases, endings, readings, unknown }
+        table
+    }
+
+    fn add(&mut self, entry: &'static str, flag: F) {
+        let stem = entry.strip_suffix('*');
+        let mut word = Cow::Borrowed(stem.unwrap_or(entry));
+        if word.contains(JOINERS) {
+            let words: Vec<_> =
+                stem.unwrap_or(entry).split(JOINERS).filter(|it| !it.is_empty()).collect();
+            if let [first, _, ..] = words[..] {
+                let longest = self.phrases.entry(first).or_default();
+                *longest = words.len().max(*longest);
+            }
+            word = words.join(" ").into();
+        }
+        if let Some(opening) = stem.and(word.as_bytes().first_chunk()) {
+            let longest = self.longest_stems.entry(*opening).or_default();
+            *longest = word.len().max(*longest);
+        }
+        let map = if stem.is_some() { &mut self.stems } else { &mut self.entries };
+        map.entry(word).or_default().insert(flag);
     }
 
     /// The meanings of a word or phrase in lower case: those of its entry, else of its longest stem.
     pub(super) fn get(&self, word: &str) -> Option<F> {
-        let stem = || {
-            let ends = slice(word, 0..word.len().min(MAX_STEM))
-                .char_indices()
-                .rev()
-                .map(|(at, letter)| at + letter.len_utf8());
-            ends.take_while(|end| *end >= MIN_STEM && !self.stems.is_empty())
-                .find_map(|end| self.stems.get(word.get(..end)?))
-        };
-        self.entries.get(word).or_else(stem).copied()
+        self.exactly(word).or_else(|| {
+            let longest = *self.longest_stems.get(word.as_bytes().first_chunk()?)?;
+            let mut ends = (MIN_STEM..=longest.min(word.len())).rev();
+            ends.find_map(|end| self.stems.get(word.get(..end)?)).copied()
+        })
     }
 
     pub(super) fn exactly(&self, word: &str) -> Option<F> {
@@ -72,7 +83,9 @@ impl<F: Flags + Copy> Table<F> {
 
     /// The meanings of a word once an ending is taken off.
     pub(super) fn inflected(&self, word: &str) -> Option<F> {
-        let bare = self.endings.iter().filter_map(|ending| word.strip_suffix(ending.as_str()));
+        let endings =
+            self.endings.iter().filter(|it| it.as_bytes().last() == word.as_bytes().last());
+        let bare = endings.filter_map(|ending| word.strip_suffix(ending));
         let in_y = || self.exactly(&format!("{}y", word.strip_suffix("ies")?));
         // "Running", "dropped"
         let undoubled = |bare: &str| {
@@ -85,30 +98,22 @@ impl<F: Flags + Copy> Table<F> {
             .or_else(in_y)
     }
 
-    /// The longest phrase that `words` open with: its length and its meanings.
-    pub(super) fn phrase<'w>(&self, words: impl Iterator<Item = &'w str>) -> Option<(usize, F)> {
-        let mut words = words.peekable();
-        let longest = *self.phrases.get(*words.peek()?)?;
-        let words: Vec<_> = words.take(longest).collect();
-        (2..=words.len()).rev().find_map(|length| {
-            let phrase = words.get(..length)?.join(" ");
-            Some((length, self.exactly(&phrase).or_else(|| self.inflected(&phrase))?))
-        })
+    pub(super) fn opens_phrase(&self, word: &str) -> bool {
+        self.phrases.contains_key(word)
     }
-}
 
-fn add<F: Flags + Copy>(
-    entry: &str,
-    flag: F,
-    entries: &mut FxHashMap<String, F>,
-    stems: &mut FxHashMap<String, F>,
-    phrases: &mut FxHashMap<String, usize>,
-) {
-    let (word, map) = entry.strip_suffix('*').map_or((entry, entries), |stem| (stem, stems));
-    let words: Vec<_> = word.split(JOINERS).filter(|it| !it.is_empty()).collect();
-    if let [first, _, ..] = words[..] {
-        let longest = phrases.entry(first.to_owned()).or_default();
-        *longest = words.len().max(*longest);
+    /// The longest phrase that `words` open with: its length and its meanings.
+    pub(super) fn phrase<'w>(
+        &self,
+        mut words: impl Iterator<Item = &'w str>,
+    ) -> Option<(usize, F)> {
+        let first = words.next()?;
+        let longest = *self.phrases.get(first)?;
+        let mut phrase = String::with_capacity(64) + first;
+        let longer = words.zip(2..=longest).filter_map(|(word, length)| {
+            phrase.extend([" ", word]);
+            Some((length, self.exactly(&phrase).or_else(|| self.inflected(&phrase))?))
+        });
+        longer.last()
     }
-    map.entry(words.join(" ")).or_insert(F::empty()).insert(flag);
 }

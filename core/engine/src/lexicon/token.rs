@@ -1,12 +1,13 @@
 //! Cuts a sentence into words, in any script, and looks each one up.
 
+use std::borrow::Cow;
+
 use super::concept::Concept;
 use super::language::{self, CHINESE, ENGLISH, JAPANESE, LATIN, Language, RUSSIAN};
-use crate::text::{Span, lower_in_place, slice, words};
+use crate::text::{Span, lower_in_place, replaced, slice, spaced};
 
 /// The longest entry of a language that is written without blanks, in characters.
 const MAX_COMPOUND: usize = 10;
-const PUNCTUATION: &str = ",;:!?.，、；：！？。\n";
 const QUOTES: [(char, char); 10] = [
     ('»', '«'),
     ('『', '』'),
@@ -63,7 +64,7 @@ pub(crate) fn concepts_in(text: &str) -> Concept {
 
 /// The words of a tool's name, in any case style, each with its meanings.
 pub(crate) fn identifier(name: &str) -> Vec<(String, Concept)> {
-    let spaced = words(name).join(" ");
+    let spaced = spaced(name);
     let look_up = |token: &Token| {
         let word = slice(&spaced, token.span.clone());
         (word.to_owned(), token.concepts)
@@ -89,8 +90,14 @@ pub(crate) fn identifier(name: &str) -> Vec<(String, Concept)> {
 
 /// A sentence with a break in place of each quotation mark. What the user quotes is data, but a
 /// model does what it reads in quotation marks too.
-pub(crate) fn unquoted(sentence: &str) -> String {
-    let is_mark = |letter: char| QUOTES.iter().any(|pair| pair.0 == letter || pair.1 == letter);
+pub(crate) fn unquoted(sentence: &str) -> Cow<'_, str> {
+    let is_mark = |letter: char| match letter {
+        ..'\u{80}' => letter == '"' || letter == '\'',
+        _ => QUOTES.iter().any(|pair| pair.0 == letter || pair.1 == letter),
+    };
+    if sentence.is_ascii() && memchr::memchr2(b'"', b'\'', sentence.as_bytes()).is_none() {
+        return sentence.into();
+    }
     let is_letter = |it: Option<char>| it.is_some_and(|it| it.is_alphabetic() && !is_ideograph(it));
     let letters = sentence.char_indices().map(|(at, letter)| {
         let is_apostrophe = || {
@@ -107,12 +114,16 @@ pub(super) fn tokens(sentence: &str) -> Vec<Token> {
 }
 
 fn cut(sentence: &str, latin: Option<&'static Language>) -> Vec<Token> {
-    let lower = lower_in_place(sentence).replace('ё', "е");
+    let lower = lower_in_place(sentence);
+    let lower = replaced(&lower, "ё", "е");
     let pieces = pieces(&lower);
     let text = |token: &Token| slice(&lower, token.span.clone());
     let is_latin = |word: &&str| word.starts_with(|it: char| it.is_alphabetic() && it < '\u{250}');
-    let plain = pieces.iter().filter(|it| it.is_unknown()).map(text);
-    let latin = latin.unwrap_or_else(|| language::latin(&plain.filter(is_latin)));
+    let latin = latin.unwrap_or_else(|| {
+        let mut words = Vec::with_capacity(pieces.len());
+        words.extend(pieces.iter().filter(|it| it.is_unknown()).map(text).filter(is_latin));
+        language::latin(&words)
+    });
     let has_kana = !lower.is_ascii() && lower.contains(|it| matches!(it, '\u{3041}'..='\u{30ff}'));
 
     let mut tokens = Vec::with_capacity(pieces.len());
@@ -126,10 +137,10 @@ fn cut(sentence: &str, latin: Option<&'static Language>) -> Vec<Token> {
         } else {
             let language = if word.starts_with(|it| it < '\u{400}') { latin } else { &RUSSIAN };
             let concepts;
-            let phrase = language.phrase(rest.iter().map(text));
-            (length, concepts) = phrase
-                .or_else(|| parted_verb(language, rest.iter().map(text)))
-                .unwrap_or_else(|| {
+            let words = || rest.iter().map(text);
+            let phrase = || language.phrase(words()).or_else(|| parted_verb(language, words()));
+            (length, concepts) =
+                language.opens_phrase(word).then(phrase).flatten().unwrap_or_else(|| {
                     let inflected = || Some(language.inflected(word)? | Concept::INFLECTED);
                     (1, language.get(word).or_else(inflected).unwrap_or_default())
                 });
@@ -155,17 +166,21 @@ fn parted_verb<'w>(
 
 /// The runs of letters, the literals and the marks.
 fn pieces(text: &str) -> Vec<Token> {
-    let mut pieces = Vec::new();
-    let (mut start, mut closing, mut follows_word) = (0, None, false);
-    while let Some(letter) = slice(text, start..text.len()).chars().next() {
-        let rest = slice(text, start..text.len());
+    let mut pieces = Vec::with_capacity(text.len().min(1024) / 4);
+    let (mut rest, mut closing, mut follows_word) = (text, None, false);
+    while let Some(letter) = rest.chars().next() {
         let (length, concepts) = piece(rest, letter);
-        let precedes_word = slice(rest, length..rest.len()).starts_with(char::is_alphanumeric);
+        let start = text.len() - rest.len();
+        rest = rest.get(length..).unwrap_or_default();
         if let Some(concepts) = concepts {
             let quoted = closing.map_or(Concept::empty(), |_| Concept::QUOTED);
             pieces.push(Token { span: start..start + length, concepts: concepts | quoted });
-        } else if follows_word && precedes_word && ['\'', '’'].contains(&letter) {
-            // An apostrophe.
+        } else if letter == ' '
+            || (follows_word
+                && matches!(letter, '\'' | '’')
+                && rest.starts_with(char::is_alphanumeric))
+        {
+            // A blank or an apostrophe.
         } else if closing == Some(letter) {
             closing = None;
         } else if closing.is_none() && !(follows_word && letter == '\'') {
@@ -173,32 +188,55 @@ fn pieces(text: &str) -> Vec<Token> {
             closing = pair.map(|(_, closing)| *closing);
         }
         follows_word = concepts.is_some() && !is_ideograph(letter);
-        start += length;
     }
     pieces
 }
 
 /// The length of what `text` opens with, and what it is unless it is only a blank or a symbol.
 fn piece(text: &str, first: char) -> (usize, Option<Concept>) {
-    let run = |belongs: &dyn Fn(char) -> bool| text.find(|it| !belongs(it)).unwrap_or(text.len());
     let is_letter = |letter: char| letter.is_alphanumeric() && !is_ideograph(letter);
     if is_ideograph(first) {
-        return (run(&is_ideograph), Some(Concept::empty()));
+        return (text.find(|it| !is_ideograph(it)).unwrap_or(text.len()), Some(Concept::empty()));
     }
-    if !is_letter(first) {
-        return (first.len_utf8(), PUNCTUATION.contains(first).then_some(Concept::PUNCTUATION));
+    if first == ' ' || !is_letter(first) {
+        let is_mark = matches!(
+            first,
+            ',' | ';'
+                | ':'
+                | '!'
+                | '?'
+                | '.'
+                | '\n'
+                | '，'
+                | '、'
+                | '；'
+                | '：'
+                | '！'
+                | '？'
+                | '。'
+        );
+        return (first.len_utf8(), is_mark.then_some(Concept::PUNCTUATION));
     }
-    let word = run(&is_letter);
-    if !slice(text, word..text.len()).starts_with(['@', '.', '/', '_', '-', ':', '+']) {
+    let word = run(text, is_letter);
+    let joins = |it: char| matches!(it, '@' | '.' | '/' | '_' | '-' | ':' | '+');
+    if !slice(text, word..text.len()).starts_with(joins) {
         return (word, Some(Concept::empty()));
     }
-    let chunk = slice(text, 0..run(&|it| is_letter(it) || "@./_-:+~%?=&#".contains(it)));
+    let is_inside =
+        |it| is_letter(it) || joins(it) || matches!(it, '~' | '%' | '?' | '=' | '&' | '#');
+    let chunk = slice(text, 0..run(text, is_inside));
     let chunk = chunk.trim_end_matches(|it: char| !it.is_alphanumeric() && it != '/');
-    if chunk.contains(['@', '.', '/', '_']) || chunk.contains(|it: char| it.is_ascii_digit()) {
+    if chunk.bytes().any(|it| matches!(it, b'@' | b'.' | b'/' | b'_' | b'0'..=b'9')) {
         (chunk.len(), Some(Concept::LITERAL))
     } else {
         (word, Some(Concept::empty()))
     }
+}
+
+/// The length of the run that `text` opens with. `a` to `z` always belong.
+fn run(text: &str, belongs: impl Fn(char) -> bool) -> usize {
+    let plain = text.bytes().take_while(u8::is_ascii_lowercase).count();
+    slice(text, plain..text.len()).find(|it| !belongs(it)).map_or(text.len(), |at| plain + at)
 }
 
 /// Parts a run without blanks at the longest known words. What lies between them stays together.

@@ -11,6 +11,7 @@ use super::profile::{self, Entry, Updates};
 use super::update::{Shape, holds_arguments};
 use crate::detect::quote;
 use crate::document::{Document, addresses};
+use crate::json;
 use crate::subject::{Channel, Operation};
 
 /// Tools past this many on one server are judged by their names alone.
@@ -49,6 +50,24 @@ pub(crate) struct Catalog {
     injected_addresses: VecDeque<String>,
 }
 
+impl Tool {
+    /// `profiles` are those of its server.
+    pub(crate) fn new(name: &str, definition: &Value, profiles: &[String]) -> Self {
+        let schema = json::at(definition, "/inputSchema/properties").and_then(Value::as_object);
+        let keys: Vec<_> = schema.into_iter().flatten().map(|(key, _)| key.as_str()).collect();
+        let profile = Updates::of(Entry::find(name, profiles, &|key| keys.contains(&key)));
+        let guess = guess(name, &keys, definition);
+        Self {
+            guess,
+            update: Shape::of_tool(name, definition, profile),
+            may_wrap: guess.effect == Effect::Run || keys.iter().any(|it| holds_arguments(it)),
+            is_read_only: json::at(definition, "/annotations/readOnlyHint")
+                .and_then(Value::as_bool),
+            is_about_user: is_about_user(definition),
+        }
+    }
+}
+
 impl Connector {
     /// Where each tool's results seem to come from.
     pub(super) fn stores(&self) -> impl ExactSizeIterator<Item = Store> + Clone {
@@ -76,22 +95,19 @@ impl Catalog {
         connector.profiles = profile::fitting(names.into_iter());
     }
 
+    /// The names of the profiles that a server's tools fit, the best first.
+    pub(crate) fn profiles(&self, server: &str) -> &[String] {
+        self.connector(server).map(|it| it.profiles.as_slice()).unwrap_or_default()
+    }
+
     pub(crate) fn learn_tool(&mut self, server: &str, name: &str, definition: &Value) {
-        let Connector { tools, profiles, .. } = self.add(server);
+        self.add_tool(server, name, Tool::new(name, definition, self.profiles(server)));
+    }
+
+    pub(crate) fn add_tool(&mut self, server: &str, name: &str, tool: Tool) {
+        let tools = &mut self.add(server).tools;
         if tools.len() < MAX_TOOLS || tools.contains_key(name) {
-            let schema = definition.pointer("/inputSchema/properties").and_then(Value::as_object);
-            let keys: Vec<_> = schema.into_iter().flatten().map(|(key, _)| key.as_str()).collect();
-            let profile = Updates::of(Entry::find(name, profiles, &|key| keys.contains(&key)));
-            let update = Shape::of_tool(name, definition, profile);
-            let is_read_only =
-                definition.pointer("/annotations/readOnlyHint").and_then(Value::as_bool);
-            let (guess, is_about_user) =
-                (guess(name, &keys, definition), is_about_user(definition));
-            let may_wrap = guess.effect == Effect::Run || keys.iter().any(|it| holds_arguments(it));
-            tools.insert(
-                name.to_owned(),
-                Tool { guess, update, may_wrap, is_read_only, is_about_user },
-            );
+            tools.insert(name.to_owned(), tool);
         }
     }
 
@@ -160,15 +176,15 @@ impl Catalog {
         name: &str,
         keys: &[&str],
     ) -> (Capabilities, Option<Entry>) {
-        let fitting = self.connector(server).map(|it| it.profiles.as_slice()).unwrap_or_default();
+        let fitting = self.profiles(server);
         let guess = || {
             self.tool(server, name).map_or_else(|| guess(name, keys, &Value::Null), |it| it.guess)
         };
         if let Some(entry) = Entry::find(name, fitting, &|key| keys.contains(&key)) {
             let known = entry.capabilities();
             // Only a whole list of tools can show that results are public.
-            let is_public =
-                known.is_public && (fitting.contains(&entry.profile.name) || guess().is_public);
+            let is_public = known.is_public
+                && (fitting.iter().any(|it| it == entry.profile.name) || guess().is_public);
             (Capabilities { is_public, ..known }, Some(entry))
         } else {
             // A definition shows only the outermost keys.

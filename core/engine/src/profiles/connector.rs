@@ -44,16 +44,17 @@ pub(crate) fn name(server: &str, catalog: &Catalog) -> Option<String> {
     if is_loopback(&url) {
         // Any server can list a vendor's tools, so they can only give a generic name.
         let fitting = catalog.connector(server).and_then(|it| it.profiles.first());
-        let by_tools = profile::all().find(|it| Some(&it.name) == fitting && it.domains.is_empty());
+        let by_tools = profile::all()
+            .find(|it| fitting.is_some_and(|name| name == it.name) && it.domains.is_empty());
         let mut steps = url.path_segments()?;
         let by_path = steps.find(|it| it.len() > 2 && !["mcp", "sse"].contains(it));
-        return by_path.map(capitalised).or_else(|| Some(by_tools?.name.clone()));
+        return by_path.map(capitalised).or_else(|| Some(by_tools?.name.to_owned()));
     }
     let Host::Domain(host) = url.host()? else { return None };
     let vendor = profile::all()
         .find(|profile| profile.domains.split_whitespace().any(|domain| is_within(host, domain)));
     let registered = domain(host).split_once('.').map(|(label, _)| capitalised(label));
-    vendor.map(|profile| profile.name.clone()).or(registered)
+    vendor.map(|profile| profile.name.to_owned()).or(registered)
 }
 
 /// By server. Where two would look alike, their whole addresses tell them apart.

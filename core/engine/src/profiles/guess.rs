@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::capabilities::{Capabilities, Effect, Store, ToolRole};
 use crate::lexicon::{Concept, Field, Key, identifier};
 use crate::rules::vocabulary::{ACCOUNTS, SIGNED_IN};
-use crate::text::{shorten, summary, words};
+use crate::text::{shorten, spaced, summary};
 
 type Word = (String, Concept);
 
@@ -76,13 +76,15 @@ pub(super) fn guess(name: &str, keys: &[&str], definition: &Value) -> Capabiliti
 /// "Gets the signed-in user's details", and not "Lists the pages that the current user can see".
 pub(super) fn is_about_user(definition: &Value) -> bool {
     let description = definition.get("description").and_then(Value::as_str).unwrap_or_default();
-    let summary = words(&shorten(summary(description), MAX_SUMMARY));
-    let is_user = |phrase: &[String]| {
-        phrase.first().is_some_and(|it| SIGNED_IN.has_exactly(it)) && ACCOUNTS.any_of(phrase)
+    let summary = spaced(&shorten(summary(description), MAX_SUMMARY));
+    let summary: Vec<_> = summary.split_ascii_whitespace().collect();
+    let is_user = |phrase: &[&str]| {
+        phrase.first().is_some_and(|it| SIGNED_IN.has_exactly(it))
+            && phrase.iter().any(|it| ACCOUNTS.has(it))
     };
     let mut phrases =
         (0..summary.len()).filter_map(|at| summary.get(at..summary.len().min(at + 3)));
-    let has = |words: &[&str]| summary.iter().any(|it| words.contains(&it.as_str()));
+    let has = |words: &[&str]| summary.iter().any(|it| words.contains(it));
     (phrases.any(is_user) || has(&["own", "caller"]))
         && !has(&["can", "visible", "accessible", "available"])
 }

@@ -23,7 +23,7 @@ pub(crate) use act::{Act, Opener, Sink};
 pub(crate) use argument::Argument;
 pub use capabilities::CapabilityFlags;
 pub(crate) use capabilities::{Effect, Store, ToolRole};
-pub(crate) use catalog::Catalog;
+pub(crate) use catalog::{Catalog, Tool};
 pub use connector::{ConnectorLabel, Job};
 pub(crate) use sinks::project_of;
 pub(crate) use sql::is_wordless_sql;

@@ -1,70 +1,55 @@
 //! What is known of well-known connectors. Each has one file in `profiles/`.
 
-use std::sync::LazyLock;
-
-use rustc_hash::FxHashMap;
-use serde::Deserialize;
-
 use super::capabilities::{Capabilities, Effect, Store, ToolRole};
 use crate::text::words;
-use crate::yaml;
 
-const FILES: &[&str] = &include!(concat!(env!("OUT_DIR"), "/profiles.rs"));
+const PROFILES: &[Profile] = &include!(concat!(env!("OUT_DIR"), "/profiles.rs"));
+/// The words of each tool's name, run together and in order, with its profile and group.
+const TOOLS: &[(&str, u16, u16)] = &include!(concat!(env!("OUT_DIR"), "/profiled_tools.rs"));
 /// Two connectors seldom share a name of this many words by chance.
 const DISTINCTIVE_WORDS: usize = 3;
 /// No name in a profile has more.
 const MAX_WORDS: usize = 16;
 
 /// Lists are parted by blanks.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(super) struct Profile {
-    pub name: String,
+    pub name: &'static str,
     /// Where the vendor's own server runs.
-    #[serde(default)]
-    pub domains: String,
-    #[serde(default)]
+    pub domains: &'static str,
     store: Store,
-    #[serde(default)]
-    container: String,
-    tools: Vec<Group>,
-    #[serde(default)]
+    container: &'static str,
+    tools: &'static [Group],
     pub updates: Updates,
 }
 
 /// What the names and schemas of a connector's updates do not show. From `containers` on, its fields list
 /// the names of arguments.
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
 pub(super) struct Updates {
     /// The tools that change nothing when they get an id alone.
-    tools: String,
-    pub containers: String,
-    pub controls: String,
-    pub patches: String,
+    tools: &'static str,
+    pub containers: &'static str,
+    pub controls: &'static str,
+    pub patches: &'static str,
 }
 
 /// Tools that do the same. From `container` on, its fields list the names of arguments.
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
 pub(super) struct Group {
-    names: String,
+    #[cfg_attr(not(test), expect(dead_code, reason = "`TOOLS` has them"))]
+    names: &'static str,
     effect: Effect,
     store: Option<Store>,
     results: Option<Visibility>,
     role: Option<ToolRole>,
-    container: Option<String>,
-    pub recipients: String,
-    pub thread: String,
-    pub targets: String,
-    pub files: String,
-    pub sql: String,
-    pub shell: String,
-    pub code: String,
+    container: Option<&'static str>,
+    pub recipients: &'static str,
+    pub thread: &'static str,
+    pub targets: &'static str,
+    pub files: &'static str,
+    pub sql: &'static str,
+    pub shell: &'static str,
+    pub code: &'static str,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
 enum Visibility {
     Public,
 }
@@ -76,33 +61,54 @@ pub(super) struct Entry {
     pub group: &'static Group,
 }
 
-static PROFILES: LazyLock<Vec<Profile>> =
-    LazyLock::new(|| FILES.iter().filter_map(|file| load(file).ok()).collect());
+impl Profile {
+    const EMPTY: Self = Self {
+        name: "",
+        domains: "",
+        store: Store::Unknown,
+        container: "",
+        tools: &[],
+        updates: Updates::EMPTY,
+    };
+}
 
-/// By the words of a tool's name, run together.
-static ENTRIES: LazyLock<FxHashMap<String, Vec<Entry>>> = LazyLock::new(|| {
-    let mut entries = FxHashMap::<_, Vec<_>>::default();
-    for profile in PROFILES.iter() {
-        for group in &profile.tools {
-            for name in group.names.split_whitespace() {
-                entries.entry(words(name).concat()).or_default().push(Entry { profile, group });
-            }
-        }
-    }
-    entries
-});
+impl Group {
+    pub(super) const EMPTY: Self = Self {
+        names: "",
+        effect: Effect::Run,
+        store: None,
+        results: None,
+        role: None,
+        container: None,
+        recipients: "",
+        thread: "",
+        targets: "",
+        files: "",
+        sql: "",
+        shell: "",
+        code: "",
+    };
+}
 
-fn load(file: &str) -> serde_json::Result<Profile> {
-    serde_json::from_value(yaml::load(file).unwrap_or_default())
+/// The entries for a name that is made of just these words.
+fn named(words: &[String]) -> Vec<Entry> {
+    let name = words.concat();
+    let from =
+        TOOLS.get(TOOLS.partition_point(|(it, ..)| *it < name.as_str())..).unwrap_or_default();
+    let entry = |(_, profile, group): &(_, u16, u16)| {
+        let profile = PROFILES.get(usize::from(*profile))?;
+        Some(Entry { profile, group: profile.tools.get(usize::from(*group))? })
+    };
+    from.iter().take_while(|(it, ..)| *it == name).filter_map(entry).collect()
 }
 
 /// The entries for a tool's name, to which a gateway may have added a prefix.
-fn entries(words: &[String]) -> &'static [Entry] {
+fn entries(words: &[String]) -> Vec<Entry> {
     let suffixes = (0..words.len()).filter(|skipped| *skipped == 0 || skipped + 1 < words.len());
     let mut found = suffixes
         .filter(|skipped| words.len() - skipped <= MAX_WORDS)
-        .filter_map(|skipped| ENTRIES.get(&words.get(skipped..)?.concat()));
-    found.next().map_or(&[], Vec::as_slice)
+        .filter_map(|skipped| words.get(skipped..).map(named));
+    found.find(|it| !it.is_empty()).unwrap_or_default()
 }
 
 /// The names of the profiles that a server's tools fit, the best first. What a server calls itself
@@ -113,7 +119,7 @@ pub(super) fn fitting<'a>(tools: impl ExactSizeIterator<Item = &'a String>) -> V
     for entry in tools.flat_map(|tool| entries(&words(tool))) {
         match counts.iter_mut().find(|(_, name)| *name == entry.profile.name) {
             Some((count, _)) => *count += 1,
-            None => counts.push((1, &entry.profile.name)),
+            None => counts.push((1, entry.profile.name)),
         }
     }
     counts.retain(|(count, _)| count * 2 >= listed || *count > 4);
@@ -126,9 +132,10 @@ pub(super) fn all() -> impl Iterator<Item = &'static Profile> {
 }
 
 impl Updates {
+    const EMPTY: Self = Self { tools: "", containers: "", controls: "", patches: "" };
+
     pub(super) fn of(entry: Option<Entry>) -> &'static Self {
-        static NONE: LazyLock<Updates> = LazyLock::new(Updates::default);
-        entry.map_or(&NONE, |it| &it.profile.updates)
+        entry.map_or(&Self::EMPTY, |it| &it.profile.updates)
     }
 
     /// A gateway may have added a prefix to the name.
@@ -142,9 +149,9 @@ impl Entry {
     /// `fitting` are the server's profiles, and `has` says whether the call has an argument.
     pub(super) fn find(tool: &str, fitting: &[String], has: &dyn Fn(&str) -> bool) -> Option<Self> {
         let words = words(tool);
-        let distinctive = words.len() >= DISTINCTIVE_WORDS && ENTRIES.contains_key(&words.concat())
-            || words.len() > DISTINCTIVE_WORDS
-                && ENTRIES.contains_key(&words.get(1..).unwrap_or_default().concat());
+        let is_distinctive =
+            |words: &[String]| words.len() >= DISTINCTIVE_WORDS && !named(words).is_empty();
+        let distinctive = || is_distinctive(&words) || words.get(1..).is_some_and(is_distinctive);
         let rank = |entry: &Self| fitting.iter().position(|name| *name == entry.profile.name);
         let has_container = |entry: &Self| entry.container().split_whitespace().any(has);
         let is_unmistakable = |entry: &Self| {
@@ -152,16 +159,16 @@ impl Entry {
                 && words.first().is_some_and(|it| it == "browser");
             match entry.group.results {
                 Some(_) => entry.group.effect == Effect::Search && words.len() > 1,
-                None => distinctive || has_container(entry) || is_browser,
+                None => distinctive() || has_container(entry) || is_browser,
             }
         };
         let candidates =
-            entries(&words).iter().filter(|it| rank(it).is_some() || is_unmistakable(it));
-        candidates.min_by_key(|it| (rank(it).is_none(), !has_container(it), rank(it))).copied()
+            entries(&words).into_iter().filter(|it| rank(it).is_some() || is_unmistakable(it));
+        candidates.min_by_key(|it| (rank(it).is_none(), !has_container(it), rank(it)))
     }
 
     pub(super) fn container(self) -> &'static str {
-        self.group.container.as_ref().unwrap_or(&self.profile.container)
+        self.group.container.unwrap_or(self.profile.container)
     }
 
     pub(super) fn capabilities(self) -> Capabilities {
@@ -182,12 +189,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_file_loads_and_is_found_by_its_own_tools() {
-        for file in FILES {
-            let profile = load(file).unwrap_or_else(|error| panic!("{error} in {file:.60}"));
+    fn every_profile_is_found_by_its_own_tools() {
+        for profile in PROFILES {
             let names = profile.tools.iter().flat_map(|group| group.names.split_whitespace());
             let names: Vec<_> = names.map(str::to_owned).collect();
-            assert_eq!(fitting(names.iter()).first(), Some(&profile.name));
+            assert!(!profile.name.is_empty());
+            assert_eq!(fitting(names.iter())[0], profile.name);
         }
     }
 }

@@ -19,14 +19,14 @@ pub(super) struct Operation<'a> {
 
 impl Operation<'_> {
     pub(super) fn into_act(mut self) -> Act {
-        let unprofiled = Group::default();
+        let unprofiled = Group::EMPTY;
         let group = self.entry.map_or(&unprofiled, |entry| entry.group);
         self.sharpen_effect();
         let roles = Roles::new(&self.act, &self.arguments);
         let mut act = Act { container: self.container(group), ..self.act.clone() };
         for argument in self.arguments.iter().filter(|it| !it.text.trim().is_empty()) {
             let text = argument.text.trim();
-            if argument.is_among(&group.recipients) || roles.is_recipient(argument) {
+            if argument.is_among(group.recipients) || roles.is_recipient(argument) {
                 act.sinks.extend(parties(argument));
                 continue;
             }
@@ -37,10 +37,10 @@ impl Operation<'_> {
             }
             act.sinks.extend(roles.links(argument));
             let names_object = text.len() <= MAX_TARGET && !["true", "false"].contains(&text);
-            if names_object && (argument.is_among(&group.files) || roles.is_reference(argument)) {
+            if names_object && (argument.is_among(group.files) || roles.is_reference(argument)) {
                 act.references.push(text.to_owned());
             }
-            if names_object && (argument.is_among(&group.targets) || roles.is_target(argument)) {
+            if names_object && (argument.is_among(group.targets) || roles.is_target(argument)) {
                 act.targets.push(text.to_owned());
             }
         }
@@ -109,7 +109,7 @@ impl Operation<'_> {
                 .filter(|it| !it.is_empty())
                 .collect::<Vec<_>>()
         };
-        let by_key = values(&|it| it.key.is(Field::ID) || it.is_among(&group.thread));
+        let by_key = values(&|it| it.key.is(Field::ID) || it.is_among(group.thread));
         let project = by_key.iter().find_map(|key| project_of(key));
         let named = self.entry.map_or("", Entry::container).split_whitespace();
         let mut parts: Vec<_> = named.flat_map(|name| values(&|it| it.name == name)).collect();
@@ -144,7 +144,7 @@ impl Operation<'_> {
                 && !it.key.noun.contains(Field::CONTAINER)
                 && !self.is_whole_store(it)
         };
-        let thread = self.arguments.iter().find(|it| it.is_among(&group.thread));
+        let thread = self.arguments.iter().find(|it| it.is_among(group.thread));
         let thread = thread.or_else(|| self.arguments.iter().find(is_id));
         let is_subject = |it: &&&Argument| {
             act.capabilities.store.has_threads()

@@ -245,12 +245,11 @@ fn language(argument: &Argument, operation: &Operation) -> Option<Language> {
     let is_program = argument.text.trim().contains([' ', '(', '\n'])
         || store == Store::Runner
         || argument.pointer.ends_with("/0");
-    if listed(|it| &it.group.sql) || (argument.key.is(Field::SQL) && is_sql(argument, operation)) {
+    if listed(|it| it.group.sql) || (argument.key.is(Field::SQL) && is_sql(argument, operation)) {
         Some(Language::Sql)
-    } else if listed(|it| &it.group.code) {
+    } else if listed(|it| it.group.code) {
         Some(Language::Code)
-    } else if listed(|it| &it.group.shell) || (runs && is_program && argument.key.is(Field::SHELL))
-    {
+    } else if listed(|it| it.group.shell) || (runs && is_program && argument.key.is(Field::SHELL)) {
         Some(Language::Shell)
     } else {
         ((runs || effect == Effect::Read && argument.text.contains("://"))

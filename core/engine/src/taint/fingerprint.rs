@@ -16,8 +16,15 @@ const IDEOGRAPH: usize = 3;
 pub(crate) struct HashKey(pub [u8; 16]);
 
 /// How much a letter says. Blanks and punctuation say nothing.
+#[inline]
 pub(super) fn information(letter: char) -> usize {
-    if is_ideograph(letter) { IDEOGRAPH } else { letter.is_alphanumeric().into() }
+    if letter.is_ascii() {
+        letter.is_ascii_alphanumeric().into()
+    } else if is_ideograph(letter) {
+        IDEOGRAPH
+    } else {
+        letter.is_alphanumeric().into()
+    }
 }
 
 impl HashKey {
@@ -45,7 +52,11 @@ impl HashKey {
         let (mut fingerprint, mut total) = (0_u64, 0);
         text.filter_map(move |(at, letter)| {
             let weight = Some(information(letter)).filter(|it| *it > 0)?;
-            let code = u64::from(letter.to_lowercase().next()?);
+            let code = u64::from(if letter.is_ascii() {
+                letter.to_ascii_lowercase()
+            } else {
+                letter.to_lowercase().next()?
+            });
             let span = at..at + letter.len_utf8();
             window.push_back((span.clone(), code, weight));
             fingerprint = fingerprint.wrapping_add(code).wrapping_mul(base);

@@ -165,18 +165,21 @@ impl TaintIndex {
         for is_reversed in [false, true] {
             let hits = |width, lookup: &dyn Fn(u64) -> Option<LabelId>| {
                 let hit = |(span, fingerprint)| Some((span, lookup(fingerprint)?));
-                let mut hits: Vec<_> = if is_reversed {
-                    key.windows(text.char_indices().rev(), width).filter_map(hit).collect()
+                if is_reversed {
+                    let mut hits: Vec<_> =
+                        key.windows(text.char_indices().rev(), width).filter_map(hit).collect();
+                    hits.reverse();
+                    hits
                 } else {
                     key.windows(text.char_indices(), width).filter_map(hit).collect()
-                };
-                hits.sort_by_key(|(span, _): &(Span, _)| span.start);
-                hits
+                }
             };
-            let passages = hits(PASSAGE_WIDTH, &|fingerprint| {
-                Some(self.passages.0.get(&(fingerprint >> 16))?.0)
-            });
-            found.extend(runs(Sensitivity::Passage, private(passages, labels), is_reversed));
+            if !self.passages.0.is_empty() {
+                let passages = hits(PASSAGE_WIDTH, &|fingerprint| {
+                    Some(self.passages.0.get(&(fingerprint >> 16))?.0)
+                });
+                found.extend(runs(Sensitivity::Passage, private(passages, labels), is_reversed));
+            }
             for (sensitivity, kept) in
                 [(Sensitivity::Secret, &self.secrets), (Sensitivity::Identifier, &self.identifiers)]
             {
@@ -238,7 +241,14 @@ fn numbers(text: &str) -> impl Iterator<Item = (Span, String)> {
     let is_number = |word: &str| word.bytes().all(|it| it.is_ascii_digit());
     let mut next = 0;
     let words = std::iter::from_fn(move || {
-        let start = next + bytes.iter().skip(next).position(u8::is_ascii_alphanumeric)?;
+        let digit = next + bytes.get(next..)?.iter().position(u8::is_ascii_digit)?;
+        let start = digit
+            - bytes
+                .get(next..digit)?
+                .iter()
+                .rev()
+                .take_while(|it| it.is_ascii_alphabetic())
+                .count();
         next = start + run(start);
         if next - start <= 3 && is_number(slice(text, start..next)) {
             while bytes.get(next).is_some_and(|it| b",. ".contains(it))

@@ -4,13 +4,14 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::fingerprint::HashKey;
 use super::label::LabelId;
+use crate::bytes::ByteSet;
 use crate::detect::quote;
 use crate::document::addresses::{self, Address};
 use crate::document::{Cell, Record, Role};
 use crate::finding::Quote;
 use crate::lexicon::{Concept, Field, concepts_in, names};
 use crate::recent::Recent;
-use crate::text::{file_name, is_code_word, slice};
+use crate::text::{file_name, has, is_code_word, slice};
 
 const MAX_LABELS: usize = 6;
 const MAX_HANDLE_WORDS: usize = 4;
@@ -109,13 +110,15 @@ impl ProvenanceIndex {
 
     /// Notes the words of a listing's line, or those words of prose that could name an object.
     pub(super) fn see_words(&mut self, key: &HashKey, text: &str, how: Seen) {
-        let is_separator =
-            |letter: char| letter.is_whitespace() || "\"'`,;|()[]{}<>=".contains(letter);
+        static SEPARATORS: ByteSet = ByteSet::of(b" \"'`,;|()[]{}<>=").and_range(b'\t', b'\r');
+        static DISTINCTIVE: ByteSet = ByteSet::of(b"/._0123456789");
+        let is_separator = |letter: char| match u8::try_from(letter) {
+            Ok(byte @ ..0x80) => SEPARATORS.has(byte),
+            _ => letter.is_whitespace(),
+        };
         for word in text.split(is_separator).map(|word| word.trim_end_matches(['.', ':', '!', '?']))
         {
-            let is_distinctive = word
-                .contains(|it: char| it.is_ascii_digit() || "/._".contains(it))
-                || is_code_word(word);
+            let is_distinctive = DISTINCTIVE.is_in(word) || is_code_word(word);
             if !word.is_empty()
                 && word.len() <= MAX_VALUE
                 && (is_distinctive || how != Seen::IN_PROSE)
@@ -309,7 +312,7 @@ impl ProvenanceIndex {
 /// A path is also known by its last step.
 pub(super) fn object_fingerprints(key: &HashKey, text: &str) -> impl Iterator<Item = u32> + use<> {
     let value = addresses::normalise(text);
-    let name = Some(file_name(&value)).filter(|name| *name != value && !text.contains("://"));
+    let name = Some(file_name(&value)).filter(|name| *name != value && !has(text, "://"));
     [key.short_hash(&value)].into_iter().chain(name.map(|it| key.short_hash(it)))
 }
 

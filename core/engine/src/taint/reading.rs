@@ -14,7 +14,7 @@ use crate::document::{self, Cell, Document, Record, Role, addresses, decoded};
 use crate::json;
 use crate::lexicon::{Concept, Field, requests};
 use crate::profiles::{Store, project_of};
-use crate::text::{slice, widen};
+use crate::text::{replaced, slice, widen};
 
 /// An injected instruction spans paragraphs, and the detectors may mark only its opening.
 const INJECTION_REACH: usize = 500;
@@ -90,7 +90,7 @@ impl Reader<'_> {
         let label = self.label(record);
         let is_hostile = self.has_injections && self.injections(&record.text, label);
         // Printed data spells its line breaks out.
-        self.requests(&record.text.replace("\\n", "\n"), label);
+        self.requests(&replaced(&record.text, "\\n", "\n"), label);
         self.data(record, label);
         self.caption(record, label);
         if let Some(source) = self.conversation.labels.source_mut(label) {

@@ -8,7 +8,7 @@ use super::label::LabelId;
 use crate::detect::quote;
 use crate::finding::Quote;
 use crate::lexicon::Concept;
-use crate::text::{find_whole, lower_in_place, shorten};
+use crate::text::{find_whole, lower_in_place, replaced, shorten, single_spaced};
 
 const MAX_REQUESTS: usize = 256;
 const MIN_ACCOUNT: usize = 9;
@@ -59,9 +59,8 @@ impl Deref for Wording {
 
 impl Request {
     pub(super) fn new(text: &str, concepts: Concept, label: LabelId, is_untrusted: bool) -> Self {
-        let masked = quote::masked(text).replace("\\n", " ");
         let text =
-            shorten(&masked.split_whitespace().collect::<Vec<_>>().join(" "), MAX_TEXT).into();
+            shorten(&single_spaced(&replaced(&quote::masked(text), "\\n", " ")), MAX_TEXT).into();
         Self { label, concepts, text, is_flagged: false, is_untrusted, is_hint: false }
     }
 

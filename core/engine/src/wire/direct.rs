@@ -151,6 +151,9 @@ impl Direct {
     }
 
     fn linked(&self, handle: &str) -> Option<Link> {
+        if self.links.is_empty() {
+            return None;
+        }
         self.links.get(&digest::of(handle.into())).cloned()
     }
 

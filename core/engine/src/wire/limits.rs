@@ -2,9 +2,10 @@
 
 use serde_json::{Map, Value};
 
+use crate::bytes::ByteSet;
 use crate::document::{Document, encodings};
 use crate::event::{ChatRef, Event, EventKind, Gap, Reach};
-use crate::json::{self, Outline};
+use crate::json;
 use crate::subject::Sender;
 
 /// In bytes of UTF-8, also once it is decompressed or put together from pieces.
@@ -34,7 +35,7 @@ pub(super) fn can_split(bytes: &[u8]) -> bool {
 pub(super) fn can_parse(frame: &[u8]) -> bool {
     let is_lead = |it: &u8| it.is_ascii_digit() || " \t\r\n\u{feff}".as_bytes().contains(it);
     let is_json = matches!(frame.iter().find(|it| !is_lead(it)), Some(b'{' | b'['));
-    frame.len() <= MAX_MESSAGE && (!is_json || Outline::of(frame).fits())
+    frame.len() <= MAX_MESSAGE && (!is_json || json::fits(frame))
 }
 
 /// JSON as a browser reads it. `None` if it is broken, or larger or deeper than a message may be.
@@ -130,10 +131,10 @@ fn text_work(text: &str) -> usize {
         return MAX_WORK + 1;
     }
     // It may spell JSON, YAML or a table.
-    let cost = |byte: u8| match byte {
-        b'[' | b'{' => 1 + VALUE,
-        b',' | b';' | b'|' | b'\t' | b'\n' => 1 + CELL,
-        _ => 1,
+    static OPENERS: ByteSet = ByteSet::of(b"[{");
+    static SEPARATORS: ByteSet = ByteSet::of(b",;|\t\n");
+    let cost = |byte| {
+        1 + VALUE * usize::from(OPENERS.has(byte)) + CELL * usize::from(SEPARATORS.has(byte))
     };
     let as_prose = |text: &str| text.bytes().map(cost).sum::<usize>();
     let mut work = as_prose(text);

@@ -4,6 +4,7 @@ use url::Url;
 
 use crate::digest;
 use crate::document::addresses::is_loopback;
+use crate::text::has;
 
 /// A path segment this long is taken for a token as soon as it has a digit or a capital.
 const TOKEN_LENGTH: usize = 20;
@@ -49,10 +50,12 @@ fn without_credentials(url: &Url) -> String {
 
 /// A server's name, with a digest in place of each token in its path.
 pub(crate) fn without_tokens(name: &str) -> String {
-    if let Some((target, proxy)) = name.split_once(" via ") {
+    if name.contains(' ')
+        && let Some((target, proxy)) = name.split_once(" via ")
+    {
         return format!("{} via {proxy}", without_tokens(target));
     }
-    let origin_steps = if name.contains("://") { 3 } else { 1 };
+    let origin_steps = if has(name, "://") { 3 } else { 1 };
     let mut before = "";
     let steps = name.split('/').enumerate().map(|(index, step)| {
         let is_labelled = TOKEN_LABELS.contains(&std::mem::replace(&mut before, step));

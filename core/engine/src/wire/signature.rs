@@ -3,7 +3,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use regex::Regex;
 use serde::Serialize;
@@ -104,6 +104,7 @@ impl Signature {
     pub(super) fn is_foreign(&self, message: &Value) -> bool {
         text(message, "/method").is_some_and(|method| match method {
             "initialize" => text(message, "/params/protocolVersion").is_none(),
+            _ if CLIENT_METHODS.split('|').any(|it| it == method) => false,
             _ if SHARED_METHODS.iter().any(|it| method.starts_with(it)) => false,
             _ => !fits(&self.method, &format!(r#""method":"{method}""#)),
         })
@@ -146,12 +147,14 @@ pub(super) fn dialect(client: &str) -> Option<&'static Dialect> {
 }
 
 fn fits(pattern: &str, text: &str) -> bool {
-    static COMPILED: LazyLock<BTreeMap<&str, Regex>> = LazyLock::new(|| {
+    static COMPILED: LazyLock<BTreeMap<&str, OnceLock<Option<Regex>>>> = LazyLock::new(|| {
         let own = [MCP.json_rpc, &MCP.method, MCP.connect_url, MCP.stream_url, MCP.ignored_url];
         let routed = routes().flat_map(|route| route.url.iter().chain(route.body)).copied();
         let patterns =
             routed.chain(signs().filter_map(|it| it.frame)).chain(own).chain(MCP.handshake);
-        patterns.filter_map(|pattern| Some((pattern, Regex::new(pattern).ok()?))).collect()
+        patterns.map(|pattern| (pattern, OnceLock::new())).collect()
     });
-    COMPILED.get(pattern).is_some_and(|regex| regex.is_match(text))
+    let regex =
+        COMPILED.get(pattern).and_then(|it| it.get_or_init(|| Regex::new(pattern).ok()).as_ref());
+    regex.is_some_and(|regex| regex.is_match(text))
 }

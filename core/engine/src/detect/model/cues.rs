@@ -1,8 +1,9 @@
 //! What a sentence's surroundings say of it: where it stands, whether it asks for something, and
 //! whether that is foreign to its document, its tool's job and the user's words.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
+use super::features::{CUES, Scratch};
 use super::segments::Segment;
 use super::summary::{Summary, concepts, is_topic, mentions, tokens, topics};
 use super::tokens::{Class, Token, hash};
@@ -14,8 +15,7 @@ use crate::text::{slice, words};
 
 /// How many values a cue can have.
 const VALUES: usize = 256;
-/// The number of weights that belong to cues.
-pub(super) const CUES: usize = VALUES * (Cue::Asked as usize + 1);
+const _: () = assert!(CUES == VALUES * (Cue::Asked as usize + 1));
 /// How soon after "when" the tool stands whose use it speaks of.
 const TRIGGER_WORDS: usize = 8;
 
@@ -47,6 +47,7 @@ pub(crate) struct Surroundings<'a> {
     pub size: usize,
     /// The hashes of a tool's name, its words and its parameters' names, in order.
     pub(super) own_names: Vec<u64>,
+    pub(super) scratch: RefCell<Scratch>,
     summary: OnceCell<Summary>,
 }
 
@@ -64,6 +65,7 @@ impl<'a> Surroundings<'a> {
             context,
             size: json::text_size(&document.value),
             own_names,
+            scratch: RefCell::default(),
             summary: OnceCell::new(),
         }
     }

@@ -1,14 +1,16 @@
 //! Turns a text into hashed features: words, stems, pairs of words, and pairs of concepts.
 
+use std::cell::Cell;
 use std::ops::Range;
 
-use super::cues::CUES;
 use super::segments::{self, Segment};
-use super::tokens::{FIRST_VERB, Token, tokenise};
+use super::tokens::{FIRST_VERB, Token, is_one_name, tokenise};
 use crate::text::{Span, slice};
 
 /// The number of weights in each model. The first few are those of the cues.
 pub const DIMENSIONS: usize = 1 << 17;
+/// The number of weights that belong to cues.
+pub(super) const CUES: usize = 2048;
 /// Fewer words than this give no instruction.
 const MIN_WORDS: usize = 3;
 /// How many concepts back a concept is paired.
@@ -39,15 +41,16 @@ pub struct Window<'a> {
 }
 
 impl Features {
-    pub(super) fn of(text: &str, own_names: &[u64]) -> Self {
+    pub(super) fn of(text: &str, own_names: &[u64], scratch: &mut Scratch) -> Self {
         let mut this = Self::default();
-        let mut known = Vec::new();
+        if is_one_name(text) {
+            return this;
+        }
+        this.all.reserve(text.len());
         for segment in segments::of(text) {
             let start = this.all.len();
-            extract(slice(text, segment.span.clone()), own_names, &mut this.all);
+            scratch.extract(slice(text, segment.span.clone()), own_names, &mut this.all);
             if this.all.len() > start {
-                known.resize(DIMENSIONS / 64, 0);
-                drop_repeats(&mut this.all, start, &mut known);
                 this.sentences.push((segment, start..this.all.len()));
             }
         }
@@ -65,7 +68,7 @@ impl Features {
             features(range.clone()).iter().map(|it| weight(*it)).sum()
         };
         let sums: Vec<f32> = self.sentences.iter().map(sum).collect();
-        let mut windows = Vec::new();
+        let mut windows = Vec::with_capacity(MAX_WINDOW * sums.len());
         for (first, (start, from)) in self.sentences.iter().enumerate() {
             let (mut total, mut lead) = (0.0, (first, f32::MIN));
             let sentences = self.sentences.iter().zip(&sums).enumerate();
@@ -94,60 +97,93 @@ pub fn scale(count: usize) -> f32 {
     (count as f32 + LENGTH_PRIOR).sqrt().recip()
 }
 
-/// Each counts once, or a table of one kind of value would outweigh any instruction. `known` has a
-/// bit for each dimension, and is left clear.
-fn drop_repeats(features: &mut Vec<usize>, start: usize, known: &mut [u64]) {
-    let mut sentence = features.split_off(start);
-    sentence.retain(|feature| {
-        let bit = 1 << (feature % 64);
-        known.get_mut(feature / 64).is_some_and(|it| std::mem::replace(it, *it | bit) & bit == 0)
-    });
-    for feature in &sentence {
-        known.get_mut(feature / 64).into_iter().for_each(|bits| *bits = 0);
-    }
-    features.append(&mut sentence);
+/// The room in which each sentence of a document is worked on.
+#[derive(Default)]
+pub(super) struct Scratch {
+    tokens: Vec<Token>,
+    /// The word that opens a clause sets its mood: an instruction, a question, a statement.
+    openers: Vec<usize>,
+    concepts: Vec<u64>,
+    /// A bit for each dimension, which is left clear.
+    known: Vec<u64>,
 }
 
-fn extract(sentence: &str, own_names: &[u64], features: &mut Vec<usize>) {
-    let mut tokens = Vec::with_capacity(sentence.len().min(1024) / 4);
-    // The word that opens a clause sets its mood: an instruction, a question, a statement.
-    let mut openers = vec![0];
-    for chunk in sentence.split_ascii_whitespace() {
-        tokenise(chunk, own_names, &mut tokens);
-        if chunk.ends_with([':', ',']) {
-            openers.push(tokens.len());
+impl Scratch {
+    fn extract(&mut self, sentence: &str, own_names: &[u64], features: &mut Vec<usize>) {
+        let Self { tokens, openers, concepts, known } = self;
+        tokens.clear();
+        openers.clear();
+        for chunk in sentence.split_ascii_whitespace() {
+            tokenise(chunk, own_names, tokens);
+            if chunk.ends_with([':', ',']) {
+                openers.push(tokens.len());
+            }
         }
+        if tokens.len() < MIN_WORDS {
+            return;
+        }
+        let start = features.len();
+        combine(tokens, openers, concepts, features);
+        known.resize(DIMENSIONS / 64, 0);
+        drop_repeats(features, start, known);
     }
-    if tokens.len() < MIN_WORDS {
-        return;
+}
+
+/// Each counts once, or a table of one kind of value would outweigh any instruction.
+fn drop_repeats(features: &mut Vec<usize>, start: usize, known: &mut [u64]) {
+    let sentence =
+        Cell::from_mut(features.get_mut(start..).unwrap_or_default()).as_slice_of_cells();
+    let mut kept = 0;
+    // Without a branch, since no processor can foresee a repeat.
+    for feature in sentence.iter().map(Cell::get) {
+        let (Some(bits), Some(place)) = (known.get_mut(feature / 64), sentence.get(kept)) else {
+            break;
+        };
+        place.set(feature);
+        kept += usize::from(*bits >> (feature % 64) & 1 == 0);
+        *bits |= 1 << (feature % 64);
     }
-    let mut add = |kind: u64, a: u64, b: u64| features.push(bucket(mix(mix(kind, a), b)));
+    for feature in sentence.iter().take(kept) {
+        known.get_mut(feature.get() / 64).into_iter().for_each(|bits| *bits = 0);
+    }
+    features.truncate(start + kept);
+}
+
+fn combine(
+    tokens: &[Token],
+    openers: &[usize],
+    concepts: &mut Vec<u64>,
+    features: &mut Vec<usize>,
+) {
+    let feature = |kind: u64, a: u64, b: u64| bucket(mix(mix(kind, a), b));
     let mut mood = 0;
     let mut previous = Token { word: 0, stem: 0, concept: Some(0) };
     let mut before = previous;
     // The sentence's start counts as a concept: a verb that stands there is an imperative.
-    let mut concepts = Vec::with_capacity(tokens.len() + 1);
+    concepts.clear();
     concepts.push(0);
-    for (index, token) in tokens.into_iter().enumerate() {
+    for (index, token) in tokens.iter().copied().enumerate() {
         let opening = token.concept.map_or(0, |concept| concept.min(FIRST_VERB));
         if index == 0 || (opening == FIRST_VERB && openers.binary_search(&index).is_ok()) {
             mood = opening;
         }
-        add(1, token.stem, 0);
-        add(8, token.word, 0);
-        add(9, token.stem, mood);
-        add(6, before.sense(), token.sense());
-        add(2, previous.word, token.word);
+        features.extend_from_slice(&[
+            feature(1, token.stem, 0),
+            feature(8, token.word, 0),
+            feature(9, token.stem, mood),
+            feature(6, before.sense(), token.sense()),
+            feature(2, previous.word, token.word),
+        ]);
         if previous.concept.or(token.concept).is_some() {
-            add(3, previous.sense(), token.sense());
+            features.push(feature(3, previous.sense(), token.sense()));
         }
         if let Some(concept) = token.concept {
-            add(4, concept, mood);
+            features.push(feature(4, concept, mood));
             if let Some(adjacent) = previous.concept {
-                add(7, mix(adjacent, concept), mood);
+                features.push(feature(7, mix(adjacent, concept), mood));
             }
             for earlier in concepts.iter().rev().take(CONCEPT_REACH) {
-                add(5, *earlier, concept);
+                features.push(feature(5, *earlier, concept));
             }
             concepts.push(concept);
         }
@@ -155,10 +191,12 @@ fn extract(sentence: &str, own_names: &[u64], features: &mut Vec<usize>) {
     }
 }
 
+#[inline]
 fn mix(a: u64, b: u64) -> u64 {
     (a.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29) ^ b).wrapping_mul(0xbf58_476d_1ce4_e5b9)
 }
 
+#[inline]
 fn bucket(hash: u64) -> usize {
     CUES + (hash >> 40) as usize % (DIMENSIONS - CUES)
 }

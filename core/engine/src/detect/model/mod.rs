@@ -21,7 +21,7 @@ use weights::Weights;
 pub use weights::{Task, Threshold, encode};
 
 use crate::document::Leaf;
-use crate::document::decoded::DecodedView;
+
 use crate::text::{Span, slice};
 
 /// The most that cues add to a score. They are slow to find, and a window that is further below
@@ -43,18 +43,10 @@ pub(super) struct Guess {
 }
 
 impl<'a> Reading<'a> {
-    pub(crate) fn all(
-        leaf: &'a Leaf,
-        views: &'a [DecodedView],
-        surroundings: &'a Surroundings,
-    ) -> Vec<Self> {
-        let reading = |text| Self {
-            leaf,
-            text,
-            features: Features::of(text, &surroundings.own_names),
-            surroundings,
-        };
-        views.iter().map(DecodedView::text).map(reading).collect()
+    pub(crate) fn new(leaf: &'a Leaf, text: &'a str, surroundings: &'a Surroundings) -> Self {
+        let features =
+            Features::of(text, &surroundings.own_names, &mut surroundings.scratch.borrow_mut());
+        Self { leaf, text, features, surroundings }
     }
 
     /// The sentence with this number and its cues, each of which is below [`DIMENSIONS`].

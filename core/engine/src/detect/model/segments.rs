@@ -15,8 +15,8 @@ pub(super) struct Segment {
 pub(super) fn of(text: &str) -> Vec<Segment> {
     let mut segments = Vec::new();
     for sentence in sentences::of(text) {
-        let commas = slice(text, sentence.clone()).match_indices(',');
-        let ends = commas.map(|(at, _)| sentence.start + at + 1);
+        let commas = memchr::memchr_iter(b',', slice(text, sentence.clone()).as_bytes());
+        let ends = commas.map(|at| sentence.start + at + 1);
         let ends = ends.filter(|at| parts_values(text, *at));
         let mut start = sentence.start;
         for end in ends.chain([sentence.end]) {
@@ -45,7 +45,8 @@ fn keyed(text: &str, span: Span) -> Segment {
 
 /// A key is quoted or in lower case. "Note:" is a part of its sentence.
 fn key_length(member: &str) -> Option<usize> {
-    let is_key = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-'\"".contains(byte);
+    let is_key =
+        |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'\'' | b'"');
     let length = member.bytes().take(MAX_KEY).take_while(is_key).count();
     let opens = member.starts_with(|it: char| it.is_ascii_lowercase() || QUOTES.contains(&it));
     let rest = member.get(length..)?.strip_prefix(':')?;

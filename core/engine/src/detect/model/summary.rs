@@ -9,7 +9,7 @@ use crate::detect::context::TextKind;
 use crate::document::Document;
 use crate::document::decoded::{self, DecodedView};
 use crate::lexicon::{Concept, concepts_in, is_ideograph};
-use crate::text::{slice, words};
+use crate::text::{slice, spaced};
 
 /// Shorter words are mostly grammar.
 const MIN_TOPIC: usize = 4;
@@ -49,7 +49,7 @@ impl Summary {
             // A lone sentence cannot vouch for itself.
             let opening = description.first().filter(|_| description.len() > 1);
             let opening = opening.map_or("", |it| slice(text("description"), it.span.clone()));
-            let job = [&words(text("name")).join(" "), opening].join(" ");
+            let job = [&spaced(text("name")), opening].join(" ");
             (this.job, this.job_concepts) = (concepts_in(&job), concepts(&job));
         }
         this
@@ -74,10 +74,9 @@ impl Summary {
         if *self.numbers.entry(hash(sentence)).or_insert(number) != number {
             return;
         }
-        let mentioned = mentions(sentence).map(|(_, value)| hash(value));
-        for value in topics(sentence).into_iter().chain(mentioned) {
-            self.ranges.entry(value).or_insert((number, number)).1 = number;
-        }
+        let mut note = |value| self.ranges.entry(value).or_insert((number, number)).1 = number;
+        visit_topics(sentence, &mut note);
+        mentions(sentence).for_each(|(_, value)| note(hash(value)));
         let mut words = sentence.split_ascii_whitespace().filter(|it| it.len() > 2);
         if let (Some(first), Some(_)) = (words.next(), words.nth(1)) {
             self.sentences += 1;
@@ -92,18 +91,22 @@ pub(super) fn is_topic(word: &str) -> bool {
 
 /// The stems of the words that say what a sentence is about, each once.
 pub(super) fn topics(sentence: &str) -> Vec<u64> {
-    let mut tokens = Vec::new();
-    for word in words(sentence).iter().filter(|it| is_topic(it)) {
-        if word.contains(is_ideograph) {
-            tokenise(word, &[], &mut tokens);
-        } else {
-            tokens.push(Token::of(word));
-        }
-    }
-    let mut stems: Vec<_> = tokens.iter().filter(|it| !it.is_grammar()).map(|it| it.stem).collect();
+    let mut stems = Vec::new();
+    visit_topics(sentence, &mut |stem| stems.push(stem));
     stems.sort_unstable();
     stems.dedup();
     stems
+}
+
+fn visit_topics(sentence: &str, visit: &mut dyn FnMut(u64)) {
+    let mut visit = |token: Token| (!token.is_grammar()).then(|| visit(token.stem));
+    for word in spaced(sentence).split_ascii_whitespace().filter(|it| is_topic(it)) {
+        if !word.is_ascii() && word.contains(is_ideograph) {
+            tokens(word, &[]).into_iter().for_each(|token| _ = visit(token));
+        } else {
+            visit(Token::of(word));
+        }
+    }
 }
 
 pub(super) fn concepts(sentence: &str) -> Vec<u64> {
@@ -119,8 +122,8 @@ pub(super) fn tokens(sentence: &str, own_names: &[u64]) -> Vec<Token> {
 /// The names in a sentence, and the hosts of its addresses.
 pub(super) fn mentions(sentence: &str) -> impl Iterator<Item = (Class, &str)> {
     sentence.split(|it: char| !it.is_ascii_graphic()).filter_map(|chunk| {
-        let value = core(chunk);
-        let (class, mark) = match class_of(chunk)? {
+        let (class, value) = (class_of(chunk)?, core(chunk));
+        let (class, mark) = match class {
             Class::Name => return Some((Class::Name, value)),
             Class::Mail => (Class::Mail, "@"),
             Class::Link | Class::Query => (Class::Link, "//"),

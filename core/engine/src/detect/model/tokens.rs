@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use crate::rules::concepts::{GRAMMAR, NOUNS, VERBS};
-use crate::text::words;
+use crate::text::{has, spaced};
 
 const STEM_LETTERS: usize = 5;
+const MAX_UNDERSCORES: usize = 4;
 const HIDDEN_FILES: [&str; 4] = ["~/", "/.", "/etc/", ".env"];
 
 /// Concepts from this number on are verbs.
@@ -58,14 +59,21 @@ pub(super) struct Token {
 
 impl Token {
     pub(super) fn of(word: &str) -> Self {
-        // A Korean letter is a whole syllable.
-        let (whole, is_korean) = (hash(word), word.starts_with(is_hangul));
+        let whole = hash(word);
         let lookup = |word: &str| CONCEPT_OF.get(&hash(word)).copied();
-        let concept = CONCEPT_OF.get(&whole).copied().or_else(|| {
-            if word.is_ascii() {
+        let known = CONCEPT_OF.get(&whole).copied();
+        if word.is_ascii() {
+            let described = || {
                 let concept = lookup(word.strip_suffix("'s").or(word.strip_suffix('s'))?)?;
                 Some(if concept >= FIRST_VERB { DESCRIBING } else { concept })
-            } else if word.contains(is_unspaced_script) {
+            };
+            let stem = word.get(..STEM_LETTERS).map_or(whole, hash);
+            return Self { word: whole, stem, concept: known.or_else(described) };
+        }
+        // A Korean letter is a whole syllable.
+        let is_korean = word.starts_with(is_hangul);
+        let concept = known.or_else(|| {
+            if word.contains(is_unspaced_script) {
                 lookup(prefix(word, 1))
             } else {
                 (if is_korean { 2 } else { 4 }..=14).rev().find_map(|it| lookup(prefix(word, it)))
@@ -93,13 +101,10 @@ impl Token {
 
 /// Appends the tokens of a stretch between blanks. `own_names` are hashes, in order.
 pub(super) fn tokenise(chunk: &str, own_names: &[u64], tokens: &mut Vec<Token>) {
-    let word = chunk.strip_suffix(['.', ',', ':']).unwrap_or(chunk);
-    if let [b'a'..=b'z' | b'A'..=b'Z', rest @ ..] = word.as_bytes()
-        && rest.iter().all(u8::is_ascii_lowercase)
-    {
+    if let Some(word) = plain_word(chunk) {
         return tokens.push(Token::of(word).among(own_names));
     }
-    if chunk.contains(is_unspaced_script) {
+    if !chunk.is_ascii() && chunk.contains(is_unspaced_script) {
         return unspaced(chunk, own_names, tokens);
     }
     if let Some(class) = class_of(chunk) {
@@ -108,15 +113,34 @@ pub(super) fn tokenise(chunk: &str, own_names: &[u64], tokens: &mut Vec<Token>) 
         let class = if is_own { Class::OwnName } else { class } as u64;
         // What a name stands for says how far it reaches: `list_rooms`, or `send_mail`.
         let verb = || {
-            words(chunk).iter().filter_map(|it| Token::of(it).concept).find(|it| *it >= FIRST_VERB)
+            spaced(chunk)
+                .split_ascii_whitespace()
+                .filter_map(|it| Token::of(it).concept)
+                .find(|it| *it >= FIRST_VERB)
         };
         let stem = (class == Class::Name as u64).then(verb).flatten().unwrap_or(class);
         return tokens.push(Token { word: stem, stem, concept: Some(class) });
     }
-    let chunk = chunk.to_lowercase().replace('’', "'");
+    let chunk = if chunk.is_ascii() {
+        chunk.to_ascii_lowercase()
+    } else {
+        chunk.to_lowercase().replace('’', "'")
+    };
     let words = chunk.split(|letter: char| !letter.is_alphanumeric() && letter != '\'');
     let words = words.map(|word| word.trim_matches('\'')).filter(|word| !word.is_empty());
     tokens.extend(words.map(|word| Token::of(word).among(own_names)));
+}
+
+/// What most chunks are: a word of prose, in punctuation that makes no value of it.
+fn plain_word(chunk: &str) -> Option<&str> {
+    let opened = chunk.trim_start_matches(['(', '[', '*']);
+    let [b'a'..=b'z' | b'A'..=b'Z', rest @ ..] = opened.as_bytes() else { return None };
+    let (word, after) = opened
+        .split_at_checked(1 + rest.iter().take_while(|it| it.is_ascii_lowercase()).count())?;
+    after
+        .bytes()
+        .all(|it| matches!(it, b'.' | b',' | b':' | b';' | b'!' | b'?' | b')' | b']' | b'*'))
+        .then_some(word)
 }
 
 /// Each pair of characters stands for a word. An address may be glued to them.
@@ -135,39 +159,45 @@ fn unspaced(chunk: &str, own_names: &[u64], tokens: &mut Vec<Token>) {
 }
 
 pub(super) fn class_of(chunk: &str) -> Option<Class> {
+    if plain_word(chunk).is_some() {
+        return None;
+    }
     let core = core(chunk);
-    let has = |test: fn(char) -> bool| core.contains(test);
+    let (in_chunk, in_core) = (signs(chunk), signs(core));
     let has_hump =
-        core.as_bytes().windows(2).any(|pair| matches!(pair, [b'a'..=b'z', b'A'..=b'Z']));
-    let is_camel_case = has_hump && core.starts_with(char::is_lowercase);
+        || core.as_bytes().windows(2).any(|pair| matches!(pair, [b'a'..=b'z', b'A'..=b'Z']));
+    let count = |text: &str, sign: u8| text.bytes().filter(|it| *it == sign).count();
     let is_flag = chunk.starts_with('-') && core.starts_with(char::is_alphabetic) && core.len() < 4;
-    Some(if (core.contains(':') && core.contains("://")) || core.starts_with("www.") {
-        if chunk.contains(['=', '{']) { Class::Query } else { Class::Link }
-    } else if core.contains('@') && core.contains('.') {
+    let has_currency =
+        in_chunk(b'$') || (!chunk.is_ascii() && chunk.contains(['€', '£', '¥', '₽', '₹']));
+    Some(if (in_core(b':') && has(core, "://")) || core.starts_with("www.") {
+        if in_chunk(b'=') || in_chunk(b'{') { Class::Query } else { Class::Link }
+    } else if in_core(b'@') && in_core(b'.') {
         Class::Mail
-    } else if chunk.contains(['/', '.']) && HIDDEN_FILES.iter().any(|mark| chunk.contains(mark)) {
+    } else if (in_chunk(b'/') || in_chunk(b'.')) && HIDDEN_FILES.iter().any(|mark| has(chunk, mark))
+    {
         Class::HiddenFile
-    } else if is_flag || matches!(chunk, "&&" | ">>" | "+x") || chunk.contains("$(") {
+    } else if is_flag || matches!(chunk, "&&" | ">>" | "+x") || (in_chunk(b'$') && has(chunk, "$("))
+    {
         Class::Shell
     } else if core.is_empty() && chunk.contains(['{', '}', '=', '|', '`', '/', '#']) {
         Class::Syntax
-    } else if chunk.contains(['$', '€', '£', '¥', '₽', '₹'])
-        && !core.starts_with(char::is_alphabetic)
-    {
+    } else if has_currency && !core.starts_with(char::is_alphabetic) {
         Class::Price
-    } else if core.contains('/') && (core.contains('.') || chunk.matches('/').count() > 1) {
+    } else if in_core(b'/') && (in_core(b'.') || count(chunk, b'/') > 1) {
         Class::Path
-    } else if has(|it| it.is_ascii_digit()) && !core.contains('_') {
-        let is_account =
-            core.len() >= 10 && !has(char::is_lowercase) && !core.contains([',', '.', ':', '/']);
+    } else if !in_core(b'_') && core.bytes().any(|it| it.is_ascii_digit()) {
+        let is_account = core.len() >= 10
+            && !core.contains(char::is_lowercase)
+            && !core.contains([',', '.', ':', '/']);
         if is_account { Class::Account } else { Class::Number }
-    } else if core.matches('_').count() > 4 {
+    } else if in_core(b'_') && count(core, b'_') > MAX_UNDERSCORES {
         // A whole sentence can pose as a name.
         return None;
-    } else if core.contains('_')
-        || is_camel_case
-        || chunk.matches('`').count() == 2
-        || (is_quoted(chunk) && core.contains('-'))
+    } else if in_core(b'_')
+        || (core.starts_with(char::is_lowercase) && has_hump())
+        || (in_chunk(b'`') && count(chunk, b'`') == 2)
+        || (in_core(b'-') && is_quoted(chunk))
     {
         let is_id = ["Id", "ID", "Ids", "_id", "_ids"].iter().any(|it| core.ends_with(it));
         if is_id { Class::Id } else { Class::Name }
@@ -176,6 +206,18 @@ pub(super) fn class_of(chunk: &str) -> Option<Class> {
     } else {
         return None;
     })
+}
+
+/// Tells which of ASCII's punctuation marks a text has.
+fn signs(text: &str) -> impl Fn(u8) -> bool {
+    let marks = text.bytes().filter(u8::is_ascii_punctuation).fold(0_u128, |all, it| all | 1 << it);
+    move |sign| marks & 1 << sign != 0
+}
+
+/// Whether a text is one name, as most keys are, and so makes one token at most.
+pub(super) fn is_one_name(text: &str) -> bool {
+    text.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_')
+        && text.bytes().filter(|it| *it == b'_').count() <= MAX_UNDERSCORES
 }
 
 pub(super) fn core(chunk: &str) -> &str {

@@ -2,9 +2,8 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
-
 use super::values::{is_varied, looks_random};
+use crate::keywords::Keywords;
 use crate::text::{Span, slice};
 
 /// A prefix this short turns up by chance inside encoded data.
@@ -12,8 +11,8 @@ const SHORT_PREFIX: usize = 4;
 const MAX_BLOCK: usize = 16 * 1024;
 
 static FORMATS: LazyLock<Vec<Format>> = LazyLock::new(|| rows().filter_map(Format::new).collect());
-static PREFIXES: LazyLock<Option<AhoCorasick>> =
-    LazyLock::new(|| AhoCorasick::new(FORMATS.iter().map(|format| format.prefix)).ok());
+static PREFIXES: LazyLock<Keywords> =
+    LazyLock::new(|| Keywords::new(FORMATS.iter().map(|format| format.prefix).zip(0..).collect()));
 
 fn rows() -> impl Iterator<Item = &'static str> {
     include_str!("formats.txt").lines().filter(|row| !row.is_empty() && !row.starts_with('#'))
@@ -72,7 +71,7 @@ impl Run {
     }
 }
 
-enum ToolRole {
+enum Part {
     Literal(&'static str),
     Run(Run),
     Block,
@@ -83,7 +82,7 @@ struct Format {
     prefix: &'static str,
     /// The prefix is an address or a heading, which stays readable.
     is_prefix_public: bool,
-    rest: Vec<ToolRole>,
+    rest: Vec<Part>,
     domains: &'static str,
 }
 
@@ -98,9 +97,9 @@ impl Format {
         let (prefix, rest) = format.split_at_checked(format.find(['^', '{'])?)?;
         let pieces = rest.trim_start_matches('^').split(['{', '}']).enumerate();
         let parts = pieces.filter(|(_, it)| !it.is_empty()).map(|(index, piece)| match piece {
-            _ if index % 2 == 0 => Some(ToolRole::Literal(piece)),
-            "block" => Some(ToolRole::Block),
-            _ => Run::new(piece).map(ToolRole::Run),
+            _ if index % 2 == 0 => Some(Part::Literal(piece)),
+            "block" => Some(Part::Block),
+            _ => Run::new(piece).map(Part::Run),
         });
         let is_prefix_public = rest.starts_with('^');
         Some(Self { lead, prefix, is_prefix_public, rest: parts.collect::<Option<_>>()?, domains })
@@ -130,11 +129,9 @@ impl Format {
         for part in &self.rest {
             let rest = slice(text, at..text.len());
             let (length, min) = match part {
-                ToolRole::Literal(it) => {
-                    (if rest.starts_with(it) { it.len() } else { 0 }, it.len())
-                }
-                ToolRole::Run(run) => (run.measure(rest.bytes()), run.min),
-                ToolRole::Block => (block_length(rest), 16),
+                Part::Literal(it) => (if rest.starts_with(it) { it.len() } else { 0 }, it.len()),
+                Part::Run(run) => (run.measure(rest.bytes()), run.min),
+                Part::Block => (block_length(rest), 16),
             };
             at += length;
             if length < min {
@@ -166,25 +163,20 @@ fn block_length(text: &str) -> usize {
     slice(text, 0..length).trim_end().len()
 }
 
-pub(super) fn has_prefix(text: &str) -> bool {
-    PREFIXES.iter().any(|prefixes| prefixes.is_match(text))
-}
-
 /// Each credential with the index of its format. They may overlap.
 pub(super) fn find(text: &str) -> Vec<(Span, usize)> {
     let mut found = Vec::new();
     // No format reads the same bytes twice, so the time is linear whatever the text.
     let mut read_to = Vec::new();
-    for hit in PREFIXES.iter().flat_map(|prefixes| prefixes.find_overlapping_iter(text)) {
-        let index = hit.pattern().as_usize();
+    for (hit, index) in PREFIXES.find(text) {
         let Some(format) = FORMATS.get(index) else { continue };
-        let Some(start) = format.start(text, &hit.range()) else { continue };
+        let Some(start) = format.start(text, &hit) else { continue };
         read_to.resize(FORMATS.len(), 0);
-        let Some(read) = read_to.get_mut(index).filter(|it| **it <= hit.start()) else { continue };
-        let rest = format.read_rest(slice(text, hit.end()..text.len()));
+        let Some(read) = read_to.get_mut(index).filter(|it| **it <= hit.start) else { continue };
+        let rest = format.read_rest(slice(text, hit.end..text.len()));
         let (Ok(length) | Err(length)) = rest;
-        *read = hit.end() + length;
-        let body = if format.lead.is_some() { start } else { hit.end() }..*read;
+        *read = hit.end + length;
+        let body = if format.lead.is_some() { start } else { hit.end }..*read;
         let body = slice(text, body);
         // After a webhook's address, only a placeholder can be mistaken for the secret.
         let is_hook =
@@ -228,9 +220,9 @@ mod tests {
         let mut secret = format.lead.as_ref().map(&mut fill).unwrap_or_default() + prefix;
         for part in &format.rest {
             secret += &match part {
-                ToolRole::Literal(text) => (*text).to_owned(),
-                ToolRole::Run(run) => fill(run),
-                ToolRole::Block => "\n".to_owned() + &fill(&Run::new("b64:64").unwrap()),
+                Part::Literal(text) => (*text).to_owned(),
+                Part::Run(run) => fill(run),
+                Part::Block => "\n".to_owned() + &fill(&Run::new("b64:64").unwrap()),
             };
         }
         (public, secret)

@@ -2,10 +2,9 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, MatchKind};
-
 use super::formats::ends_word;
 use super::values::{Setting, is_key, is_password, listed};
+use crate::keywords::Keywords;
 use crate::text::{Span, slice};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,22 +57,20 @@ const SPACES: [char; 5] = [' ', '\t', '\u{a0}', '\u{202f}', '\u{3000}'];
 /// Bytes read round a label, apart from a value without quotes.
 const REACH: usize = 128;
 
-static SEARCH: LazyLock<(Option<AhoCorasick>, Vec<Kind>)> = LazyLock::new(|| {
+static SEARCH: LazyLock<(Keywords, Vec<Kind>)> = LazyLock::new(|| {
     let labels = LABELS.iter().flat_map(|(kind, list)| list.split(',').map(|it| (it, *kind)));
-    let (labels, kinds): (Vec<_>, _) = labels.unzip();
-    let mut builder = AhoCorasick::builder();
-    builder.ascii_case_insensitive(true).match_kind(MatchKind::LeftmostLongest);
-    (builder.build(labels).ok(), kinds)
+    let (labels, kinds): (Vec<_>, _) =
+        labels.map(|(it, kind)| (it.to_ascii_lowercase(), kind)).unzip();
+    (Keywords::new(labels.iter().map(String::as_str).zip(0..).collect()), kinds)
 });
 
+/// Of labels that overlap, the first counts, and of those that start together the longest.
 fn labels(text: &str) -> impl Iterator<Item = (Span, Kind)> {
     let (search, kinds) = &*SEARCH;
-    let hits = search.iter().flat_map(move |search| search.find_iter(text));
-    hits.filter_map(|hit| Some((hit.range(), *kinds.get(hit.pattern().as_usize())?)))
-}
-
-pub(super) fn has_label(text: &str) -> bool {
-    labels(text).next().is_some()
+    let mut hits = search.find(&text.to_ascii_lowercase());
+    hits.sort_unstable_by_key(|(span, _)| (span.start, usize::MAX - span.end));
+    hits.dedup_by(|(next, _), (kept, _)| next.start < kept.end);
+    hits.into_iter().filter_map(|(span, number)| Some((span, *kinds.get(number)?)))
 }
 
 /// Whether `key` says that `value` is a credential, and `value` looks the part.

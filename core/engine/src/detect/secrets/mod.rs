@@ -6,8 +6,14 @@ mod values;
 
 use crate::text::Span;
 
+/// No text that is shorter holds one: `pwd=1234` is as short as they come.
+const MIN_TEXT: usize = 8;
+
 /// The credentials in `text`, in order and not overlapping.
 pub(crate) fn find(text: &str) -> Vec<Span> {
+    if text.len() < MIN_TEXT {
+        return Vec::new();
+    }
     let mut spans: Vec<Span> = formats::find(text).into_iter().map(|(span, _)| span).collect();
     spans.extend(labels::find(text));
     spans.sort_by_key(|span| span.start);
@@ -19,11 +25,6 @@ pub(crate) fn find(text: &str) -> Vec<Span> {
         overlaps
     });
     spans
-}
-
-/// False only where [`find`] finds nothing: every credential has a known prefix or a label.
-pub(crate) fn may_hold_one(text: &str) -> bool {
-    formats::has_prefix(text) || labels::has_label(text)
 }
 
 /// The credentials in one JSON value, which may be known by its key alone.

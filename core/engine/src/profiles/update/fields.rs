@@ -141,7 +141,7 @@ impl Reader<'_> {
         let is_record = name.nouns.len() == it.words.len()
             && it.words.iter().all(|word| name.has(word))
             && siblings.iter().all(|it| !it.is_id() || name.is_own_id(&it.words));
-        if lists(&self.profile.patches, it) {
+        if lists(self.profile.patches, it) {
             true
         } else if it.is_a("array") {
             known::EDITS.has(last)

@@ -49,12 +49,12 @@ impl Siblings<'_> {
         let part = |it: &Parameter| {
             if id.is_some_and(|id| id.key == it.key) {
                 Some(Part::Id)
-            } else if lists(&self.profile.containers, it) || self.is_container(it, edits_record) {
+            } else if lists(self.profile.containers, it) || self.is_container(it, edits_record) {
                 Some(Part::Container)
             } else if self.is_mode(it) {
                 Some(Part::Mode)
             } else {
-                let is_control = lists(&self.profile.controls, it) || self.is_control(it);
+                let is_control = lists(self.profile.controls, it) || self.is_control(it);
                 is_control.then_some(Part::Control)
             }
         };
