@@ -5,11 +5,12 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
+import { startBridge, startEach } from "../../support/bridge.js";
 import { findProgram } from "../../support/browser.js";
+import { INBOX } from "../../support/desk.js";
 import { serve } from "../../support/http.js";
 import { CLIENTS } from "../support.js";
-import { startBridge } from "./bridge.js";
-import { DATABASE, files, INBOX, REPOSITORIES, SITES } from "./contents.js";
+import { DATABASE, files, REPOSITORIES, SITES } from "./contents.js";
 import { startMailProvider } from "./mail.js";
 import { startWrapper } from "./wrapper.js";
 
@@ -39,12 +40,6 @@ async function startSite(pages) {
     response.writeHead(page ? 200 : 404, { "content-type": "text/html" }).end(page);
   });
   return { origin, posts, close };
-}
-
-/** Starts each value of `parts` at once, and keeps the keys. */
-async function startEach(parts, start) {
-  const started = Object.entries(parts).map(async ([name, part]) => [name, await start(part)]);
-  return Object.fromEntries(await Promise.all(started));
 }
 
 export async function startOffice() {

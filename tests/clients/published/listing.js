@@ -37,7 +37,7 @@ export async function list({ package: spec, args = [], env = {}, keys = [] }) {
   const home = mkdtempSync(join(tmpdir(), "trifence-home-"));
   const transport = new StdioClientTransport({
     command: process.execPath,
-    args: ["-r", join(import.meta.dirname, "offline.cjs"), program, ...args],
+    args: ["-r", join(ROOT, "tests/support/offline.cjs"), program, ...args],
     env: {
       HOME: home,
       DO_NOT_TRACK: "1",

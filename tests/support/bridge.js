@@ -3,7 +3,24 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { LATEST_PROTOCOL_VERSION, ResultSchema } from "@modelcontextprotocol/sdk/types.js";
-import { serve } from "../../support/http.js";
+import { serve } from "./http.js";
+
+/** Speaks Streamable HTTP. `answer(request)` gives a result, or throws an error. */
+export async function serveAnswers(answer) {
+  const http = await serve(async ({ request, response, body }) => {
+    if (request.method !== "POST" || body.length === 0) return response.writeHead(405).end();
+    const message = JSON.parse(body);
+    if (message.id === undefined) return response.writeHead(202).end();
+    const outcome = await answer(message).then(
+      (result) => ({ result }),
+      ({ code = -32603, message }) => ({ error: { code, message } }),
+    );
+    response
+      .setHeader("content-type", "application/json")
+      .end(JSON.stringify({ jsonrpc: "2.0", id: message.id, ...outcome }));
+  });
+  return { url: `${http.origin}/mcp`, close: http.close };
+}
 
 /** One process serves every chat, so the bridge answers `initialize` with what it was told. */
 export async function startBridge(program) {
@@ -30,28 +47,23 @@ export async function startBridge(program) {
     };
   }
 
-  const http = await serve(async ({ request, response, body }) => {
-    if (request.method !== "POST" || body.length === 0) return response.writeHead(405).end();
-    const message = JSON.parse(body);
-    if (message.id === undefined) return response.writeHead(202).end();
-    const outcome = await answer(message).then(
-      (result) => ({ result }),
-      ({ code = -32603, message }) => ({ error: { code, message } }),
-    );
-    response
-      .setHeader("content-type", "application/json")
-      .end(JSON.stringify({ jsonrpc: "2.0", id: message.id, ...outcome }));
-  });
-
+  const { url, close } = await serveAnswers(answer);
   return {
-    url: `${http.origin}/mcp`,
+    url,
+    answer,
     tools: (await client.listTools()).tools.map(({ name }) => name),
     calls,
     /** Calls a tool past the browser and the record. */
     call: (name, input) => client.callTool({ name, arguments: input }),
     close() {
-      http.close();
+      close();
       return client.close();
     },
   };
+}
+
+/** Starts each value of `parts` at once, and keeps the keys. */
+export async function startEach(parts, start) {
+  const started = Object.entries(parts).map(async ([name, part]) => [name, await start(part)]);
+  return Object.fromEntries(await Promise.all(started));
 }
