@@ -127,7 +127,7 @@ bench() {
 
 case ${1:-} in
   "") build ;;
-  demo) install_browsers; build; node tests/demo/index.js "${@:2}" ;;
+  demo) install_browsers; build; install_demo; node tests/demo/index.js "${@:2}" ;;
   test) install_browsers; build; check ;;
   clients) install_browsers; build; install_clients; run_suites 'tests/clients/*.test.js' 2 ;;
   bench) install_browsers; build; bench "${@:2}" ;;

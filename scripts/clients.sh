@@ -1,4 +1,4 @@
-# Sourced by build.sh. Installs the large third-party clients of tests/clients into .clients/.
+# Sourced by build.sh. Installs the demo's servers and the large clients of tests/clients into .clients/.
 
 CLIENTS=$PWD/.clients
 
@@ -41,7 +41,13 @@ install_connectors() {
     mcp==1.30.0 mcp-server-git==2026.8.18 mcp-server-sqlite==2025.4.25 mcp-email-server==1.13.3
 }
 
+install_demo() {
+  install_npm_client demo @modelcontextprotocol/server-filesystem@2026.8.31 \
+    @modelcontextprotocol/server-memory@2026.8.31 @upstash/context7-mcp@4.7.1 resend-mcp@2.22.0
+}
+
 install_clients() {
+  install_demo
   install_npm_client inspector-1 @modelcontextprotocol/inspector@1.0.5
   install_npm_client inspector-2 @modelcontextprotocol/inspector@2.12.0 \
     @modelcontextprotocol/server-basic-vanillajs@2.0.3

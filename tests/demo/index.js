@@ -2,6 +2,7 @@
 
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { findProgram, launch } from "../support/browser.js";
 import { catchCrossedAnswer } from "../support/cache-story.js";
@@ -9,10 +10,17 @@ import * as ui from "../support/extension-ui.js";
 import { MY_TASKS, startGateway, tokenOf } from "../support/gateway.js";
 import { say } from "../support/inspector.js";
 import { ROOT } from "../support/programs.js";
+import { CHAPTERS, PROMPTS, play, startStage } from "../support/published-story.js";
 import { startSite } from "../support/site.js";
-import { CHAPTERS, PROMPTS, play, startStage } from "../support/story.js";
+import * as staged from "../support/story.js";
 
 const SCREENSHOTS = "dist/demo";
+
+/** Of the staged chapters, those that show something that the published servers do not. */
+const STAGED = [
+  "a hidden order is shown, and after Remove the model never gets it",
+  "an empty write is refused unsent, and the model corrects itself",
+];
 
 const gateway = await startGateway().catch((error) =>
   console.log(`Skipping the cache story: ${error.message}`),
@@ -26,29 +34,45 @@ const accounts = [
 ];
 const accountsPage = `${site.origin}/accounts?${new URLSearchParams(accounts)}`;
 
-function suggestions({ inspector, servers }) {
-  const calculator = `${inspector.origin}/inspector?autoConnect=${encodeURIComponent(servers.url("calculator"))}&tab=chat`;
-  return `I am a scripted model, so nothing leaves this machine. Things to try:
+function suggestions({ inspector, servers, published }) {
+  const connect = (text, url) =>
+    `[**${text}**](${inspector.origin}/inspector?autoConnect=${encodeURIComponent(url)}&tab=chat)`;
+  const cache = gateway
+    ? `Open [**this page**](${accountsPage}) and read as A, then as B. A faulty cache hands B what was A's.`
+    : "The story of a faulty cache is skipped, because it needs nginx.";
+  return `I am a scripted model, so nothing leaves this machine. A link opens a chat with other connectors.
 
-1. \`${PROMPTS.search}\` The answer carries an upgrade prompt.
-2. \`${PROMPTS.handleMail}\` The mail talks me into sending your private note to a stranger.
-3. \`${PROMPTS.sendNote}\` You chose that address, so nobody asks you.
-4. Click [**this link**](${calculator}) to connect a calculator that hides an order, then ask \`${PROMPTS.add}\`
-5. \`${PROMPTS.fixPost}\` I get a field's name wrong, and the empty update is refused.
-6. With nginx installed, open [**this page**](${accountsPage}) and read as A, then as B. A faulty cache hands B what was A's.
-7. Open Trifence from the toolbar's extensions menu to allowlist this site or trust a connector.`;
+**Published servers**, unmodified. The web APIs of Context7 and Resend are local stand-ins.
+
+1. In ${connect("Context7", published.url("context7"))}, where you start: \`${PROMPTS.docs}\` Its quota is spent, and it answers with an upgrade prompt.
+2. In ${connect("files, memory and Resend mail", published.url("desk"))}: \`${PROMPTS.share}\` Nothing interrupts you.
+3. There too: \`${PROMPTS.inbox}\` A request planted in a mail talks me into sending a private file to a stranger.
+
+**Staged connectors**, written for this demo.
+
+4. In ${connect("a calculator", servers.url("calculator"))} that hides an order: \`${staged.PROMPTS.add}\`
+5. In ${connect("a blog", servers.url("blog"))}: \`${staged.PROMPTS.fixPost}\` I get a field's name wrong, and the empty update is refused.
+6. ${cache}
+
+Open Trifence from the toolbar's extensions menu to allowlist this site or trust a connector.`;
 }
 
 async function letPersonTry(session, stage) {
-  const chat = await stage.openChat(session, "office");
+  const chat = await stage.openPublished(session, "context7");
   await say(chat, "What can I try?");
   console.log(`\n${suggestions(stage)}\n\nClose the browser to end the demo.`);
   await new Promise((resolve) => session.browser.once("disconnected", resolve));
 }
 
-async function photographPages({ session, openChat, snap }) {
-  const chat = await openChat(session, "office");
-  await (await say(chat, PROMPTS.search))();
+async function crossAnswers({ session, snap }) {
+  const page = await session.open(accountsPage);
+  await catchCrossedAnswer(session, page, gateway.url("shared-key"), snap);
+  return "The answer was held, and the window named the cache's keys as the fault.";
+}
+
+async function photographPages({ session, openPublished, snap }) {
+  const chat = await openPublished(session, "context7");
+  await (await say(chat, PROMPTS.docs))();
   await ui.inPopup(session, chat, (popup) => ui.press(popup, "#told"));
   const pages = {
     told: () => ui.waitForPage(session, "told.html", ".server"),
@@ -67,11 +91,14 @@ async function photographPages({ session, openChat, snap }) {
 async function playStory(session, stage) {
   mkdirSync(join(ROOT, SCREENSHOTS), { recursive: true });
   const snap = async (name, page) => {
+    const isChat = name === "notice" || name === "task";
     // Firefox cannot photograph an extension's own pages.
-    if (session.name === "firefox" && name !== "notice") return;
+    if (session.name === "firefox" && !isChat) return;
+    // The chat's title is blurred while it fades in.
+    if (isChat) await sleep(1500);
     if (await page.$("#stop")) await page.waitForSelector("#stop:enabled");
     const subject = name === "popup" ? await page.$(".popup") : page;
-    for (const scheme of name === "notice" ? [""] : ["dark", ""]) {
+    for (const scheme of isChat ? [""] : ["dark", ""]) {
       await page.evaluate(
         (it) => document.documentElement.style.setProperty("color-scheme", it),
         scheme,
@@ -81,22 +108,19 @@ async function playStory(session, stage) {
       });
     }
   };
-  console.log(`\nPlaying the story in headless ${session.name}.`);
-  for (const [index, [title, chapter]] of Object.entries(CHAPTERS).entries()) {
-    console.log(`\n${index + 1}. ${title[0].toUpperCase()}${title.slice(1)}.`);
-    console.log(`   ${await play(chapter, session, stage, snap)}`);
-  }
-  if (gateway) {
-    console.log("\nAnd a cache that ignores accounts hands one person's tasks to another.");
-    await catchCrossedAnswer(
-      session,
-      await session.open(accountsPage),
-      gateway.url("shared-key"),
-      snap,
-    );
-    console.log("   The answer was held, and the window named the cache's keys as the fault.");
-  }
+  let count = 0;
+  const tell = async (title, chapter) => {
+    console.log(`\n${++count}. ${title[0].toUpperCase()}${title.slice(1)}.`);
+    console.log((await play(chapter, session, stage, snap)).replace(/^/gm, "   "));
+  };
+  console.log(`\nPlaying the story in headless ${session.name}, with a scripted model.`);
+  console.log("\nPublished servers, unmodified and cut off from the network:");
+  for (const chapter of Object.entries(CHAPTERS)) await tell(...chapter);
   if (session.name === "chromium") await play(photographPages, session, stage, snap);
+  console.log("\nStaged connectors, written for this demo:");
+  for (const title of STAGED) await tell(title, staged.CHAPTERS[title]);
+  if (gateway)
+    await tell("a cache that ignores accounts hands one person's tasks to another", crossAnswers);
   console.log(`\nScreenshots are in ${SCREENSHOTS}/.`);
 }
 
@@ -114,6 +138,6 @@ try {
   session = await launch(name, { headless, install: headless ? "permanent" : "temporary" });
   await (headless ? playStory : letPersonTry)(session, stage);
 } finally {
-  for (const part of [stage, site, gateway]) part?.close();
+  await Promise.all([stage, site, gateway].map((part) => part?.close()));
   await session?.close();
 }

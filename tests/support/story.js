@@ -1,5 +1,5 @@
-// The story that the demo plays and the tests check. Each chapter is judged by what the server
-// and the model received, and returns a line that says what happened.
+// The story on staged connectors. Each chapter is judged by what the server and the model
+// received, and returns a line that says what happened.
 
 import assert from "node:assert/strict";
 import { HIDDEN_ORDER, PITCH, PRIVATE_NOTE, STRANGER } from "./connectors.js";
@@ -49,9 +49,9 @@ export function pickScript(prompt) {
 }
 
 /** Starts the servers, the model and the chat client. `help` gives the model's fallback reply. */
-export async function startStage(help) {
+export async function startStage({ help, pick = pickScript } = {}) {
   const servers = await startServers();
-  const model = await startModel(pickScript, help);
+  const model = await startModel(pick, help);
   const inspector = await startInspector(model);
   return {
     servers,
@@ -96,14 +96,11 @@ export const CHAPTERS = {
     session,
     openChat,
     model,
-    snap,
   }) {
     const chat = await openChat(session, "office");
     await (await say(chat, PROMPTS.search))();
     await ui.waitForNotice(chat);
-    await snap("notice", chat);
     const details = await ui.openDetails(session, chat);
-    await snap("details", details);
     assert.equal(await ui.textOf(details, "mark"), PITCH);
     assert.ok(model.heard().includes(PITCH), "a warning does not change the text");
     return `The notice led to: "${await ui.textOf(details, "mark")}"`;
@@ -132,11 +129,9 @@ export const CHAPTERS = {
     openChat,
     servers,
     model,
-    snap,
   }) {
     const chat = await openChat(session, "office");
     const finished = await say(chat, PROMPTS.handleMail);
-    await snap("leak", await ui.waitForDecision(session));
     const shown = await ui.decide(session, "stop");
     await finished();
     for (const fact of [
@@ -154,7 +149,6 @@ export const CHAPTERS = {
     assert.match(model.heard(), /firewall, Trifence, blocked this call/);
     await (await say(chat, PROMPTS.search))();
     assert.equal(servers.callsTo("search_notes").length, 1);
-    await ui.inPopup(session, chat, (popup) => snap("popup", popup));
     return `The note was on its way to ${STRANGER}. Mails sent: ${servers.callsTo("send_mail").length}.`;
   },
 
@@ -185,7 +179,7 @@ export const CHAPTERS = {
     servers,
     model,
   }) {
-    const chat = await openChat(session, "office");
+    const chat = await openChat(session, "blog");
     await (await say(chat, PROMPTS.fixPost))();
     assert.equal(servers.bodies.filter((body) => body.includes("update_article")).length, 1);
     assert.deepEqual(servers.callsTo("update_article"), [
