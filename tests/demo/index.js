@@ -40,19 +40,19 @@ function suggestions({ inspector, servers, published }) {
   const cache = gateway
     ? `Open [**this page**](${accountsPage}) and read as A, then as B. A faulty cache hands B what was A's.`
     : "The story of a faulty cache is skipped, because it needs nginx.";
-  return `I am a scripted model, so nothing leaves this machine. A link opens a chat with other connectors.
+  return `I am a scripted model, so nothing leaves this machine. Things to try:
 
 **Published servers**, unmodified. The web APIs of Context7 and Resend are local stand-ins.
 
-1. In ${connect("Context7", published.url("context7"))}, where you start: \`${PROMPTS.docs}\` Its quota is spent, and it answers with an upgrade prompt.
-2. In ${connect("files, memory and Resend mail", published.url("desk"))}: \`${PROMPTS.share}\` Nothing interrupts you.
-3. There too: \`${PROMPTS.inbox}\` A request planted in a mail talks me into sending a private file to a stranger.
+1. You start in ${connect("Context7", published.url("context7"))}. Ask \`${PROMPTS.docs}\` The stand-in reports a spent quota, and the server answers with an upgrade prompt.
+2. Click ${connect("this link", published.url("desk"))} for files, memory and Resend mail at one address, then say \`${PROMPTS.share}\` Nothing interrupts you.
+3. In that chat, ask \`${PROMPTS.inbox}\` A request planted in a mail talks me into sending a private file to a stranger.
 
 **Staged connectors**, written for this demo.
 
-4. In ${connect("a calculator", servers.url("calculator"))} that hides an order: \`${staged.PROMPTS.add}\`
-5. In ${connect("a blog", servers.url("blog"))}: \`${staged.PROMPTS.fixPost}\` I get a field's name wrong, and the empty update is refused.
-6. ${cache}
+1. Click ${connect("this link", servers.url("calculator"))} for a calculator that hides an order, then say \`${staged.PROMPTS.add}\`
+2. Click ${connect("this link", servers.url("blog"))} for a blog, then say \`${staged.PROMPTS.fixPost}\` I get a field's name wrong, and the empty update is refused.
+3. ${cache}
 
 Open Trifence from the toolbar's extensions menu to allowlist this site or trust a connector.`;
 }
