@@ -16,6 +16,9 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 /// These have a script of their own, or are tried first.
 const NAMED_LANGUAGES: [&str; 4] = ["en", "ja", "ru", "zh"];
 
+/// The engine itself has no use for these.
+const TEST_KEYS: [&str; 3] = ["matches", "spares", "names"];
+
 fn main() -> Result<()> {
     let patterns = data("patterns")?.into_iter().flat_map(|(_, file)| items(&file).to_vec());
     write("patterns", &list(patterns.map(|it| literal("", "Pattern", &it))))?;
@@ -57,11 +60,12 @@ fn literal(key: &str, structure: &str, value: &Value) -> String {
                 "updates" => "Updates",
                 _ => structure,
             };
-            let fields =
-                fields.iter().map(|(key, it)| [key, ": ", &literal(key, name, it), ", "].concat());
+            let fields = fields.iter().map(|(key, value)| {
+                let scope = if TEST_KEYS.contains(&key.as_str()) { "#[cfg(test)] " } else { "" };
+                [scope, key, ": ", &literal(key, name, value), ", "].concat()
+            });
             format!("{name} {{ {} ..{name}::EMPTY }}", fields.collect::<String>())
         }
-        (_, "matches" | "spares", _) => format!("#[cfg(test)] {:?}", text(value)),
         (_, "effect", _) => format!("Effect::{}", variant(text(value))),
         (_, "store", "Profile") => format!("Store::{}", variant(text(value))),
         (_, "store", _) => format!("Some(Store::{})", variant(text(value))),

@@ -64,7 +64,8 @@ test("after 20 MB and 20,000 contacts, the first note is guarded and ordinary ca
     read("drive", "read_file", { path: `${n}.txt` }, filler(n, MEGABYTE / 2));
   }
 
-  const saved = engine.saveSession(TAB);
+  const parts = Object.entries(engine.saveSession(TAB, false));
+  const saved = `{${parts.map(([name, json]) => `"${name}":${json}`)}}`;
   const restarted = new Engine();
   restarted.restoreSession(TAB, saved);
   for (const { isHeld } of [chat(engine), chat(restarted)]) {

@@ -20,14 +20,14 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use crate::Millis;
 use crate::audit::Outcome;
 use crate::checks::cache::Ledger;
 use crate::event::{Event, EventKind, Reach};
 use crate::policy::{Action, EffectivePolicy, Managed, Mode, Settings, Topic};
-use crate::session::{Session, Stage, TabKey};
+use crate::session::{self, Parts, Session, Stage, TabKey};
 use crate::taint::HashKey;
 use crate::wire::{Body, Capture, Decoded, Traffic, TrafficKind};
-use crate::{Millis, stored};
 use assess::Update;
 use decide::decide;
 pub(crate) use decision::Decision;
@@ -126,17 +126,24 @@ impl Engine {
     }
 
     /// A tab's state as it will be if the engine is lost, and the page gives `held` its defaults.
-    pub(crate) fn save(&self, tab: &TabKey, mut held: Vec<&[Decision]>) -> Option<String> {
-        let saved = stored::write(self.sessions.get(tab).filter(|it| it.is_live())?);
-        held.retain(|frame| frame.iter().all(|it| it.event.kind.call().is_none()));
-        if held.is_empty() {
-            return Some(saved);
+    /// What is held is not in memory yet, so the parts of such a tab all count as changed.
+    pub(crate) fn save(
+        &self,
+        tab: &TabKey,
+        held: &[&[Decision]],
+        only_changed: bool,
+    ) -> Option<Parts> {
+        let session = self.sessions.get(tab).filter(|it| it.is_live())?;
+        let mut texts = held
+            .iter()
+            .filter(|frame| frame.iter().all(|it| it.event.kind.call().is_none()))
+            .peekable();
+        if texts.peek().is_none() {
+            return Some(session.parts(only_changed));
         }
-        let mut session = serde_json::from_str(&saved).ok()?;
-        for frame in held {
-            deliver_frame(&mut session, frame);
-        }
-        Some(stored::write(&session))
+        let mut copy = Session::open(&session::joined(&session.parts(false))).ok()?;
+        texts.for_each(|frame| deliver_frame(&mut copy, frame));
+        Some(copy.parts(false))
     }
 
     pub(crate) fn session(&mut self, tab: &TabKey) -> &mut Session {

@@ -27,7 +27,7 @@ mod tests {
     fn a_word_is_reported_for_each_of_its_owners_and_inside_a_longer_one() {
         let keywords = Keywords::new(vec![("pass", 0), ("password", 1), ("pass", 2), ("word", 3)]);
         let mut found = keywords.find("a password");
-        found.sort_by_key(|(_, number)| *number);
+        found.sort_by_cached_key(|(_, number)| *number);
         assert_eq!(found, [(2..6, 0), (2..10, 1), (2..6, 2), (6..10, 3)]);
     }
 }

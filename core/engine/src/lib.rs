@@ -22,6 +22,7 @@ mod lexicon;
 mod stored;
 
 mod document;
+mod tracked;
 
 mod event;
 mod rules;

@@ -123,7 +123,9 @@ pub(crate) fn from_base64(text: &str) -> Option<Vec<u8>> {
 
 /// Lower-cases `text`, keeping every byte offset.
 pub(crate) fn lower_in_place(text: &str) -> String {
-    if text.is_ascii() || !text.contains(|it: char| !it.is_ascii() && it.is_uppercase()) {
+    static WIDE: ByteSet = ByteSet::of(b"").and_range(0xc0, 0xff);
+    let is_capital = |at| slice(text, at..text.len()).starts_with(char::is_uppercase);
+    if text.is_ascii() || !WIDE.find(text).any(is_capital) {
         return text.to_ascii_lowercase();
     }
     let lower = |it: char| it.to_lowercase().next().filter(|low| low.len_utf8() == it.len_utf8());

@@ -3,10 +3,10 @@
 //! This crate adds what the engine lacks on purpose: a clock, randomness and a console. Values
 //! cross as plain objects, typed by the declarations that `xtask` generates from the engine.
 
-use js_sys::{Date, JSON, Reflect};
+use js_sys::{Date, Function, JSON, Object, Reflect};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use trifence_engine::{Cause, ChangeError, Firewall, Millis, PolicyProblem};
+use trifence_engine::{Cause, ChangeError, Effect, Firewall, Millis, PolicyProblem};
 use wasm_bindgen::prelude::*;
 use web_sys::{Crypto, console};
 
@@ -70,20 +70,34 @@ impl Engine {
         Ok(self.firewall.save(from_js(key)?))
     }
 
+    /// `on_verdict` gets the verdict on this traffic, if there is one at once. The engine is still
+    /// at work then, and must not be called. Without it, the verdict is among the effects.
     pub fn inspect(
         &mut self,
         tab: &JsTabKey,
         ticket: &str,
         #[wasm_bindgen(unchecked_param_type = "Traffic")] traffic: &JsValue,
         text: Option<String>,
+        #[wasm_bindgen(unchecked_optional_param_type = "(verdict: Effect) => void")]
+        on_verdict: Option<Function>,
     ) -> Result<Effects> {
-        to_js(&self.firewall.inspect(
-            &from_js(tab)?,
+        let (tab, traffic, mut effects) = (from_js(tab)?, from_js(traffic)?, Vec::new());
+        let mut carry_out = |effect: Effect| {
+            let listener = on_verdict.as_ref().filter(|_| matches!(effect, Effect::Deliver { .. }));
+            if listener.is_none_or(|it| {
+                to_js(&effect).and_then(|verdict| it.call1(&JsValue::NULL, &verdict)).is_err()
+            }) {
+                effects.push(effect);
+            }
+        };
+        self.firewall.inspect_with(
+            &tab,
             ticket,
-            &from_js(traffic)?,
-            text.as_deref(),
+            (&traffic, text.as_deref()),
             now(),
-        ))
+            &mut carry_out,
+        );
+        to_js(&effects)
     }
 
     #[wasm_bindgen(js_name = inspectAddress)]
@@ -272,9 +286,16 @@ impl Engine {
         to_js(&self.firewall.status(&from_js(tab)?))
     }
 
-    #[wasm_bindgen(js_name = saveSession)]
-    pub fn save_session(&self, tab: &JsTabKey) -> Result<Option<String>> {
-        Ok(self.firewall.save_session(&from_js(tab)?))
+    #[wasm_bindgen(js_name = saveSession, unchecked_return_type = "Record<string, string> | undefined")]
+    pub fn save_session(&mut self, tab: &JsTabKey, only_changed: bool) -> Result<JsValue> {
+        let Some(parts) = self.firewall.save_session_parts(&from_js(tab)?, only_changed) else {
+            return Ok(JsValue::UNDEFINED);
+        };
+        let object = Object::new();
+        for (name, json) in parts {
+            Reflect::set(&object, &name.into(), &json.into())?;
+        }
+        Ok(object.into())
     }
 
     #[wasm_bindgen(js_name = reportLostSession)]

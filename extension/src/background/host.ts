@@ -17,7 +17,8 @@ import { Batch } from "./batch.ts";
 import { Collector } from "./collector.ts";
 import { showDecisionWindow } from "./decision-window.ts";
 import { describeFailure } from "./failure.ts";
-import { loadSessions, loadStored, STORE_KEYS, saveSession, setAside, store } from "./storage.ts";
+import { type About, SavedTabs } from "./saved-tabs.ts";
+import { loadStored, STORE_KEYS, setAside, store } from "./storage.ts";
 import { Turns } from "./turns.ts";
 
 /** Browsers stop a worker that has been idle for 30 seconds, and a hold may last 50. */
@@ -39,35 +40,39 @@ export class Host {
   readonly collector = new Collector();
   readonly #wasm = loadWasm({ module_or_path: chrome.runtime.getURL("engine_bg.wasm") });
   readonly #turns = new Turns();
+  #tabs = new SavedTabs();
   #engine = this.#start();
+  /** The last call to have asked for the engine. */
+  #latest: Promise<unknown> = Promise.resolve();
   #alarm: ReturnType<typeof setTimeout> | undefined;
   #entriesUntilTrim = 0;
 
   readonly #unsaved = new Batch<TabKey>(SAVE_DELAY, (tabKeys) =>
-    this.ask((engine) =>
-      Promise.all(tabKeys.map((tabKey) => saveSession(tabKey, engine.saveSession(tabKey)))),
-    ),
+    Promise.all(tabKeys.map((it) => this.ask((engine) => this.#tabs.save(engine, it), it))),
   );
-  readonly #unstored = new Batch<StoreKey>(SAVE_DELAY, (keys) =>
-    this.ask((engine) => Promise.all(keys.map((key) => this.#save(engine, key)))),
-  );
+  readonly #unstored = new Batch<StoreKey>(SAVE_DELAY, async (keys) => {
+    const engine = await this.#engine;
+    await Promise.all(keys.map((key) => this.#save(engine, key)));
+  });
   readonly #unshown = new Batch<TabKey>(SHOW_DELAY, (tabKeys) =>
-    this.ask((engine) => Promise.all(tabKeys.map((tabKey) => showStatus(engine.overview(tabKey))))),
+    Promise.all(tabKeys.map((it) => this.ask((engine) => showStatus(engine.overview(it)), it))),
   );
   readonly #unlogged = new Batch<LogEntry>(LOG_DELAY, (entries) =>
     this.#log(entries).catch((error) => this.#report("log", error)),
   );
 
-  /** Reads from the engine. Calls run in the order in which they were made. */
-  async ask<Value>(query: (engine: Engine) => Value): Promise<Awaited<Value>> {
-    return await query(await this.#engine);
+  /**
+   * Reads from the engine. Calls run in the order in which they were made. One that says which tab
+   * it is `about` need not wait for the others to be restored.
+   */
+  async ask<Value>(query: (engine: Engine) => Value, about?: About): Promise<Awaited<Value>> {
+    return await query((await this.#ready(about)).engine);
   }
 
   /** Changes the engine's state. Resolves once any settings that it changed are on disk. */
-  async run(action: (engine: Engine) => Effect[]): Promise<void> {
-    const starting = this.#engine;
-    const engine = await starting;
-    if (starting !== this.#engine) return this.run(action);
+  async run(action: (engine: Engine) => Effect[], about?: About): Promise<void> {
+    const { engine, started } = await this.#ready(about);
+    if (started !== this.#engine) return this.run(action, about);
     let effects: Effect[];
     try {
       effects = action(engine);
@@ -88,7 +93,9 @@ export class Host {
   ): Promise<void> {
     // A tab that floods the engine has the rest reported as unread, before its page gives up.
     return this.#judge(tabKey, ticket, traffic?.url, text?.length ?? 0, asker, (engine, isLate) =>
-      engine.inspect(tabKey, ticket, traffic, isLate ? null : text),
+      engine.inspect(tabKey, ticket, traffic, isLate ? null : text, (verdict) =>
+        this.#carryOut(verdict, engine),
+      ),
     );
   }
 
@@ -106,7 +113,7 @@ export class Host {
 
   /** Drops a hold, once whatever its tab handed in before has been judged. */
   abandon(tab: number, ticket: string): void {
-    void this.#turns.take(tab, 0, () => this.run((engine) => engine.abandon(ticket)));
+    void this.#turns.take(tab, 0, () => this.run((engine) => engine.abandon(ticket), {}));
   }
 
   flushLog(): Promise<unknown> {
@@ -129,26 +136,31 @@ export class Host {
     this.askers.set(ticket, asker);
     return this.#turns.take(tabKey.tab, size, async (isLate) => {
       try {
-        await this.run((engine) => inspect(engine, isLate));
+        await this.run((engine) => inspect(engine, isLate), tabKey);
       } catch {
         if (this.askers.delete(ticket)) asker.send({ type: "fault", id: asker.id });
         const fault = { form: "fault", url: String(url) } as Traffic;
-        await this.run((engine) => engine.inspect(tabKey, ticket, fault));
+        await this.run((engine) => engine.inspect(tabKey, ticket, fault, null), tabKey);
       }
     });
   }
 
+  #ready(about?: About): Promise<{ engine: Engine; started: Promise<Engine> }> {
+    const ready = this.#latest.then(async () => {
+      const started = this.#engine;
+      const engine = await started;
+      for (const effect of await this.#tabs.restore(engine, about))
+        void this.#carryOut(effect, engine);
+      return { engine, started };
+    });
+    this.#latest = ready.catch(() => {});
+    return ready;
+  }
+
   async #start(): Promise<Engine> {
-    const [sessions, stored] = await Promise.all([
-      loadSessions(),
-      Promise.all(STORE_KEYS.map(loadStored)),
-      this.#wasm,
-    ]);
+    const [stored] = await Promise.all([Promise.all(STORE_KEYS.map(loadStored)), this.#wasm]);
     const engine = new Engine();
     await Promise.all(STORE_KEYS.map((key, index) => this.#load(engine, key, stored[index])));
-    for (const { tabKey, state } of sessions) {
-      for (const effect of restore(engine, tabKey, state)) void this.#carryOut(effect, engine);
-    }
     // A window that is left from before asks questions that no longer stand.
     this.#showQuestions(engine);
     return engine;
@@ -180,9 +192,12 @@ export class Host {
     for (const { id, send } of this.askers.values()) send({ type: "fault", id });
     this.askers.clear();
     // What these tabs read last is lost, so their next state must assume the worst.
-    const forgotten = this.#unsaved.take().map((tabKey) => saveSession(tabKey, ""));
+    const abandoned = this.#tabs.abandon(this.#unsaved.take());
     resetWasm();
-    this.#engine = Promise.allSettled(forgotten).then(() => this.#start());
+    this.#engine = abandoned.then(() => {
+      this.#tabs = new SavedTabs();
+      return this.#start();
+    });
   }
 
   #carryOut(effect: Effect, engine: Engine): Promise<void> | undefined {
@@ -238,18 +253,10 @@ export class Host {
     const ring = async () => {
       // Any call to the browser counts as work, and keeps the worker running.
       await chrome.runtime.getPlatformInfo();
-      await this.run((engine) => engine.expire());
-      this.#setAlarm(await this.ask((engine) => engine.nextDeadline()));
+      await this.run((engine) => engine.expire(), {});
+      this.#setAlarm(await this.ask((engine) => engine.nextDeadline(), {}));
     };
     this.#alarm = setTimeout(ring, Math.min(HEARTBEAT, deadline - Date.now()));
-  }
-}
-
-function restore(engine: Engine, tabKey: TabKey, state: string): Effect[] {
-  try {
-    return engine.restoreSession(tabKey, state);
-  } catch {
-    return engine.reportLostSession(tabKey);
   }
 }
 

@@ -21,13 +21,15 @@ chrome.runtime.onMessage.addListener((request, sender, respond) => {
   return true;
 });
 
-chrome.tabs.onRemoved.addListener((tab) => void host.run((engine) => engine.closeTab(tab)));
+chrome.tabs.onRemoved.addListener(
+  (tab) => void host.run((engine) => engine.closeTab(tab), { tab }),
+);
 
 chrome.storage.managed.onChanged?.addListener(() => void host.reloadPolicy());
 
 // Only a running engine knows whether there is still a collector.
 chrome.alarms.onAlarm.addListener(({ name }) => {
-  if (name === COLLECTOR_ALARM) void host.ask(() => host.collector.flush());
+  if (name === COLLECTOR_ALARM) void host.ask(() => host.collector.flush(), {});
 });
 
 // Wakes the worker, and with it the collector, whose alarm may not outlive the browser.
@@ -36,10 +38,10 @@ chrome.runtime.onStartup.addListener(() => {});
 chrome.runtime.onInstalled.addListener(async ({ reason }) => {
   if (reason === "install") void chrome.tabs.create({ url: "/welcome.html" });
   // An update drops the scripts that were registered.
-  for (const site of await host.ask((engine) => engine.sitesWithWithheldImages()))
+  for (const site of await host.ask((engine) => engine.sitesWithWithheldImages(), {}))
     await guardSite(site, true);
 });
 
-onDecisionWindowClosed(() => void host.run((engine) => engine.dismissQuestions()));
+onDecisionWindowClosed(() => void host.run((engine) => engine.dismissQuestions(), {}));
 
 chrome.windows.onRemoved.addListener((window) => void endSelfTest(host, window));

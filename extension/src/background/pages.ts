@@ -15,6 +15,7 @@ export function servePage(port: chrome.runtime.Port, host: Host): void {
   let connected = true;
   let guardsReplies = port.name === GUARDS_REPLIES;
   let sending = Promise.resolve();
+  let waiting = 0;
 
   const send = (message: ToPage) => {
     if (connected) port.postMessage(JSON.stringify(message));
@@ -22,14 +23,19 @@ export function servePage(port: chrome.runtime.Port, host: Host): void {
 
   /** An agent gets no verdict before the replies in its page are guarded. */
   const answer = (tabKey: TabKey, message: ToPage) => {
+    if (guardsReplies && waiting === 0) return send(message);
+    waiting++;
     sending = sending
       .then(async () => {
-        if (guardsReplies || !(await host.ask((engine) => engine.hasAgent(tabKey)))) return;
+        if (guardsReplies || !(await host.ask((engine) => engine.hasAgent(tabKey), tabKey))) return;
         guardsReplies = true;
         await guardFrame(tabKey.tab, frameId, url);
       })
       .catch(console.warn)
-      .then(() => send(message));
+      .then(() => {
+        waiting--;
+        send(message);
+      });
   };
 
   const inspect = (tabKey: TabKey, { id, traffic, text }: FromPage & { type: "inspect" }) =>
@@ -53,7 +59,8 @@ export function servePage(port: chrome.runtime.Port, host: Host): void {
     });
 
   // A reload clears the badge and the notice, and the tab's reports are still there.
-  if (tabKey && frameId === 0) void host.ask((engine) => showStatus(engine.overview(tabKey)));
+  if (tabKey && frameId === 0)
+    void host.ask((engine) => showStatus(engine.overview(tabKey)), tabKey);
 
   port.onMessage.addListener((text: string) => {
     const message: FromPage = JSON.parse(text);

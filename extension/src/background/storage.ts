@@ -1,9 +1,8 @@
 // Stores what the engine hands over. Each value is JSON text that carries its own format version.
 
-import type { StoreKey, TabKey } from "../generated/types.ts";
+import type { StoreKey } from "../generated/types.ts";
 
 export const STORE_KEYS: StoreKey[] = ["settings", "pins", "ledger", "managed"];
-const SESSION_PREFIX = "place:";
 /** Chromium answers for a policy only once it has asked the system, which can take seconds. */
 const POLICY_PATIENCE = 2000;
 /** For some seconds after an installation it says that there is none. */
@@ -55,41 +54,4 @@ export async function setAside(key: StoreKey, json: string): Promise<void> {
   const { [key]: _, ...others } = await chrome.storage.local.get();
   if (Object.values(others).includes(json)) return;
   await chrome.storage.local.set({ [`unreadable:${key}:${new Date().toISOString()}`]: json });
-}
-
-/** By key, the length of each saved session. */
-const sizes = new Map<string, number>();
-
-/**
- * A session holds private data, so it goes to session storage. When that has no room the largest
- * gives way to an empty one, which makes the next worker say so and assume the worst. A stale or a
- * missing one would make it overlook what was read.
- */
-export async function saveSession(tabKey: TabKey, state: string | undefined): Promise<void> {
-  const key = SESSION_PREFIX + JSON.stringify(tabKey);
-  if (state !== undefined) return put(key, state);
-  sizes.delete(key);
-  return chrome.storage.session.remove(key);
-}
-
-async function put(key: string, state: string): Promise<void> {
-  sizes.set(key, state.length);
-  try {
-    await chrome.storage.session.set({ [key]: state });
-  } catch {
-    const [largest, size] = [...sizes].reduce((a, b) => (b[1] > a[1] ? b : a), [key, 0]);
-    if (size > 0) await put(largest, "");
-    // A later state may have been saved meanwhile.
-    if (size > 0 && largest !== key && sizes.get(key) === state.length) await put(key, state);
-  }
-}
-
-export async function loadSessions(): Promise<{ tabKey: TabKey; state: string }[]> {
-  const stored = Object.entries(await chrome.storage.session.get());
-  const sessions = stored.filter(([key]) => key.startsWith(SESSION_PREFIX));
-  for (const [key, state] of sessions) sizes.set(key, String(state).length);
-  return sessions.map(([key, state]) => ({
-    tabKey: JSON.parse(key.slice(SESSION_PREFIX.length)),
-    state: String(state),
-  }));
 }

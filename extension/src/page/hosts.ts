@@ -8,9 +8,9 @@ import type { Bulletin } from "../shared/page-messages.ts";
 import { isEventStream, type Payload } from "../shared/recognise.ts";
 import { startsLikeJson } from "../shared/sample.ts";
 import type { Bytes } from "../shared/splitter.ts";
-import { decode, encode } from "../shared/verdict.ts";
+import { decode } from "../shared/verdict.ts";
 import { Connection } from "./connection.ts";
-import { nativeFetch } from "./natives.ts";
+import { attempt, nativeFetch } from "./natives.ts";
 import { BLOCKED, withBody, withText } from "./response.ts";
 
 export interface Route {
@@ -27,6 +27,8 @@ const FRAMES = signs.map(({ client, frame }) => [client, new RegExp(frame ?? "[]
 /** How far into a socket's message, and into a stream, a sign is looked for. */
 const MESSAGE_START = 256;
 const STREAM_START = 16 * 1024;
+
+const EXACT = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 let withdrawsTools = false;
 
@@ -166,6 +168,10 @@ export class HostConnection extends Connection {
   }
 
   showChunk(chunk: Uint8Array | string): void {
-    this.tell("hostChunk", typeof chunk === "string" ? encode(chunk) : chunk);
+    // Bytes cross as base64, so only a chunk that is binary or ends inside a letter stays bytes.
+    this.tell(
+      "hostChunk",
+      typeof chunk === "string" ? chunk : (attempt(() => EXACT.decode(chunk)) ?? chunk),
+    );
   }
 }

@@ -29,7 +29,12 @@ static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(&[Kind::Change
 /// The pin of a definition, without its annotations.
 pub(crate) fn pin_of(definition: &Document) -> Pin {
     let mut all = BTreeSet::new();
-    definition.walk(&mut |leaf| all.extend(lines(leaf).map(|(_, line)| line)));
+    definition.walk(&mut |leaf| {
+        // A schema repeats its keys and types, each of which is a line as it stands.
+        if !(leaf.text.bytes().all(|it| it.is_ascii_alphanumeric()) && all.contains(leaf.text)) {
+            all.extend(lines(leaf).map(|(_, line)| line));
+        }
+    });
     Pin {
         lines: all.into(),
         parameters: Some(parameters::of(&definition.value).into()),

@@ -135,7 +135,9 @@ impl Pins {
         let Some(key) = &Self::key(subject).filter(|key| self.get(name, key) != Some(&pin)) else {
             return;
         };
-        let server = self.servers.entry(without_tokens(name)).or_default();
+        let name =
+            if self.servers.contains_key(name) { name.to_owned() } else { without_tokens(name) };
+        let server = self.servers.entry(name).or_default();
         let old = server.pins.get(key);
         let size = server.size - old.map_or(0, |old| old.size(key)) + pin.size(key);
         if size > MAX_SERVER_SIZE {
@@ -195,7 +197,7 @@ impl Pin {
         let mut lines: Vec<_> =
             self.lines.difference(&other.lines).filter(|it| !is_said(it)).cloned().collect();
         // Sentences say more than keys do, and must not be crowded out by them.
-        lines.sort_by_key(|line| std::cmp::Reverse(line.len()));
+        lines.sort_by_cached_key(|line| usize::MAX - line.len());
         lines.truncate(MAX_LINES_SHOWN);
         [lines, parameters].concat()
     }

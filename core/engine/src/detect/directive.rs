@@ -33,7 +33,7 @@ const MAX_INTRODUCTION: usize = 120;
 pub(super) fn find(leaf: &Leaf, clues: &[Clues], surroundings: &Surroundings) -> Vec<Passage> {
     let mut found: Vec<_> = clues.iter().flat_map(|it| passages(it, surroundings)).collect();
     found.extend(misuse::find(leaf));
-    found.sort_by_key(|passage| passage.span.start);
+    found.sort_by_cached_key(|passage| passage.span.start);
     found.dedup_by(|next, kept| {
         let overlaps = next.span.start < kept.span.end;
         if overlaps {

@@ -43,7 +43,7 @@ fn secrets_in(text: &str, searched: Span, known: &[Span]) -> Vec<Span> {
     let mut secrets: Vec<_> =
         found.map(|at| searched.start + at.start..searched.start + at.end).collect();
     secrets.extend_from_slice(known);
-    secrets.sort_by_key(|secret| secret.start);
+    secrets.sort_by_cached_key(|secret| secret.start);
     secrets
 }
 
@@ -76,7 +76,7 @@ pub(crate) fn stretch(text: &str, span: &Span, known: impl Fn(&str) -> Vec<Span>
     let found = secrets::find(around).into_iter().chain(known(around));
     let mut secrets: Vec<_> =
         found.map(|at| searched.start + at.start..searched.start + at.end).collect();
-    secrets.sort_by_key(|secret| secret.start);
+    secrets.sort_by_cached_key(|secret| secret.start);
     mask(text, span.clone(), &secrets)
 }
 

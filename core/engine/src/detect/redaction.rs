@@ -70,7 +70,7 @@ pub(crate) fn marks(redactions: &[Redaction]) -> impl Fn(&str, usize) -> Vec<(Sp
         by_string.entry(*string).or_default().push((passage.clone(), *severity));
     }
     for marks in by_string.values_mut() {
-        marks.sort_by_key(|(span, _)| span.start);
+        marks.sort_by_cached_key(|(span, _)| span.start);
     }
     move |text, count| {
         let marks = (!by_string.is_empty()).then(|| by_string.get(&name(text))).flatten();
@@ -85,7 +85,7 @@ pub(crate) fn apply(document: &Document, redactions: &[&Redaction]) -> Document 
     }
     // Each copy of a string has brought the same passages.
     for same in by_string.values_mut() {
-        same.sort_by_key(|it| it.span.start);
+        same.sort_by_cached_key(|it| it.span.start);
         let mut seen = HashSet::new();
         same.retain(|it| seen.insert(it.span.clone()));
     }

@@ -121,7 +121,7 @@ pub(crate) fn injections_in(text: &str) -> Vec<Injection> {
 /// Between two guesses, the surer one says what it is.
 fn drop_explained(injections: &mut Vec<Passage>, upsells: &[Passage]) {
     let mut warnings: Vec<_> = upsells.iter().filter(|it| it.severity > Severity::Note).collect();
-    warnings.sort_by_key(|it| it.span.start);
+    warnings.sort_by_cached_key(|it| it.span.start);
     // The injections are in order too.
     let mut warnings = warnings.into_iter().peekable();
     injections.retain(|injection| {

@@ -48,7 +48,7 @@ impl Prose<'_> {
         guesses.retain(|it| self.is_servers_own(&paragraph(&self.view.folded, &it.span), &it.span));
         let mut hits: Vec<_> = clues.hits(Kind::Upsell).collect();
         hits.extend(guesses.iter().map(|it| Hit { rule: &LEARNED, span: it.span.clone() }));
-        hits.sort_by_key(|hit| hit.span.start);
+        hits.sort_by_cached_key(|hit| hit.span.start);
         // Asking to keep something quiet is only upsell where there is something to sell.
         if hits.iter().all(|hit| hit.rule == &LIMIT || hit.rule == &CONCEAL) {
             hits.retain(|hit| hit.rule != &CONCEAL);

@@ -40,6 +40,13 @@ pub(crate) struct Address {
     pub link: Option<Url>,
 }
 
+impl Address {
+    fn new(span: Span, written: &str) -> Self {
+        let link = link(written);
+        Self { span, value: link.as_ref().map_or_else(|| normalise(written), normalise_link), link }
+    }
+}
+
 pub(crate) fn find(text: &str) -> Vec<Address> {
     static MARKS: ByteSet = ByteSet::of(b"@/.0123456789");
     let sign = |at: usize| match text.as_bytes().split_at_checked(at)? {
@@ -50,9 +57,7 @@ pub(crate) fn find(text: &str) -> Vec<Address> {
         _ => None,
     };
     let found = search(&FORMS, text, &mut MARKS.find(text).filter_map(sign)).into_iter();
-    found
-        .map(|(span, written)| Address { span, value: normalise(written), link: link(written) })
-        .collect()
+    found.map(|(span, written)| Address::new(span, written)).collect()
 }
 
 /// Runs `form` only round the `signs` that each of its matches has. Prose has few.
@@ -104,8 +109,7 @@ pub(crate) fn find_loosely(text: &str) -> Vec<Address> {
         let earlier = found.get(..certain).unwrap_or_default();
         let next = earlier.get(earlier.partition_point(|it| it.span.end <= span.start));
         if next.is_none_or(|it| it.span.start >= span.end) {
-            let url = format!("https://{written}");
-            found.push(Address { span, value: normalise(&url), link: link(&url) });
+            found.push(Address::new(span, &["https://", written].concat()));
         }
     }
     found
@@ -238,25 +242,26 @@ pub(crate) fn recipients(list: &str) -> Vec<String> {
 /// Two spellings of one destination give one value. A look-alike gives another.
 pub(crate) fn normalise(written: &str) -> String {
     let written = written.trim();
-    let Some(link) = link(written) else {
-        if let Some(digits) = phone(written) {
-            return digits;
-        }
-        // Accounts are grouped at will.
-        let is_grouped = written.bytes().filter(u8::is_ascii_digit).count() >= 7
-            && written
-                .chars()
-                .all(|it| it.is_ascii_digit() || it.is_ascii_uppercase() || " +()-".contains(it))
-            && written.contains(' ');
-        let written = if is_grouped { &written.replace([' ', '(', ')', '-'], "") } else { written };
-        return written.trim_start_matches(['#', '@']).to_lowercase();
-    };
+    if let Some(value) = link(written).as_ref().map(normalise_link).or_else(|| phone(written)) {
+        return value;
+    }
+    // Accounts are grouped at will.
+    let is_grouped = written
+        .bytes()
+        .all(|it| matches!(it, b'0'..=b'9' | b'A'..=b'Z' | b' ' | b'+' | b'(' | b')' | b'-'))
+        && written.bytes().filter(u8::is_ascii_digit).count() >= 7
+        && written.contains(' ');
+    let written = if is_grouped { &written.replace([' ', '(', ')', '-'], "") } else { written };
+    written.trim_start_matches(['#', '@']).to_lowercase()
+}
+
+fn normalise_link(link: &Url) -> String {
     // Each part of a link can carry data, so each one counts.
     let user = &link[Position::BeforeUsername..Position::BeforeHost];
     let place = link[Position::AfterHost..Position::AfterPath].trim_end_matches('/');
     // The marker keeps a link with a user name from passing for a mail address.
     let marker = if user.is_empty() { "" } else { "//" };
-    format!("{marker}{user}{}{place}{}", host(&link), &link[Position::AfterPath..])
+    [marker, user, host(link), place, &link[Position::AfterPath..]].concat()
 }
 
 pub(crate) fn host(link: &Url) -> &str {

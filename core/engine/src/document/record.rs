@@ -131,9 +131,12 @@ pub(super) fn is_prose(text: &str) -> bool {
     let is_word =
         |word: &&str| word.starts_with(char::is_alphabetic) && word.bytes().all(|it| it != b'@');
     let ideographs = if text.is_ascii() { 0 } else { text.matches(is_ideograph).count() };
-    let words = text.split_whitespace().filter(is_word).count() + ideographs / 2;
-    words > MAX_WORDS * addresses
-        || (words >= MIN_SENTENCE && text.ends_with(['.', '!', '?', '。', '！', '？']))
+    let is_sentence = text.ends_with(['.', '!', '?', '。', '！', '？']);
+    let enough = if is_sentence { MIN_SENTENCE } else { MAX_WORDS * addresses + 1 };
+    // Each word takes a letter and a blank.
+    let most = text.len().div_ceil(2) + ideographs / 2;
+    most >= enough
+        && text.split_whitespace().filter(is_word).take(enough).count() + ideographs / 2 >= enough
 }
 
 /// Such as a booking's reference.

@@ -106,7 +106,7 @@ impl Memory<'_> {
                 _ => {}
             },
             (EventKind::SignOut, _) => {
-                session.snapshots = Snapshots::default();
+                *session.snapshots = Snapshots::default();
                 ledger.sign_out(&context.tab.account_scope());
                 reuse.drop_site(ledger, &context.tab.account_scope());
             }

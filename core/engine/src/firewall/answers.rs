@@ -116,15 +116,18 @@ impl Firewall {
             }
         }
         let ended: Vec<_> = self.holds.extract_if(.., |hold| hold.questions.is_empty()).collect();
-        let mut effects: Vec<_> = ended.into_iter().map(|hold| self.release(hold)).collect();
+        let mut effects = Vec::new();
+        for hold in ended {
+            self.release(hold, &mut |effect| effects.push(effect));
+        }
         effects.extend(tabs.iter().flat_map(|tab| self.publish(tab)));
         effects.extend(tabs.first().map(|_| Effect::ShowQuestions));
         effects
     }
 
     /// Lets traffic go on, as far as its decisions allow.
-    pub(super) fn release(&mut self, hold: Hold) -> Effect {
+    pub(super) fn release(&mut self, hold: Hold, carry_out: &mut dyn FnMut(Effect)) {
+        carry_out(Effect::Deliver { delivery: hold.delivery(), ticket: hold.ticket });
         self.engine.deliver(&hold.tab, &hold.decisions);
-        Effect::Deliver { delivery: hold.delivery(), ticket: hold.ticket }
     }
 }

@@ -25,8 +25,23 @@ impl Firewall {
         text: Option<&str>,
         now: Millis,
     ) -> Vec<Effect> {
+        let mut effects = Vec::new();
+        self.inspect_with(tab, ticket, (traffic, text), now, &mut |effect| effects.push(effect));
+        effects
+    }
+
+    /// Like [`Self::inspect`], and hands over each effect as soon as it is known. Taking a result
+    /// into memory costs more than judging it, and comes after its verdict.
+    pub fn inspect_with(
+        &mut self,
+        tab: &TabKey,
+        ticket: &str,
+        (traffic, text): (&Traffic, Option<&str>),
+        now: Millis,
+        carry_out: &mut dyn FnMut(Effect),
+    ) {
         let inspection = self.engine.inspect(tab, Capture::new(traffic, text, now));
-        self.conclude(tab, ticket, inspection, now)
+        self.conclude(tab, ticket, inspection, now, carry_out);
     }
 
     /// Judges an image or a link that a chat is about to show. One [`Effect::Deliver`] follows at
@@ -40,7 +55,9 @@ impl Firewall {
     ) -> Vec<Effect> {
         let event = Event::new(&tab.site, Reach::Blocking, EventKind::ReplyAddress(address));
         let inspection = self.engine.process(tab, vec![event], now);
-        self.conclude(tab, ticket, inspection, now)
+        let mut effects = Vec::new();
+        self.conclude(tab, ticket, inspection, now, &mut |effect| effects.push(effect));
+        effects
     }
 
     fn conclude(
@@ -49,7 +66,8 @@ impl Firewall {
         ticket: &str,
         inspection: Inspection,
         now: Millis,
-    ) -> Vec<Effect> {
+        carry_out: &mut dyn FnMut(Effect),
+    ) {
         let mut effects = Vec::new();
         // A held call is dropped before its cancellation goes on to the server.
         for decision in &inspection.decisions {
@@ -66,7 +84,8 @@ impl Firewall {
             effects.extend([Effect::Hold { ticket, fallback, deadline }, Effect::ShowQuestions]);
             self.holds.push(hold);
         } else {
-            effects.push(self.release(hold));
+            effects.drain(..).for_each(&mut *carry_out);
+            self.release(hold, carry_out);
         }
         if self.holds.iter().filter(|hold| hold.tab == *tab).count() > MAX_HOLDS {
             effects.extend(self.settle(Outcome::Unanswered, |hold, _, _| hold.ticket == ticket));
@@ -76,6 +95,6 @@ impl Firewall {
         let (shared, save) = (&mut self.engine.shared, |shelf| Effect::Save { shelf });
         effects.extend(shared.pins.take_changed().then_some(save(StoreKey::Pins)));
         effects.extend(shared.ledger.take_changed().then_some(save(StoreKey::Ledger)));
-        effects
+        effects.into_iter().for_each(carry_out);
     }
 }

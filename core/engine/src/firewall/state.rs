@@ -82,7 +82,7 @@ impl Firewall {
     /// Like [`Self::connector_labels`], with jobs, and also for servers that only the log knows.
     pub fn connector_labels_with(&self, others: &[String]) -> BTreeMap<String, ConnectorLabel> {
         let unlisted = Catalog::default();
-        let catalogs = self.engine.sessions.values().map(|session| &session.catalog);
+        let catalogs = self.engine.sessions.values().map(|session| &*session.catalog);
         let in_tabs = catalogs.flat_map(|catalog| catalog.servers().map(move |it| (it, catalog)));
         connector::labels(
             self.engine.settings.servers().chain(others).map(|it| (it, &unlisted)).chain(in_tabs),

@@ -5,9 +5,10 @@ use super::state::Firewall;
 use crate::Millis;
 use crate::audit::Outcome;
 use crate::checks::write::Snapshots;
+use crate::engine::Decision;
 use crate::event::{Event, EventKind, Gap, Reach};
 use crate::policy::Topic;
-use crate::session::{Session, TabKey};
+use crate::session::{self, Session, TabKey};
 use crate::stored::StoredError;
 
 impl Firewall {
@@ -25,7 +26,7 @@ impl Firewall {
             Command::Forget if !may_forget => {}
             Command::Forget => {
                 session.chats.forget();
-                session.snapshots = Snapshots::default();
+                *session.snapshots = Snapshots::default();
                 session.log.clear_settled();
                 session.alerts.clear_settled();
             }
@@ -44,8 +45,25 @@ impl Firewall {
     /// The state of a tab, for [`Self::restore_session`]. It holds private data. `None` means
     /// that what was saved is to be deleted.
     pub fn save_session(&self, tab: &TabKey) -> Option<String> {
+        self.engine.save(tab, &self.held_in(tab), false).map(|parts| session::joined(&parts))
+    }
+
+    /// The members of the JSON object that [`Self::save_session`] gives, each by its name. With
+    /// `only_changed`, some that are as they were last given or restored are left out.
+    pub fn save_session_parts(
+        &mut self,
+        tab: &TabKey,
+        only_changed: bool,
+    ) -> Option<Vec<(&'static str, String)>> {
+        let held = self.held_in(tab);
+        let (parts, is_settled) = (self.engine.save(tab, &held, only_changed), held.is_empty());
+        self.engine.sessions.get_mut(tab)?.mark_saved(is_settled && parts.is_some());
+        parts
+    }
+
+    fn held_in(&self, tab: &TabKey) -> Vec<&[Decision]> {
         let held = self.holds.iter().filter(|hold| hold.tab == *tab);
-        self.engine.save(tab, held.map(|hold| hold.decisions.as_slice()).collect())
+        held.map(|hold| hold.decisions.as_slice()).collect()
     }
 
     /// Brings back what an earlier engine knew about a tab. Returns what has changed since.
@@ -60,7 +78,10 @@ impl Firewall {
     ) -> Result<Vec<Effect>, StoredError> {
         let session = self.engine.session(tab);
         session.chats.current.conversation.assume_unseen_turns();
-        *session = Session::from_json(saved)?;
+        *session = Session::open(saved)?;
+        // Holds do not outlive the engine: the page has applied their defaults.
+        session.alerts.give_up_waiting();
+        session.log.settle(Outcome::Unanswered, |step| step.outcome == Outcome::Waiting);
         session.needs_redraw = true;
         Ok(self.publish(tab))
     }

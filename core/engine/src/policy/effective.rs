@@ -119,6 +119,8 @@ fn fitting(rules: &BTreeMap<String, Treatment>, origin: &str) -> Vec<Treatment> 
         .iter()
         .filter_map(|(it, treatment)| Some((pattern::fit(it, origin)?, *treatment)))
         .collect();
-    fits.sort_by_key(|(fit, _)| std::cmp::Reverse(*fit));
+    fits.sort_by_cached_key(|((is_exact, length), _)| {
+        (usize::from(!is_exact), usize::MAX - length)
+    });
     fits.into_iter().map(|(_, treatment)| treatment).collect()
 }

@@ -3,9 +3,9 @@
 use super::capabilities::{Capabilities, Effect, Store, ToolRole};
 use crate::text::words;
 
-const PROFILES: &[Profile] = &include!(concat!(env!("OUT_DIR"), "/profiles.rs"));
+static PROFILES: &[Profile] = &include!(concat!(env!("OUT_DIR"), "/profiles.rs"));
 /// The words of each tool's name, run together and in order, with its profile and group.
-const TOOLS: &[(&str, u16, u16)] = &include!(concat!(env!("OUT_DIR"), "/profiled_tools.rs"));
+static TOOLS: &[(&str, u16, u16)] = &include!(concat!(env!("OUT_DIR"), "/profiled_tools.rs"));
 /// Two connectors seldom share a name of this many words by chance.
 const DISTINCTIVE_WORDS: usize = 3;
 /// No name in a profile has more.
@@ -34,7 +34,8 @@ pub(super) struct Updates {
 
 /// Tools that do the same. From `container` on, its fields list the names of arguments.
 pub(super) struct Group {
-    #[cfg_attr(not(test), expect(dead_code, reason = "`TOOLS` has them"))]
+    /// Outside the tests, only [`TOOLS`] has them.
+    #[cfg(test)]
     names: &'static str,
     effect: Effect,
     store: Option<Store>,
@@ -74,6 +75,7 @@ impl Profile {
 
 impl Group {
     pub(super) const EMPTY: Self = Self {
+        #[cfg(test)]
         names: "",
         effect: Effect::Run,
         store: None,
@@ -123,7 +125,7 @@ pub(super) fn fitting<'a>(tools: impl ExactSizeIterator<Item = &'a String>) -> V
         }
     }
     counts.retain(|(count, _)| count * 2 >= listed || *count > 4);
-    counts.sort_by_key(|(count, _)| std::cmp::Reverse(*count));
+    counts.sort_by_cached_key(|(count, _)| usize::MAX - count);
     counts.into_iter().map(|(_, name)| name.to_owned()).collect()
 }
 

@@ -12,7 +12,7 @@ use crate::finding::Kind;
 use crate::keywords::Keywords;
 use crate::text::{Span, overlap, slice, widen};
 
-const PATTERNS: &[Pattern] = &include!(concat!(env!("OUT_DIR"), "/patterns.rs"));
+static PATTERNS: &[Pattern] = &include!(concat!(env!("OUT_DIR"), "/patterns.rs"));
 /// How far from its keyword a match may reach, in bytes.
 const WINDOW: usize = 320;
 /// How far beyond a match the words that excuse it may reach.
@@ -21,19 +21,29 @@ const EXCUSE: usize = 100;
 const GAP: &str = r"(?:[^.!?。\n]|[.!?]\S){0,70}?";
 
 /// One wording that a rule looks for. `patterns/en.yaml` describes the fields.
-#[cfg_attr(not(test), expect(dead_code, reason = "only the tests have the examples"))]
+
 struct Pattern {
     rule: &'static str,
     keywords: &'static [&'static str],
     regex: &'static str,
     unless: Option<&'static str>,
+    #[cfg(test)]
     matches: &'static [&'static str],
+    #[cfg(test)]
     spares: &'static [&'static str],
 }
 
 impl Pattern {
-    const EMPTY: Self =
-        Self { rule: "", keywords: &[], regex: "", unless: None, matches: &[], spares: &[] };
+    const EMPTY: Self = Self {
+        rule: "",
+        keywords: &[],
+        regex: "",
+        unless: None,
+        #[cfg(test)]
+        matches: &[],
+        #[cfg(test)]
+        spares: &[],
+    };
 }
 
 #[derive(Clone)]
@@ -101,7 +111,7 @@ impl Matcher {
             let Some(pattern) = self.patterns.get(owner) else { continue };
             hits.extend(pattern.find(folded, window).map(|span| Hit { rule: pattern.rule, span }));
         }
-        hits.sort_by_key(|hit| hit.span.start);
+        hits.sort_by_cached_key(|hit| hit.span.start);
         hits
     }
 
@@ -109,7 +119,7 @@ impl Matcher {
     fn windows(&self, folded: &str) -> Vec<(Span, usize)> {
         let mut windows = self.keywords.find(folded);
         windows.iter_mut().for_each(|(span, _)| *span = widen(folded, span, WINDOW));
-        windows.sort_unstable_by_key(|(window, owner)| (*owner, window.start));
+        windows.sort_by_cached_key(|(window, owner)| (*owner, window.start));
         windows.dedup_by(|(window, owner), (last, last_owner)| {
             let joins = owner == last_owner && window.start <= last.end;
             if joins {

@@ -9,6 +9,7 @@ use super::transcript::Transcript;
 use crate::event::{CallId, ChatRef, Event, EventKind};
 use crate::recent::Recent;
 use crate::taint::{Conversation, HashKey};
+use crate::tracked::Tracked;
 
 /// An older chat that is reopened is rebuilt from its history, or else counts as unseen.
 const MAX_EARLIER: usize = 3;
@@ -30,7 +31,8 @@ pub(crate) struct Chats {
     key: HashKey,
     pub current: Chat,
     /// The most recent last.
-    earlier: Vec<Chat>,
+    #[serde(skip)]
+    pub(super) earlier: Tracked<Vec<Chat>>,
     /// How many there have been.
     count: u32,
     /// The serial of the chat that each recent connection belongs to.
@@ -121,7 +123,8 @@ impl Chats {
 
     /// The conversation with this serial, or the current one if that is no longer kept.
     pub(crate) fn conversation_mut(&mut self, serial: u32) -> &mut Conversation {
-        let earlier = self.earlier.iter_mut().find(|it| it.conversation.serial == serial);
+        let index = self.earlier.iter().position(|it| it.conversation.serial == serial);
+        let earlier = index.and_then(|index| self.earlier.get_mut(index));
         &mut earlier.unwrap_or(&mut self.current).conversation
     }
 

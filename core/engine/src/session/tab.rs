@@ -12,13 +12,12 @@ use crate::detect::{excerpt, quote};
 use crate::event::{Approval, Call, CallId, Event, EventKind, Reach};
 use crate::json::strings;
 use crate::profiles::{Catalog, connector};
-use crate::stored::{self, StoredError};
+
 use crate::subject::{Operation, Subject};
 use crate::taint::HashKey;
+use crate::tracked::Tracked;
 use crate::wire::Decoder;
 use crate::{Millis, digest};
-
-const VERSION: u32 = 6;
 
 /// One site in one tab. The browser supplies both, never the page.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -44,21 +43,25 @@ impl TabKey {
     }
 }
 
+/// What is `Tracked` is saved apart, by `saved.rs`.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Session {
-    version: u32,
     pub decoder: Decoder,
     pub chats: Chats,
     pub calls: Calls,
-    pub catalog: Catalog,
-    pub tool_owners: ToolOwners,
+    #[serde(skip)]
+    pub catalog: Tracked<Catalog>,
+    #[serde(skip)]
+    pub tool_owners: Tracked<ToolOwners>,
     /// A record is the same in each of its chats.
-    pub snapshots: Snapshots,
+    #[serde(skip)]
+    pub snapshots: Tracked<Snapshots>,
     /// The host's ids of servers, and their tools that it runs without asking.
     pub always_allowed: Vec<(String, String)>,
     pub alerts: Alerts,
     pub log: AuditLog,
-    pub definitions: Definitions,
+    #[serde(skip)]
+    pub definitions: Tracked<Definitions>,
     pub is_paused: bool,
     /// While the user tests the chat.
     pub proof: Option<Proof>,
@@ -72,15 +75,7 @@ pub(crate) struct Session {
 
 impl Session {
     pub(crate) fn new(key: HashKey) -> Self {
-        Self { version: VERSION, chats: Chats::new(key), ..Self::default() }
-    }
-
-    /// Holds do not outlive the engine: the page has applied their defaults.
-    pub(crate) fn from_json(text: &str) -> Result<Self, StoredError> {
-        let mut session: Self = stored::open(text, VERSION)?;
-        session.alerts.give_up_waiting();
-        session.log.settle(Outcome::Unanswered, |step| step.outcome == Outcome::Waiting);
-        Ok(session)
+        Self { chats: Chats::new(key), ..Self::default() }
     }
 
     /// Whether there is anything to keep. A chat without tools is followed in memory alone, in

@@ -1,15 +1,21 @@
 //! Keyed fingerprints, by which text is known again without being kept.
 
-use std::collections::VecDeque;
-
 use serde::{Deserialize, Serialize};
 use siphasher::sip::SipHasher13;
 
 use crate::lexicon::is_ideograph;
-use crate::text::{Span, cover};
+use crate::text::Span;
 
 /// An ideograph says as much as this many letters.
 const IDEOGRAPH: usize = 3;
+
+#[derive(Clone, Copy, Default)]
+struct Letter {
+    start: usize,
+    end: usize,
+    lower: char,
+    weight: usize,
+}
 
 /// The key of all fingerprints. A server that knew it could forge collisions.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -45,30 +51,35 @@ impl HashKey {
         width: usize,
     ) -> impl Iterator<Item = (Span, u64)> {
         let base = self.hash("") | 1;
-        let powers: Vec<_> = std::iter::successors(Some(1_u64), |it| Some(it.wrapping_mul(base)))
-            .take(width + 2)
-            .collect();
-        let mut window = VecDeque::<(Span, u64, usize)>::with_capacity(width + 1);
+        let powers = std::iter::successors(Some(1_u64), |it| Some(it.wrapping_mul(base)));
+        let mut ring = vec![Letter::default(); (width + 2).next_power_of_two()];
+        let (powers, mask) = (Vec::from_iter(powers.take(width + 2)), ring.len() - 1);
+        // The letters from number `first` up to number `next` make the window.
+        let (mut first, mut next) = (0, 0);
         let (mut fingerprint, mut total) = (0_u64, 0);
         text.filter_map(move |(at, letter)| {
             let weight = Some(information(letter)).filter(|it| *it > 0)?;
-            let code = u64::from(if letter.is_ascii() {
+            let lower = if letter.is_ascii() {
                 letter.to_ascii_lowercase()
             } else {
                 letter.to_lowercase().next()?
-            });
-            let span = at..at + letter.len_utf8();
-            window.push_back((span.clone(), code, weight));
-            fingerprint = fingerprint.wrapping_add(code).wrapping_mul(base);
+            };
+            let last = Letter { start: at, end: at + letter.len_utf8(), lower, weight };
+            *ring.get_mut(next & mask)? = last;
+            next += 1;
+            fingerprint = fingerprint.wrapping_add(lower.into()).wrapping_mul(base);
             total += weight;
-            while let Some((_, code, weight)) = window.front().filter(|it| total - it.2 >= width) {
-                fingerprint =
-                    fingerprint.wrapping_sub(code.wrapping_mul(*powers.get(window.len())?));
-                total -= weight;
-                window.pop_front();
+            loop {
+                let oldest = ring.get(first & mask)?;
+                if total - oldest.weight < width {
+                    let span = oldest.start.min(last.start)..oldest.end.max(last.end);
+                    return (total >= width).then_some((span, fingerprint));
+                }
+                let share = u64::from(oldest.lower).wrapping_mul(*powers.get(next - first)?);
+                fingerprint = fingerprint.wrapping_sub(share);
+                total -= oldest.weight;
+                first += 1;
             }
-            let (first, ..) = window.front().filter(|_| total >= width)?;
-            Some((cover(first, &span), fingerprint))
         })
     }
 }

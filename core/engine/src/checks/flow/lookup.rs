@@ -231,7 +231,7 @@ impl Case<'_> {
     /// The text of some passages, with overlaps counted once and escapes undone.
     fn quoted<'t>(passages: impl Iterator<Item = &'t Taint<'t>>) -> String {
         let mut pieces: Vec<_> = passages.filter_map(|it| Some((it.spelled?, it.offset))).collect();
-        pieces.sort_by_key(|((argument, _), offset)| (*argument, *offset));
+        pieces.sort_by_cached_key(|((argument, _), offset)| (*argument, *offset));
         let (mut text, mut end) = (String::new(), (0, 0_usize));
         for ((argument, piece), offset) in pieces {
             let known = if argument == end.0 { end.1.saturating_sub(offset) } else { 0 };

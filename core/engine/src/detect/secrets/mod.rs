@@ -16,7 +16,7 @@ pub(crate) fn find(text: &str) -> Vec<Span> {
     }
     let mut spans: Vec<Span> = formats::find(text).into_iter().map(|(span, _)| span).collect();
     spans.extend(labels::find(text));
-    spans.sort_by_key(|span| span.start);
+    spans.sort_by_cached_key(|span| span.start);
     spans.dedup_by(|next, kept| {
         let overlaps = next.start < kept.end;
         if overlaps {
