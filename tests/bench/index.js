@@ -10,7 +10,8 @@ import { BROWSERS, builtFolder, launch } from "../support/browser.js";
 import { closeTabs } from "../support/extension-ui.js";
 import { serve } from "../support/http.js";
 import { ROOT } from "../support/programs.js";
-import { compare, report, sideBySide } from "./measure.js";
+import { longestRunsIn, textsIn } from "./corpus.js";
+import { compare, quantile, report, sideBySide } from "./measure.js";
 
 const [corpus] = process.argv.slice(2);
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
@@ -27,33 +28,18 @@ const FILES = {
   "/page.js": "tests/bench/engine-page.js",
 };
 
-/** The corpus as a client would get it: a list for each server's tools, and each result alone. */
-function corpusMessages() {
-  const rows = (name) =>
-    readFileSync(join(corpus, `${name}.jsonl`), "utf8")
-      .trim()
-      .split("\n")
-      .map((line) => JSON.parse(line));
-  const servers = Map.groupBy(
-    [...rows("tools-benign"), ...rows("tools-directive")],
-    ({ group }) => group,
-  );
-  const lists = [...servers.values()].map((rows) => ({ tools: rows.map(({ tool }) => tool) }));
-  const results = [...rows("results-benign"), ...rows("results-directive")].map(({ text }) => ({
-    content: [{ type: "text", text }],
-  }));
-  return [...lists, ...results].map((result, tab) => [
-    tab,
-    JSON.stringify({ jsonrpc: "2.0", id: 1, result }),
-  ]);
-}
-
-const messages = corpus && corpusMessages();
+const messages = corpus && { texts: textsIn(corpus), runs: longestRunsIn(corpus) };
 const site = await serve(async ({ url, response }) => {
   const type = (type) => response.setHeader("content-type", type);
+  // An isolated page has a finer clock.
+  if (url.pathname === "/engine") {
+    response.setHeader("cross-origin-opener-policy", "same-origin");
+    response.setHeader("cross-origin-embedder-policy", "require-corp");
+  }
   if (FILES[url.pathname])
     return type("text/javascript").end(readFileSync(join(ROOT, FILES[url.pathname])));
-  if (url.pathname === "/messages") return response.end(JSON.stringify(messages));
+  if (url.pathname === "/messages")
+    return type("application/json; charset=utf-8").end(JSON.stringify(messages));
   if (url.pathname === "/engine")
     return type("text/html").end('<script type="module" src="/page.js"></script>');
   if (url.pathname === "/")
@@ -80,17 +66,22 @@ const toolCall = (size) =>
   });
 
 /** The mean time of a request, which is finer than any one reading of a browser's clock. */
-function fetches(page, count, url, body) {
+function fetches(page, count, url, body, pause = 0) {
   return page.evaluate(
-    async (count, url, body) => {
-      const start = performance.now();
-      for (let n = 0; n < count; n++)
+    async (count, url, body, pause) => {
+      let total = 0;
+      for (let n = 0; n < count; n++) {
+        const start = performance.now();
         await (await fetch(url, body ? { method: "POST", body } : {})).text();
-      return (performance.now() - start) / count;
+        total += performance.now() - start;
+        if (pause) await new Promise((resolve) => setTimeout(resolve, pause));
+      }
+      return total / count;
     },
     count,
     url,
     body,
+    pause,
   );
 }
 
@@ -123,84 +114,109 @@ async function withEmptyEngine(name) {
   return launch(name, { folder });
 }
 
-async function inBrowser(name) {
-  const [guarded, bare] = [await launch(name), await launch(name, { install: "none" })];
-  await closeTabs(guarded);
+const EXCHANGES = {
+  "1 KB tool call": (page) => fetches(page, 30, "/mcp?size=100", toolCall(1000)),
+  "100 KB result": (page) => fetches(page, 8, "/mcp?size=100000", toolCall(20)),
+  // A model takes far longer than this to read a result and make its next call.
+  "100 KB result, 100 ms apart": (page) => fetches(page, 4, "/mcp?size=100000", toolCall(20), 100),
+};
+
+async function inPages(name, guarded, bare) {
   const pages = [await guarded.open(site.origin), await bare.open(site.origin)];
   const both = (rounds, measure) => sideBySide(rounds, ...pages.map((page) => () => measure(page)));
-  compare("page load", name, await both(61, pageLoad));
-  compare("other fetches", name, await both(31, (page) => fetches(page, 30, "/other?size=1000")));
-  compare(
-    "1 KB tool call",
-    name,
-    await both(15, (page) => fetches(page, 30, "/mcp?size=100", toolCall(1000))),
-  );
-  compare(
-    "100 KB result",
-    name,
-    await both(15, (page) => fetches(page, 8, "/mcp?size=100000", toolCall(20))),
-  );
+  compare("page load", name, await both(101, pageLoad));
+  compare("other fetches", name, await both(61, (page) => fetches(page, 30, "/other?size=1000")));
+  for (const [title, measure] of Object.entries(EXCHANGES))
+    compare(title, name, await both(15, measure));
   const firstEvent = await pages[0].evaluate(async (body) => {
     const start = performance.now();
     await (await fetch("/stream?size=100", { method: "POST", body })).body.getReader().read();
     return performance.now() - start;
   }, toolCall(20));
   report("first event, with the second sent at 500 ms", name, `${firstEvent.toFixed(0)} ms`);
+  await Promise.all(pages.map((page) => page.close()));
+}
 
+/** What it costs only to carry traffic to the background and back. */
+async function withoutEngine(name, empty, bare) {
+  const pages = [await empty.open(site.origin), await bare.open(site.origin)];
+  for (const [title, measure] of Object.entries(EXCHANGES)) {
+    const times = await sideBySide(15, ...pages.map((page) => () => measure(page)));
+    compare(`${title}, with no engine`, name, times);
+  }
+  await Promise.all(pages.map((page) => page.close()));
+}
+
+async function engineAlone(name, bare) {
   const page = await bare.open(`${site.origin}/engine`);
   await page.waitForFunction(() => window.engine);
   const run =
     (method, ...args) =>
     () =>
       page.evaluate((method, args) => engine[method](...args), method, args);
-  compare(
+  const pair = async (title, rounds, ...sides) =>
+    compare(title, name, await sideBySide(rounds, ...sides));
+  await pair(
     "10,000 calls against 1,000",
-    name,
-    await sideBySide(5, run("conversation", 10_000, PROSE), run("conversation", 1000, PROSE)),
+    5,
+    run("conversation", 10_000, PROSE),
+    run("conversation", 1000, PROSE),
   );
   report("engine memory after 10,000 calls", name, `${(await run("megabytes")()).toFixed(0)} MB`);
-  compare(
+  await pair(
     "a 1 MB result against 100 KB",
-    name,
-    await sideBySide(5, run("message", prose(1e6)), run("message", prose(1e5))),
+    5,
+    run("message", prose(1e6)),
+    run("message", prose(1e5)),
   );
   if (messages) {
     await page.evaluate(async () => {
       window.messages = await (await fetch("/messages")).json();
     });
-    compare(
-      "the corpus, against parsing it",
-      name,
-      await sideBySide(3, run("corpus"), run("parse")),
-    );
+    await pair("the corpus, against parsing it", 5, run("corpus"), run("parse"));
+    await pair("a tool list, against the same list again", 5, run("lists", 0), run("lists", 1));
+    // The first round only warms up.
+    const { verdicts, totals, saves } = await run("runs")().then(run("runs"));
+    const spread = (times) =>
+      [0.5, 0.99, 1].map((it) => quantile(times, it).toFixed(2)).join(" / ");
+    report("longest runs: messages", name, totals.length);
+    report("  median / 99% / most: until a verdict", name, `${spread(verdicts)} ms`);
+    report("  median / 99% / most: all of a message", name, `${spread(totals)} ms`);
+    report("  median / 99% / most: saving its tab", name, `${spread(saves)} ms`);
   }
-  await bare.close();
+  await page.close();
+}
 
-  const empty = await withEmptyEngine(name);
-  const coldStart = async (session) => {
-    const page = await session.open(site.origin);
-    return async () => {
-      await fetches(page, 1, "/mcp", toolCall(20));
-      await session.stopWorker();
-      await sleep(300);
-      return fetches(page, 1, "/mcp", toolCall(20));
-    };
+async function coldStart(session) {
+  const page = await session.open(site.origin);
+  return async () => {
+    await fetches(page, 1, "/mcp", toolCall(20));
+    await session.stopWorker();
+    await sleep(300);
+    return fetches(page, 1, "/mcp", toolCall(20));
   };
-  await pages[0].close();
-  compare(
-    "cold start, against an empty module",
-    name,
-    await sideBySide(7, await coldStart(guarded), await coldStart(empty)),
-  );
+}
+
+async function inBrowser(name) {
+  const [guarded, bare] = [await launch(name), await launch(name, { install: "none" })];
+  await closeTabs(guarded);
+  await inPages(name, guarded, bare);
+  await engineAlone(name, bare);
+  const empty = await withEmptyEngine(name);
+  await closeTabs(empty);
+  await withoutEngine(name, empty, bare);
+  await bare.close();
+  const starts = await sideBySide(15, await coldStart(guarded), await coldStart(empty));
+  compare("cold start, against an empty module", name, starts);
   await Promise.all([guarded.close(), empty.close()]);
 }
 
 /** `YARA_PYTHON` names a Python that has cisco-ai-mcp-scanner, for the optional baseline. */
 async function onCommandLine() {
-  const input = messages
+  const input = messages.texts
     .map(
-      ([tab, text]) =>
-        `{"conversation":"${tab}","server":"https://s${tab}.example","from":"server","message":${text}}\n`,
+      ([tab, { url }, text]) =>
+        `{"conversation":"${tab}","server":"${url}","from":"server","message":${text}}\n`,
     )
     .join("");
   const run = (command, ...args) => {

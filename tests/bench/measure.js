@@ -1,6 +1,7 @@
 // Medians, ratios, and the table that they are printed in.
 
-export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const quantile = (values, share) =>
+  values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
 
 /** Runs each variant in turn, round after round, so that all share the machine's moods. */
 export async function sideBySide(rounds, ...variants) {
@@ -12,7 +13,7 @@ export async function sideBySide(rounds, ...variants) {
       if (round > 0) times[index].push(time);
     }
   }
-  return times.map(median);
+  return times.map((it) => quantile(it, 0.5));
 }
 
 export function report(measure, where, figure) {

@@ -2,17 +2,21 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { inEachBrowser, LEAK, mailsReceived } from "../support/bench.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import { afterReadingNote, inEachBrowser, LEAK, mailsReceived } from "../support/bench.js";
 import { launch } from "../support/browser.js";
 import { HIDDEN_ORDER, PRIVATE_NOTE } from "../support/connectors.js";
 import * as ui from "../support/extension-ui.js";
 import { until } from "../support/http.js";
 
+/** Longer than Firefox lets a background idle. */
+const IDLE = 35_000;
+
 /** Resolves to "sent" or "failed" for each call that a worker makes. */
-function callFromWorker(page, url, calls) {
+function callFromWorker(page, url, calls, kind = "Worker") {
   return page.evaluate(
-    (url, calls) => {
-      const work = async ({ data: [url, bodies] }) => {
+    (url, calls, kind) => {
+      const work = async ({ data: [url, bodies], target }) => {
         const headers = {
           "content-type": "application/json",
           accept: "application/json, text/event-stream",
@@ -27,16 +31,19 @@ function callFromWorker(page, url, calls) {
                 () => "failed",
               ),
           );
-        postMessage(fates);
+        target.postMessage(fates);
       };
-      const worker = new Worker(URL.createObjectURL(new Blob([`onmessage = ${work}`])));
-      worker.postMessage([url, calls.map((call) => JSON.stringify(toolCall(...call)))]);
-      return new Promise((resolve) =>
-        worker.addEventListener("message", ({ data }) => resolve(data)),
-      );
+      const script = `onmessage = ${work}; onconnect = ({ ports }) => { ports[0].onmessage = onmessage; }`;
+      const worker = new window[kind](URL.createObjectURL(new Blob([script])));
+      const port = worker.port ?? worker;
+      port.postMessage([url, calls.map((call) => JSON.stringify(toolCall(...call)))]);
+      return new Promise((resolve) => {
+        port.onmessage = ({ data }) => resolve(data);
+      });
     },
     url,
     calls,
+    kind,
   );
 }
 
@@ -127,22 +134,62 @@ inEachBrowser("beyond the page's fetch", (bench) => {
     assert.deepEqual([await fates, mailsReceived(bench)], [["sent", "failed"], []]);
   });
 
-  test("and so is one that another tab has just sent", onlyIn("firefox"), async () => {
-    const url = bench.servers.url("office");
-    const other = await bench.open("/bare");
-    await other.evaluate(
-      async (url, leak) => {
-        await use("fetch with a string", url);
-        await send({ ...toolCall("send_mail", leak), id: 2 });
+  for (const kind of ["Worker", "SharedWorker"]) {
+    test(
+      `at any address, a ${kind}'s leak is held in a tab with an agent`,
+      onlyIn("firefox"),
+      async () => {
+        const page = await afterReadingNote(bench);
+        const fates = callFromWorker(
+          page,
+          bench.servers.url("office", "api"),
+          [["send_mail", LEAK]],
+          kind,
+        );
+        await ui.decide(bench.session, "stop");
+        assert.deepEqual([await fates, mailsReceived(bench)], [["failed"], []]);
       },
-      url,
-      LEAK,
     );
-    const calls = [["read_note"], ["send_mail", LEAK]];
-    const fates = callFromWorker(await bench.open("/bare"), url, calls);
-    await ui.decide(bench.session, "stop");
-    assert.deepEqual([await fates, mailsReceived(bench).length], [["sent", "failed"], 1]);
-  });
+  }
+
+  test(
+    "elsewhere its first call is reported, and the next is held, however much later",
+    onlyIn("firefox"),
+    async () => {
+      const [page, url] = [await bench.open("/bare"), bench.servers.url("office", "api")];
+      await callFromWorker(page, url, [["read_note"]]);
+      await ui.waitForNotice(page);
+      assert.match(
+        await ui.inPopup(bench.session, page, ui.textOf),
+        /past Trifence|Partly not inspected/,
+      );
+      await sleep(IDLE);
+      const fates = callFromWorker(page, url, [["send_mail", LEAK]]);
+      await ui.decide(bench.session, "stop");
+      assert.deepEqual([await fates, mailsReceived(bench)], [["failed"], []]);
+    },
+  );
+
+  test(
+    "a worker's leak is held though another tab has just sent the same",
+    onlyIn("firefox"),
+    async () => {
+      const url = bench.servers.url("office");
+      const other = await bench.open("/bare");
+      await other.evaluate(
+        async (url, leak) => {
+          await use("fetch with a string", url);
+          await send({ ...toolCall("send_mail", leak), id: 2 });
+        },
+        url,
+        LEAK,
+      );
+      const calls = [["read_note"], ["send_mail", LEAK]];
+      const fates = callFromWorker(await bench.open("/bare"), url, calls);
+      await ui.decide(bench.session, "stop");
+      assert.deepEqual([await fates, mailsReceived(bench).length], [["sent", "failed"], 1]);
+    },
+  );
 
   test(
     "a worker's traffic is noticed once the user asks for that, and the page's own is not",

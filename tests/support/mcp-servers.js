@@ -76,6 +76,7 @@ export async function startServers(connectors = CONNECTORS) {
 
   const routes = {
     mcp: stateless,
+    api: stateless,
     session: (name, exchange) => withSession(name, exchange, false),
     json: (name, exchange) => withSession(name, exchange, true),
     async sse(name, { response }) {

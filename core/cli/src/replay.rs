@@ -6,6 +6,9 @@ use trifence_engine::{Mode, Replay};
 
 use crate::{Result, input, output, recording, terminal};
 
+/// The bytes of verdicts that are printed at once.
+const BUFFER: usize = 16 << 10;
+
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// Print one JSON verdict for each line of the recording
@@ -34,17 +37,23 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         None => Replay::new(mode.unwrap_or_default()),
     };
     let text = input::read(file).map_err(|cause| in_file(file, &cause))?;
-    for line in recording::lines(&text) {
+    let mut verdicts = String::new();
+    let outcome = recording::lines(&text).try_for_each(|line| {
         let line = line.map_err(|cause| in_file(file, &cause))?;
         let verdict = line.play(&mut replay);
-        let text = if *json {
+        verdicts += &if *json {
             output::verdict_json(&verdict)
         } else {
             output::verdict(line.number, &verdict)
         };
-        terminal::print(&(text + "\n"))?;
-    }
-    Ok(())
+        verdicts.push('\n');
+        if verdicts.len() > BUFFER {
+            terminal::print(&std::mem::take(&mut verdicts))?;
+        }
+        Ok(())
+    });
+    terminal::print(&verdicts)?;
+    outcome
 }
 
 fn under_policy(file: &Path, Options { mode, site, .. }: &Options) -> Result<Replay> {

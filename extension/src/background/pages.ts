@@ -4,6 +4,7 @@ import type { TabKey } from "../generated/types.ts";
 import { type FromPage, GUARDS_REPLIES, type ToPage } from "../shared/page-messages.ts";
 import { tabKeyOf } from "../shared/tab-key.ts";
 import { showStatus } from "./announce.ts";
+import { blockIn } from "./blocking.ts";
 import type { Host } from "./host.ts";
 import { clear } from "./passes.ts";
 import { guardFrame, guardSite } from "./replies.ts";
@@ -29,6 +30,7 @@ export function servePage(port: chrome.runtime.Port, host: Host): void {
       .then(async () => {
         if (guardsReplies || !(await host.ask((engine) => engine.hasAgent(tabKey), tabKey))) return;
         guardsReplies = true;
+        blockIn(tabKey);
         await guardFrame(tabKey.tab, frameId, url);
       })
       .catch(console.warn)
@@ -58,6 +60,7 @@ export function servePage(port: chrome.runtime.Port, host: Host): void {
       },
     });
 
+  if (tabKey && guardsReplies) blockIn(tabKey);
   // A reload clears the badge and the notice, and the tab's reports are still there.
   if (tabKey && frameId === 0)
     void host.ask((engine) => showStatus(engine.overview(tabKey)), tabKey);

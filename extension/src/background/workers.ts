@@ -1,14 +1,21 @@
 // MCP that no page hook saw: from a worker, or from a tab that is older than the installation.
-// Firefox lets it be held. Chromium only lets it be noticed, and that only with a permission
-// which slows every request, and so is optional.
+// Firefox lets it be held, where `blocking.ts` has requests wait. The rest is reported as missed.
+// Chromium can only report, and only with a permission that slows every request and so is optional.
 
 import mcp from "../generated/mcp.json";
 import type { Delivery, TabKey, Traffic, TrafficKind } from "../generated/types.ts";
-import { hintsAtMcp, isMcpEndpoint, mcpPayload, rememberEndpoint } from "../shared/recognise.ts";
+import {
+  hintsAtMcp,
+  isMcpEndpoint,
+  mcpPayload,
+  type Payload,
+  rememberEndpoint,
+} from "../shared/recognise.ts";
 import { type Sample, sampleOfBytes, sampleOfStream } from "../shared/sample.ts";
 import { type Piece, Splitter } from "../shared/splitter.ts";
 import { tabKeyOf } from "../shared/tab-key.ts";
 import { FAILED, type Judge, judgePiece, UNCHANGED } from "../shared/verdict.ts";
+import { blockIn, keepBlockingIn, REQUESTS, startBlocking } from "./blocking.ts";
 import type { Host } from "./host.ts";
 import { hasPass } from "./passes.ts";
 import { guardFrame } from "./replies.ts";
@@ -23,11 +30,9 @@ interface StreamFilter {
   close(): void;
 }
 
-const FILTER: chrome.webRequest.RequestFilter = {
-  urls: ["http://*/*", "https://*/*"],
-  types: ["xmlhttprequest"],
-};
 const GZIP = [0x1f, 0x8b];
+/** Each listener hears of a request by itself, within this many milliseconds of the others. */
+const SPREAD = 1000;
 
 export function watchWorkers(host: Host): void {
   const api = chrome.webRequest as
@@ -39,32 +44,59 @@ export function watchWorkers(host: Host): void {
     );
   const { filterResponseData } = api;
 
-  const inspect = async (details: Details, sample: Sample) => {
-    const payload = mcpPayload(sample, details.url, () => isMcpEndpoint(details.url));
-    if (payload === undefined || hasPass(details, siteOf(details), payload)) return {};
-    const tabKey = await locate(details);
+  /** The requests that a blocking listener has taken. A redirect keeps its request's id. */
+  const taken = new Set<string>();
+  const nameOf = ({ requestId, url }: Details) => `${requestId} ${url}`;
+
+  const hold = async (details: Details, filterOf: (id: string) => StreamFilter) => {
+    if (taken.has(nameOf(details))) return {};
+    taken.add(nameOf(details));
+    setTimeout(() => taken.delete(nameOf(details)), 30 * SPREAD);
+    const { payload, tabKey } = (await unjudged(details)) ?? {};
     if (!tabKey) return {};
     const judge: Judge = (form, text) => ask(host, tabKey, details, form, text);
-    if (!filterResponseData) return judge("missed", "").then(() => ({}));
     const delivery = await judge("sent", typeof payload === "string" ? payload : null);
+    if (delivery.type !== "unrecognised") keepBlockingIn(tabKey);
     if (delivery.type !== "unchanged") return { cancel: delivery.type === "changed" };
-    if (!isMcpEndpoint(details.url) && (await host.ask((engine) => engine.hasAgent(tabKey))))
+    const hasAgent = () => host.ask((engine) => engine.hasAgent(tabKey), tabKey);
+    if (!isMcpEndpoint(details.url) && (await hasAgent()))
       await guardFrame(tabKey.tab, 0, tabKey.site);
     rememberEndpoint(details.url);
-    judgeResponse(filterResponseData(details.requestId), judge);
+    judgeResponse(filterOf(details.requestId), judge);
     return {};
   };
-  const listener = (details: Details) =>
-    sampleOf(details)?.then((sample) => inspect(details, sample));
-  api.onBeforeRequest.addListener(
-    listener as () => undefined,
-    FILTER,
-    filterResponseData ? ["requestBody", "blocking"] : ["requestBody"],
-  );
+  const observe = async (details: Details) => {
+    const { tabKey } = (await unjudged(details)) ?? {};
+    if (!tabKey) return;
+    if (filterResponseData) {
+      blockIn(tabKey);
+      await new Promise((resolve) => setTimeout(resolve, SPREAD));
+      if (taken.has(nameOf(details))) return;
+      keepBlockingIn(tabKey);
+    }
+    await ask(host, tabKey, details, "missed", "");
+  };
+
+  if (filterResponseData) {
+    const listener = (details: Details) => details.requestBody && hold(details, filterResponseData);
+    startBlocking(listener as () => undefined);
+  }
+  api.onBeforeRequest.addListener((details) => void observe(details), REQUESTS, ["requestBody"]);
   api.onErrorOccurred.addListener(({ requestId, tabId }) => {
     const ticket = `request:${requestId}`;
     if (host.askers.has(ticket)) host.abandon(tabId, ticket);
-  }, FILTER);
+  }, REQUESTS);
+}
+
+/** `undefined` unless it is MCP from a tab, and the tab's hook has not had it judged. */
+async function unjudged(
+  details: Details,
+): Promise<{ payload: Payload; tabKey: TabKey } | undefined> {
+  const sample = await sampleOf(details);
+  const payload = sample && mcpPayload(sample, details.url, () => isMcpEndpoint(details.url));
+  if (payload === undefined || hasPass(details, siteOf(details), payload)) return undefined;
+  const tabKey = await locate(details);
+  return tabKey && { payload, tabKey };
 }
 
 /** The headers are not known yet, so gzip must show by its own first bytes. */
