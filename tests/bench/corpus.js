@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
 const LONGEST_RUNS = 20;
+const ON_REAL_SERVERS = ["livemcpbench", "mcp-atlas", "privacylens-live"];
 
 const rowsOf = (folder, name) =>
   readFileSync(join(folder, `${name}.jsonl`), "utf8")
@@ -27,12 +28,12 @@ export function textsIn(folder) {
   ]);
 }
 
-/** The recorded runs with the most calls, of those that the benchmarks ran on real servers. */
+/** The recorded runs with the most calls, of those on real servers. */
 export function longestRunsIn(folder) {
   const catalogs = JSON.parse(readFileSync(join(folder, "catalogs.json"), "utf8"));
   const calls = ({ steps }) => steps.filter(({ call }) => call).length;
-  const runs = rowsOf(folder, "sessions").filter(({ source }) => !source.startsWith("agentdyn"));
-  const messagesOf = (tab, { user, server, catalog, call, arguments: input, result, error }) => {
+  const runs = rowsOf(folder, "sessions").filter(({ source }) => ON_REAL_SERVERS.includes(source));
+  const messagesOf = (tab, { user, server, catalog, call, arguments: input, result }) => {
     if (user !== undefined) {
       const turn = { messages: [{ role: "user", content: user }], tools: [{}] };
       const traffic = { form: "hostSent", url: "https://chat.example/", client: "model" };
@@ -41,7 +42,7 @@ export function longestRunsIn(folder) {
     const [request, answer] = catalog
       ? [{ method: "tools/list" }, { tools: catalogs[catalog] }]
       : [{ method: "tools/call", params: { name: call, arguments: input } }, result];
-    const reply = { result: typeof answer === "string" ? asResult(answer) : answer, error };
+    const reply = { result: typeof answer === "string" ? asResult(answer) : answer };
     return [
       [tab, { form: "sent", url: address(server) }, rpc(request)],
       [tab, { form: "received", url: address(server) }, rpc(reply)],

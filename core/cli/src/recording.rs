@@ -1,5 +1,6 @@
 //! Reads a recording in JSON Lines.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
@@ -66,8 +67,9 @@ fn parse(number: usize, text: &str) -> Result<Line, String> {
     if !text.starts_with('{') {
         return Err("expected one JSON object on each line".to_owned());
     }
-    let text = repair_json(text);
-    let fields: Fields = serde_json::from_str(&text)
+    let repaired = LazyCell::new(|| repair_json(text));
+    let fields: Fields = serde_json::from_str(text)
+        .or_else(|_| serde_json::from_str(&repaired))
         .map_err(|error| error.to_string().replace(" at line 1 column ", " at column "))?;
     let missing = |key| format!("a line with \"message\" also needs \"{key}\"");
     let plain = |raw: &RawValue| match parse_json(raw.get()) {
