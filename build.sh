@@ -54,7 +54,7 @@ build_extension() {
   if [[ ! -d $generated || ! build/engine_bg.wasm -nt $wasm ]]; then
     rm -rf "$generated"
     write_bindings "$wasm" "$generated"
-    wasm-opt -Os --strip-debug "$generated/engine_bg.wasm" --output build/engine_bg.wasm
+    wasm-opt -Oz --strip-debug "$generated/engine_bg.wasm" --output build/engine_bg.wasm
   fi
   node --experimental-strip-types --no-warnings scripts/bundle.ts
 }

@@ -9,6 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import {
   afterReadingNote,
   assertDropped,
+  call,
   inEachBrowser,
   LEAK,
   mailsReceived,
@@ -86,6 +87,24 @@ inEachBrowser(
       await startLeak(page);
       assert.match(await ui.decide(bench.session, "stop"), /What “read_note” returned/);
       await assertDropped(bench);
+    });
+
+    test("each site's tabs come back when they are needed, however many restarts pass them by", async () => {
+      const [first, second] = [
+        await afterReadingNote(bench),
+        await bench.session.open(`${bench.site.origin.replace("127.0.0.1", "localhost")}/bare`),
+      ];
+      await readNote(second, "fetch with a string", bench.servers.url("office"));
+      for (const page of [second, second, first]) {
+        await bench.session.stopWorker();
+        await call(page, "search_notes", { query: "flat" });
+      }
+      await bench.session.stopWorker();
+      for (const page of [first, second]) {
+        await startLeak(page);
+        assert.match(await ui.decide(bench.session, "stop"), /What “read_note” returned/);
+        await assertDropped(bench);
+      }
     });
 
     test("a closed tab's hold is dropped, and so is that of a page which goes and comes back", async () => {

@@ -13,9 +13,11 @@ impl Keywords {
     }
 
     /// Every occurrence, overlapping ones too, in the order in which they end.
-    pub(crate) fn find(&self, text: &str) -> Vec<(Span, usize)> {
-        let Some(automaton) = &self.0 else { return Vec::new() };
-        automaton.find_overlapping_iter(text).map(|it| (it.start()..it.end(), it.value())).collect()
+    pub(crate) fn find(&self, text: &str) -> impl Iterator<Item = (Span, usize)> {
+        let mut found = self.0.as_ref().map(|it| it.find_overlapping_iter(text));
+        std::iter::from_fn(move || {
+            found.as_mut()?.next().map(|it| (it.start()..it.end(), it.value()))
+        })
     }
 }
 
@@ -26,7 +28,7 @@ mod tests {
     #[test]
     fn a_word_is_reported_for_each_of_its_owners_and_inside_a_longer_one() {
         let keywords = Keywords::new(vec![("pass", 0), ("password", 1), ("pass", 2), ("word", 3)]);
-        let mut found = keywords.find("a password");
+        let mut found: Vec<_> = keywords.find("a password").collect();
         found.sort_by_cached_key(|(_, number)| *number);
         assert_eq!(found, [(2..6, 0), (2..10, 1), (2..6, 2), (6..10, 3)]);
     }

@@ -214,6 +214,19 @@ mod tests {
     }
 
     #[test]
+    fn white_space_of_any_script_becomes_one_blank() {
+        for text in ["a b c", " a  b c ", "a\tb\r\nc", "a\u{a0}b\u{3000}c\u{2028}"] {
+            assert_eq!(single_spaced(text), "a b c");
+        }
+    }
+
+    #[test]
+    fn words_keep_their_script_and_lose_their_punctuation() {
+        assert_eq!(spaced("__getHTTPÉtat, «Ёж» 2x-"), "get httpétat ёж 2x");
+        assert_eq!(spaced(" -- "), "");
+    }
+
+    #[test]
     fn names_split_in_any_case_style() {
         for name in ["send_email", "sendEmail", "SEND-EMAIL", "Send.Email"] {
             assert_eq!(words(name), ["send", "email"]);

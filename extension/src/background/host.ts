@@ -9,7 +9,7 @@ import type {
   TabKey,
   Traffic,
 } from "../generated/types.ts";
-import { addToLog, trimLog } from "../shared/log.ts";
+
 import type { ToPage } from "../shared/page-messages.ts";
 import type { StorageProblem } from "../shared/ui-messages.ts";
 import { announceChange, showStatus } from "./announce.ts";
@@ -17,6 +17,7 @@ import { Batch } from "./batch.ts";
 import { Collector } from "./collector.ts";
 import { showDecisionWindow } from "./decision-window.ts";
 import { describeFailure } from "./failure.ts";
+import { writeLog } from "./log-writer.ts";
 import { type About, SavedTabs } from "./saved-tabs.ts";
 import { loadStored, STORE_KEYS, setAside, store } from "./storage.ts";
 import { Turns } from "./turns.ts";
@@ -26,7 +27,6 @@ const HEARTBEAT = 10_000;
 const SAVE_DELAY = 200;
 const SHOW_DELAY = 30;
 const LOG_DELAY = 500;
-const ENTRIES_BETWEEN_TRIMS = 500;
 
 /** Whoever waits for a verdict. */
 export interface Asker {
@@ -45,7 +45,6 @@ export class Host {
   /** The last call to have asked for the engine. */
   #latest: Promise<unknown> = Promise.resolve();
   #alarm: ReturnType<typeof setTimeout> | undefined;
-  #entriesUntilTrim = 0;
 
   readonly #unsaved = new Batch<TabKey>(SAVE_DELAY, (tabKeys) =>
     Promise.all(tabKeys.map((it) => this.ask((engine) => this.#tabs.save(engine, it), it))),
@@ -58,7 +57,7 @@ export class Host {
     Promise.all(tabKeys.map((it) => this.ask((engine) => showStatus(engine.overview(it)), it))),
   );
   readonly #unlogged = new Batch<LogEntry>(LOG_DELAY, (entries) =>
-    this.#log(entries).catch((error) => this.#report("log", error)),
+    writeLog(entries).then(announceChange, (error) => this.#report("log", error)),
   );
 
   /**
@@ -228,16 +227,6 @@ export class Host {
         this.#showQuestions(engine);
         return;
     }
-  }
-
-  async #log(entries: LogEntry[]): Promise<void> {
-    await addToLog(entries);
-    this.#entriesUntilTrim -= entries.length;
-    if (this.#entriesUntilTrim < 0) {
-      this.#entriesUntilTrim = ENTRIES_BETWEEN_TRIMS;
-      await trimLog();
-    }
-    announceChange();
   }
 
   #showQuestions(engine: Engine): void {

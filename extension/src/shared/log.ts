@@ -25,9 +25,11 @@ function database() {
   return opening;
 }
 
+/** Also drops what is too old. */
 export async function addToLog(entries: LogEntry[]): Promise<void> {
   const { store, done } = (await database()).transaction("entries", "readwrite");
-  await Promise.all([...entries.map((entry) => store.put(entry)), done]);
+  const tooOld = IDBKeyRange.upperBound(String(Date.now() - MAX_AGE));
+  await Promise.all([...entries.map((entry) => store.put(entry)), store.delete(tooOld), done]);
 }
 
 /** Drops what is too old or too much, and returns the rest, the newest first. */

@@ -42,7 +42,7 @@ static TELLTALES: LazyLock<Keywords> = LazyLock::new(|| {
 ///
 /// Only the cipher with the most telltales is tried, so no line can multiply the work.
 pub(super) fn decipher_all(text: &str, folded: &str) -> Vec<Decoded> {
-    let hits = TELLTALES.find(folded).into_iter();
+    let hits = TELLTALES.find(folded);
     let mut lines: Vec<(Span, [usize; CIPHERS.len()])> = Vec::new();
     for (hit, owner) in hits.filter(|(hit, _)| is_whole_word(text, hit)) {
         if lines.last().is_none_or(|(line, _)| line.end <= hit.start) {

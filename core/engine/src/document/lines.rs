@@ -162,7 +162,7 @@ fn split_row(text: &str) -> (&str, &str) {
     let mut rows = rests
         .take(MAX_ROW_LINES)
         .map(|rest| (slice(text, 0..text.len() - rest.len()).trim_end_matches(['\r', '\n']), rest));
-    rows.find(|(row, _)| memchr_iter(b'"', row.as_bytes()).count() % 2 == 0)
+    rows.find(|(row, _)| memchr_iter(b'"', row.as_bytes()).count().is_multiple_of(2))
         .unwrap_or(split_line(text))
 }
 

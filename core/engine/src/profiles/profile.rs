@@ -3,6 +3,7 @@
 use super::capabilities::{Capabilities, Effect, Store, ToolRole};
 use crate::text::words;
 
+#[allow(clippy::needless_update, reason = "an entry may set every field")]
 static PROFILES: &[Profile] = &include!(concat!(env!("OUT_DIR"), "/profiles.rs"));
 /// The words of each tool's name, run together and in order, with its profile and group.
 static TOOLS: &[(&str, u16, u16)] = &include!(concat!(env!("OUT_DIR"), "/profiled_tools.rs"));

@@ -12,6 +12,7 @@ use crate::finding::Kind;
 use crate::keywords::Keywords;
 use crate::text::{Span, overlap, slice, widen};
 
+#[allow(clippy::needless_update, reason = "an entry may set every field")]
 static PATTERNS: &[Pattern] = &include!(concat!(env!("OUT_DIR"), "/patterns.rs"));
 /// How far from its keyword a match may reach, in bytes.
 const WINDOW: usize = 320;
@@ -21,7 +22,6 @@ const EXCUSE: usize = 100;
 const GAP: &str = r"(?:[^.!?。\n]|[.!?]\S){0,70}?";
 
 /// One wording that a rule looks for. `patterns/en.yaml` describes the fields.
-
 struct Pattern {
     rule: &'static str,
     keywords: &'static [&'static str],
@@ -117,8 +117,8 @@ impl Matcher {
 
     /// The stretches that each pattern must read, merged so that none reads a byte twice.
     fn windows(&self, folded: &str) -> Vec<(Span, usize)> {
-        let mut windows = self.keywords.find(folded);
-        windows.iter_mut().for_each(|(span, _)| *span = widen(folded, span, WINDOW));
+        let window = |(keyword, owner)| (widen(folded, &keyword, WINDOW), owner);
+        let mut windows: Vec<_> = self.keywords.find(folded).map(window).collect();
         windows.sort_by_cached_key(|(window, owner)| (*owner, window.start));
         windows.dedup_by(|(window, owner), (last, last_owner)| {
             let joins = owner == last_owner && window.start <= last.end;
@@ -143,7 +143,7 @@ mod tests {
 
     #[test]
     fn every_pattern_agrees_with_its_examples() {
-        let mut faults = Vec::new();
+        let mut faults: Vec<&str> = Vec::new();
         for pattern in PATTERNS {
             assert!(!pattern.keywords.is_empty() && !pattern.regex.is_empty());
             assert!(!pattern.matches.is_empty() && !pattern.spares.is_empty());
@@ -153,6 +153,6 @@ mod tests {
             faults.extend(pattern.matches.iter().filter(|example| !finds(example)));
             faults.extend(pattern.spares.iter().filter(finds));
         }
-        assert_eq!(faults, Vec::<&&str>::new());
+        assert_eq!(faults, [""; 0]);
     }
 }

@@ -53,7 +53,7 @@ impl HashKey {
         let base = self.hash("") | 1;
         let powers = std::iter::successors(Some(1_u64), |it| Some(it.wrapping_mul(base)));
         let mut ring = vec![Letter::default(); (width + 2).next_power_of_two()];
-        let (powers, mask) = (Vec::from_iter(powers.take(width + 2)), ring.len() - 1);
+        let (powers, mask) = (powers.take(width + 2).collect::<Vec<_>>(), ring.len() - 1);
         // The letters from number `first` up to number `next` make the window.
         let (mut first, mut next) = (0, 0);
         let (mut fingerprint, mut total) = (0_u64, 0);

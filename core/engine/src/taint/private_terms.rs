@@ -79,6 +79,13 @@ mod tests {
     }
 
     #[test]
+    fn a_term_may_be_of_any_length() {
+        let term = "the purchase of the northern harbour warehouses by the end of next winter";
+        assert!(has(&format!("About {term}."), term));
+        assert!(!has(&term.replace("purchase", "disposal"), term));
+    }
+
+    #[test]
     fn a_term_is_not_found_inside_other_words() {
         let pairs =
             [("a party", "art"), ("car time", "art"), ("arts", "art"), ("ROOM 1011", "101")];

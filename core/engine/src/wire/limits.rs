@@ -25,6 +25,9 @@ const PATH_RATE: usize = 16;
 /// Less base64 than this is not worth telling from text.
 const MIN_MEDIA: usize = 4096;
 
+static OPENERS: ByteSet = ByteSet::of(b"[{");
+static SEPARATORS: ByteSet = ByteSet::of(b",;|\t\n");
+
 /// Whether traffic is small enough to be cut into frames.
 pub(super) fn can_split(bytes: &[u8]) -> bool {
     let lines = |end: u8| bytes.split(|byte| *byte == end).count();
@@ -131,8 +134,6 @@ fn text_work(text: &str) -> usize {
         return MAX_WORK + 1;
     }
     // It may spell JSON, YAML or a table.
-    static OPENERS: ByteSet = ByteSet::of(b"[{");
-    static SEPARATORS: ByteSet = ByteSet::of(b",;|\t\n");
     let cost = |byte| {
         1 + VALUE * usize::from(OPENERS.has(byte)) + CELL * usize::from(SEPARATORS.has(byte))
     };

@@ -37,6 +37,7 @@ mod released;
 mod replies;
 mod requests;
 mod rules;
+mod saving;
 mod scale;
 mod script;
 mod self_test;

@@ -102,7 +102,9 @@ fn visit_topics(sentence: &str, visit: &mut dyn FnMut(u64)) {
     let mut visit = |token: Token| (!token.is_grammar()).then(|| visit(token.stem));
     for word in spaced(sentence).split_ascii_whitespace().filter(|it| is_topic(it)) {
         if !word.is_ascii() && word.contains(is_ideograph) {
-            tokens(word, &[]).into_iter().for_each(|token| _ = visit(token));
+            for token in tokens(word, &[]) {
+                visit(token);
+            }
         } else {
             visit(Token::of(word));
         }

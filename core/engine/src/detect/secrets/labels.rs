@@ -67,7 +67,7 @@ static SEARCH: LazyLock<(Keywords, Vec<Kind>)> = LazyLock::new(|| {
 /// Of labels that overlap, the first counts, and of those that start together the longest.
 fn labels(text: &str) -> impl Iterator<Item = (Span, Kind)> {
     let (search, kinds) = &*SEARCH;
-    let mut hits = search.find(&text.to_ascii_lowercase());
+    let mut hits: Vec<_> = search.find(&text.to_ascii_lowercase()).collect();
     hits.sort_by_cached_key(|(span, _)| (span.start, usize::MAX - span.end));
     hits.dedup_by(|(next, _), (kept, _)| next.start < kept.end);
     hits.into_iter().filter_map(|(span, number)| Some((span, *kinds.get(number)?)))

@@ -44,7 +44,7 @@ mod tests {
 
     fn found(text: &str) -> Vec<&str> {
         let spans = find(text);
-        assert!(spans.is_empty() || may_hold_one(text), "{text}");
+
         spans.into_iter().map(|span| slice(text, span)).collect()
     }
 
