@@ -72,6 +72,9 @@ pub(crate) fn shorten(text: &str, limit: usize) -> String {
 
 /// Where `value` stands in `text` by itself, and not as part of a longer word, path or address.
 pub(crate) fn find_whole(text: &str, value: &str) -> Option<Span> {
+    if !has(text, value) {
+        return None;
+    }
     let joins = |letter: char| letter.is_alphanumeric() || "@-_/".contains(letter);
     let mut spans = text.match_indices(value).map(|(at, _)| at..at + value.len());
     spans.find(|span| {

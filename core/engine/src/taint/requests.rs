@@ -8,7 +8,7 @@ use super::label::LabelId;
 use crate::detect::quote;
 use crate::finding::Quote;
 use crate::lexicon::Concept;
-use crate::text::{find_whole, lower_in_place, replaced, shorten, single_spaced};
+use crate::text::{find_whole, has, lower_in_place, replaced, shorten, single_spaced};
 
 const MAX_REQUESTS: usize = 256;
 const MIN_ACCOUNT: usize = 9;
@@ -76,7 +76,7 @@ impl Request {
     /// The words round a value that it spells out.
     pub(super) fn quote_at(&self, value: &str) -> Option<Quote> {
         let written = &self.text.written;
-        let lower = self.text.contains(value).then(|| lower_in_place(written))?;
+        let lower = has(&self.text, value).then(|| lower_in_place(written))?;
         // A file's name may end a path.
         let span =
             find_whole(&lower, value).or_else(|| find_whole(&lower.replace('/', " "), value))?;

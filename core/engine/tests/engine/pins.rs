@@ -177,7 +177,8 @@ fn a_definition_that_comes_back_is_compared_with_the_pin_that_stands_by_then() {
     let verdicts =
         [&longer, &plain, &longer].map(|it| summary(&chat.message("s", Sender::Server, it)));
     assert!(
-        !verdicts[0].contains("changed.") && verdicts[2].starts_with("Hold changed.new-destination"),
+        !verdicts[0].contains("changed.")
+            && verdicts[2].starts_with("Hold changed.new-destination"),
         "{verdicts:?}"
     );
 }
