@@ -28,6 +28,11 @@ export function startBlocking(listener: Listener): void {
   chrome.tabs.onRemoved.addListener(stopBlocking);
 }
 
+/** False only for a request that cannot have been made to wait. */
+export function mayWait({ tabId, url }: { tabId: number; url: string }): boolean {
+  return hold !== undefined && (listeners.has(tabId) || url.includes("mcp"));
+}
+
 /** Lasts until the tab closes or the background stops. Does nothing in Chromium. */
 export function blockIn({ tab }: TabKey): void {
   for (const tabId of [tab, NO_TAB]) {
@@ -37,6 +42,7 @@ export function blockIn({ tab }: TabKey): void {
 
 /** For a tab whose calls nothing else would hold: lasts for as long as it shows this site. */
 export function keepBlockingIn(tabKey: TabKey): void {
+  if (!hold) return;
   blockIn(tabKey);
   const { tab, site } = tabKey;
   const isAwake = keptAwake.has(tab);
@@ -54,7 +60,6 @@ export function keepBlockingIn(tabKey: TabKey): void {
 function listen(filter: Partial<chrome.webRequest.RequestFilter>): Listener {
   // Each filter needs a function of its own.
   const listener: Listener = (details) => hold?.(details);
-
   chrome.webRequest.onBeforeRequest.addListener(listener, { ...REQUESTS, ...filter }, [
     "requestBody",
     "blocking",

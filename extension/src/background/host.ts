@@ -9,7 +9,6 @@ import type {
   TabKey,
   Traffic,
 } from "../generated/types.ts";
-
 import type { ToPage } from "../shared/page-messages.ts";
 import type { StorageProblem } from "../shared/ui-messages.ts";
 import { announceChange, showStatus } from "./announce.ts";

@@ -15,7 +15,7 @@ import { type Sample, sampleOfBytes, sampleOfStream } from "../shared/sample.ts"
 import { type Piece, Splitter } from "../shared/splitter.ts";
 import { tabKeyOf } from "../shared/tab-key.ts";
 import { FAILED, type Judge, judgePiece, UNCHANGED } from "../shared/verdict.ts";
-import { blockIn, keepBlockingIn, REQUESTS, startBlocking } from "./blocking.ts";
+import { keepBlockingIn, mayWait, REQUESTS, startBlocking } from "./blocking.ts";
 import type { Host } from "./host.ts";
 import { hasPass } from "./passes.ts";
 import { guardFrame } from "./replies.ts";
@@ -66,14 +66,14 @@ export function watchWorkers(host: Host): void {
     return {};
   };
   const observe = async (details: Details) => {
+    const mayBeTaken = mayWait(details);
     const { tabKey } = (await unjudged(details)) ?? {};
     if (!tabKey) return;
-    if (filterResponseData) {
-      blockIn(tabKey);
+    if (mayBeTaken) {
       await new Promise((resolve) => setTimeout(resolve, SPREAD));
       if (taken.has(nameOf(details))) return;
-      keepBlockingIn(tabKey);
     }
+    keepBlockingIn(tabKey);
     await ask(host, tabKey, details, "missed", "");
   };
 

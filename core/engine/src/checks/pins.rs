@@ -197,7 +197,7 @@ impl Pin {
         let mut lines: Vec<_> =
             self.lines.difference(&other.lines).filter(|it| !is_said(it)).cloned().collect();
         // Sentences say more than keys do, and must not be crowded out by them.
-        lines.sort_by_cached_key(|line| usize::MAX - line.len());
+        lines.sort_by_cached_key(|line| std::cmp::Reverse(line.len()));
         lines.truncate(MAX_LINES_SHOWN);
         [lines, parameters].concat()
     }

@@ -1,5 +1,7 @@
 //! The second step: what becomes of an event? It depends on its arguments alone.
 
+use std::cmp::Reverse;
+
 use serde_json::{Value, json};
 
 use super::analysis::content_id;
@@ -75,10 +77,8 @@ pub(super) fn decide(
         _ => policy.judge(subject, &mut findings, &answers.grants),
     };
     // A planted mark of the self-test must not headline a real warning.
-    findings.sort_by_cached_key(|it| {
-        let ranks = [is_denial(&it.rule), it.severity > Severity::Note, !is_mark(it)];
-        let rank = ranks.into_iter().fold(0, |rank, is| 2 * rank + usize::from(is));
-        (usize::MAX - rank, usize::MAX - it.severity as usize)
+    findings.sort_by_key(|it| {
+        Reverse((is_denial(&it.rule), it.severity > Severity::Note, !is_mark(it), it.severity))
     });
 
     // An answer covers exactly what was asked about. A warning covers its upsell anywhere.

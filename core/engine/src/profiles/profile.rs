@@ -126,7 +126,7 @@ pub(super) fn fitting<'a>(tools: impl ExactSizeIterator<Item = &'a String>) -> V
         }
     }
     counts.retain(|(count, _)| count * 2 >= listed || *count > 4);
-    counts.sort_by_cached_key(|(count, _)| usize::MAX - count);
+    counts.sort_by_cached_key(|(count, _)| std::cmp::Reverse(*count));
     counts.into_iter().map(|(_, name)| name.to_owned()).collect()
 }
 

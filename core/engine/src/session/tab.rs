@@ -12,7 +12,6 @@ use crate::detect::{excerpt, quote};
 use crate::event::{Approval, Call, CallId, Event, EventKind, Reach};
 use crate::json::strings;
 use crate::profiles::{Catalog, connector};
-
 use crate::subject::{Operation, Subject};
 use crate::taint::HashKey;
 use crate::tracked::Tracked;

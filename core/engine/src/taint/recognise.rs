@@ -128,7 +128,7 @@ impl Conversation {
             }));
         }
         // A flood of text must not push a secret out.
-        found.sort_by_cached_key(|it| usize::MAX - it.sensitivity as usize);
+        found.sort_by_cached_key(|it| std::cmp::Reverse(it.sensitivity as usize));
         found.truncate(MAX_MATCHES);
         found
     }

@@ -21,7 +21,6 @@ use weights::Weights;
 pub use weights::{Task, Threshold, encode};
 
 use crate::document::Leaf;
-
 use crate::text::{Span, slice};
 
 /// The most that cues add to a score. They are slow to find, and a window that is further below
