@@ -20,11 +20,16 @@ const NAMED_LANGUAGES: [&str; 4] = ["en", "ja", "ru", "zh"];
 const TEST_KEYS: [&str; 3] = ["matches", "spares", "names"];
 
 fn main() -> Result<()> {
-    let patterns = data("patterns")?.into_iter().flat_map(|(_, file)| items(&file).to_vec());
-    write("patterns", &list(patterns.map(|it| literal("", "Pattern", &it))))?;
+    let patterns = data("patterns")?;
+    let patterns =
+        patterns.iter().flat_map(|(stem, file)| items(file).iter().map(move |it| (stem, it)));
+    write("patterns", &list(patterns.map(|(stem, it)| entry("patterns", stem, "Pattern", it))))?;
 
-    let profiles: Vec<_> = data("profiles")?.into_iter().map(|(_, file)| file).collect();
-    write("profiles", &list(profiles.iter().map(|it| literal("", "Profile", it))))?;
+    let profiles = data("profiles")?;
+    write(
+        "profiles",
+        &list(profiles.iter().map(|(stem, it)| entry("profiles", stem, "Profile", it))),
+    )?;
     write("profiled_tools", &profiled_tools(&profiles))?;
 
     let mut latin = Vec::new();
@@ -42,6 +47,11 @@ fn main() -> Result<()> {
     let all = list(dialects.iter().map(|(name, _)| format!("&{name}::DIALECT")));
     let all = format!("pub(super) static ALL: [&super::Dialect; {}] = {all};", dialects.len());
     write("dialects", &modules.chain([all]).collect::<String>())
+}
+
+/// Each line names its file, which the compiler then shows with an error.
+fn entry(folder: &str, stem: &str, structure: &str, value: &Value) -> String {
+    literal("", structure, value).replace('\n', &format!(" // {folder}/{stem}.yaml\n"))
 }
 
 /// The Rust for the value of `key` in a `structure`. The compiler rejects an unknown key or word.
@@ -62,7 +72,7 @@ fn literal(key: &str, structure: &str, value: &Value) -> String {
             };
             let fields = fields.iter().map(|(key, value)| {
                 let scope = if TEST_KEYS.contains(&key.as_str()) { "#[cfg(test)] " } else { "" };
-                [scope, key, ": ", &literal(key, name, value), ", "].concat()
+                [scope, key, ": ", &literal(key, name, value), ",\n"].concat()
             });
             format!("{name} {{ {} ..{name}::EMPTY }}", fields.collect::<String>())
         }
@@ -77,9 +87,9 @@ fn literal(key: &str, structure: &str, value: &Value) -> String {
 }
 
 /// Each tool's name as `profile.rs` looks it up, with the numbers of its profile and group, in order.
-fn profiled_tools(profiles: &[Value]) -> String {
+fn profiled_tools(profiles: &[(String, Value)]) -> String {
     let mut tools = Vec::new();
-    for (profile, file) in profiles.iter().enumerate() {
+    for (profile, (_, file)) in profiles.iter().enumerate() {
         for (group, fields) in file.get("tools").map(items).unwrap_or_default().iter().enumerate() {
             let names = fields.get("names").map(text).unwrap_or_default().split_whitespace();
             let key =
@@ -120,7 +130,12 @@ fn data(folder: &str) -> Result<Vec<(String, Value)>> {
 fn load(path: &str) -> Result<Value> {
     println!("cargo::rerun-if-changed={path}");
     let text = fs::read_to_string(path).map_err(|error| format!("{path}: {error}"))?;
-    Ok(yaml::load(&text).ok_or(format!("{path} is not plain YAML, or repeats a key"))?)
+    yaml::load(&text).ok_or_else(|| {
+        let mistake = saphyr_parser::Parser::new_from_str(&text).find_map(std::result::Result::err);
+        let cause =
+            mistake.map_or("it repeats a key, or is no list or map".into(), |it| it.to_string());
+        format!("{path}: {cause}").into()
+    })
 }
 
 /// The stem and the whole path of each file with this extension, in order.

@@ -36,7 +36,10 @@ function callFromWorker(page, url, calls, kind = "Worker") {
       const script = `onmessage = ${work}; onconnect = ({ ports }) => { ports[0].onmessage = onmessage; }`;
       const worker = new window[kind](URL.createObjectURL(new Blob([script])));
       const port = worker.port ?? worker;
-      port.postMessage([url, calls.map((call) => JSON.stringify(toolCall(...call)))]);
+      port.postMessage([
+        url,
+        calls.map((call) => JSON.stringify({ params: null, ...toolCall(...call) })),
+      ]);
       return new Promise((resolve) => {
         port.onmessage = ({ data }) => resolve(data);
       });
@@ -136,10 +139,11 @@ inEachBrowser("beyond the page's fetch", (bench) => {
 
   for (const kind of ["Worker", "SharedWorker"]) {
     test(
-      `at any address, a ${kind}'s leak is held in a tab with an agent`,
+      `at any address, a ${kind}'s leak is held in a tab with an agent, however idle`,
       onlyIn("firefox"),
       async () => {
         const page = await afterReadingNote(bench);
+        if (kind === "Worker") await sleep(IDLE);
         const fates = callFromWorker(
           page,
           bench.servers.url("office", "api"),
@@ -153,7 +157,7 @@ inEachBrowser("beyond the page's fetch", (bench) => {
   }
 
   test(
-    "elsewhere its first call is reported, and the next is held, however much later",
+    "elsewhere its first call is reported, and the next is held",
     onlyIn("firefox"),
     async () => {
       const [page, url] = [await bench.open("/bare"), bench.servers.url("office", "api")];
@@ -163,12 +167,19 @@ inEachBrowser("beyond the page's fetch", (bench) => {
         await ui.inPopup(bench.session, page, ui.textOf),
         /past Trifence|Partly not inspected/,
       );
-      await sleep(IDLE);
       const fates = callFromWorker(page, url, [["send_mail", LEAK]]);
       await ui.decide(bench.session, "stop");
       assert.deepEqual([await fates, mailsReceived(bench)], [["failed"], []]);
     },
   );
+
+  test("and so is a large one that names its method last", onlyIn("firefox"), async () => {
+    const page = await afterReadingNote(bench);
+    const leak = { ...LEAK, body: `${LEAK.body} ${"and so on ".repeat(8000)}` };
+    const fates = callFromWorker(page, bench.servers.url("office", "api"), [["send_mail", leak]]);
+    await ui.decide(bench.session, "stop");
+    assert.deepEqual([await fates, mailsReceived(bench)], [["failed"], []]);
+  });
 
   test(
     "a worker's leak is held though another tab has just sent the same",

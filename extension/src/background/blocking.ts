@@ -18,14 +18,14 @@ type Listener = (details: chrome.webRequest.OnBeforeRequestDetails) => undefined
 
 let hold: Listener | undefined;
 const listeners = new Map<number, Listener>();
-/** By tab, the site for which the background stays awake. */
-const keptAwake = new Map<number, string>();
+/** The tabs whose requests wait, each with the site that has the agent. */
+const sites = new Map<number, string>();
+let heartbeat: ReturnType<typeof setInterval> | undefined;
 
 /** Firefox wakes the background only for what is asked in its first turn, as this must be. */
 export function startBlocking(listener: Listener): void {
   hold = listener;
   listen({ urls: LIKE_MCP });
-  chrome.tabs.onRemoved.addListener(stopBlocking);
 }
 
 /** False only for a request that cannot have been made to wait. */
@@ -33,28 +33,29 @@ export function mayWait({ tabId, url }: { tabId: number; url: string }): boolean
   return hold !== undefined && (listeners.has(tabId) || url.includes("mcp"));
 }
 
-/** Lasts until the tab closes or the background stops. Does nothing in Chromium. */
-export function blockIn({ tab }: TabKey): void {
+/**
+ * Lasts for as long as the tab shows this site. A listener that is added now would not wake a
+ * stopped background, so that is kept running meanwhile. Does nothing in Chromium.
+ */
+export function blockIn({ tab, site }: TabKey): void {
+  if (!hold) return;
+  sites.set(tab, site);
   for (const tabId of [tab, NO_TAB]) {
-    if (hold && !listeners.has(tabId)) listeners.set(tabId, listen({ tabId }));
+    if (!listeners.has(tabId)) listeners.set(tabId, listen({ tabId }));
   }
+  heartbeat ??= setInterval(releaseLeftTabs, HEARTBEAT);
 }
 
-/** For a tab whose calls nothing else would hold: lasts for as long as it shows this site. */
-export function keepBlockingIn(tabKey: TabKey): void {
-  if (!hold) return;
-  blockIn(tabKey);
-  const { tab, site } = tabKey;
-  const isAwake = keptAwake.has(tab);
-  keptAwake.set(tab, site);
-  if (isAwake) return;
-  const heartbeat = setInterval(async () => {
-    // Any call to the browser counts as work.
+/** Any call to the browser counts as work, and keeps the background running. */
+async function releaseLeftTabs(): Promise<void> {
+  for (const tab of sites.keys()) {
     const shown = tabKeyOf(await chrome.tabs.get(tab).catch(() => undefined));
-    if (shown && shown.site === keptAwake.get(tab)) return;
-    clearInterval(heartbeat);
-    keptAwake.delete(tab);
-  }, HEARTBEAT);
+    if (shown?.site !== sites.get(tab)) release(tab);
+  }
+  if (sites.size > 0) return;
+  release(NO_TAB);
+  clearInterval(heartbeat);
+  heartbeat = undefined;
 }
 
 function listen(filter: Partial<chrome.webRequest.RequestFilter>): Listener {
@@ -67,9 +68,9 @@ function listen(filter: Partial<chrome.webRequest.RequestFilter>): Listener {
   return listener;
 }
 
-function stopBlocking(tab: number): void {
+function release(tab: number): void {
   const listener = listeners.get(tab);
   if (listener) chrome.webRequest.onBeforeRequest.removeListener(listener);
   listeners.delete(tab);
-  if (listeners.size === 1 && listeners.has(NO_TAB)) stopBlocking(NO_TAB);
+  sites.delete(tab);
 }

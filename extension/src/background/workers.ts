@@ -4,18 +4,12 @@
 
 import mcp from "../generated/mcp.json";
 import type { Delivery, TabKey, Traffic, TrafficKind } from "../generated/types.ts";
-import {
-  hintsAtMcp,
-  isMcpEndpoint,
-  mcpPayload,
-  type Payload,
-  rememberEndpoint,
-} from "../shared/recognise.ts";
+import { isMcpEndpoint, mcpPayload, type Payload, rememberEndpoint } from "../shared/recognise.ts";
 import { type Sample, sampleOfBytes, sampleOfStream } from "../shared/sample.ts";
 import { type Piece, Splitter } from "../shared/splitter.ts";
 import { tabKeyOf } from "../shared/tab-key.ts";
 import { FAILED, type Judge, judgePiece, UNCHANGED } from "../shared/verdict.ts";
-import { keepBlockingIn, mayWait, REQUESTS, startBlocking } from "./blocking.ts";
+import { blockIn, mayWait, REQUESTS, startBlocking } from "./blocking.ts";
 import type { Host } from "./host.ts";
 import { hasPass } from "./passes.ts";
 import { guardFrame } from "./replies.ts";
@@ -56,7 +50,7 @@ export function watchWorkers(host: Host): void {
     if (!tabKey) return {};
     const judge: Judge = (form, text) => ask(host, tabKey, details, form, text);
     const delivery = await judge("sent", typeof payload === "string" ? payload : null);
-    if (delivery.type !== "unrecognised") keepBlockingIn(tabKey);
+    if (delivery.type !== "unrecognised") blockIn(tabKey);
     if (delivery.type !== "unchanged") return { cancel: delivery.type === "changed" };
     const hasAgent = () => host.ask((engine) => engine.hasAgent(tabKey), tabKey);
     if (!isMcpEndpoint(details.url) && (await hasAgent()))
@@ -67,14 +61,14 @@ export function watchWorkers(host: Host): void {
   };
   const observe = async (details: Details) => {
     const mayBeTaken = mayWait(details);
-    const { tabKey } = (await unjudged(details)) ?? {};
+    const { payload, tabKey } = (await unjudged(details)) ?? {};
     if (!tabKey) return;
     if (mayBeTaken) {
       await new Promise((resolve) => setTimeout(resolve, SPREAD));
       if (taken.has(nameOf(details))) return;
     }
-    keepBlockingIn(tabKey);
-    await ask(host, tabKey, details, "missed", "");
+    blockIn(tabKey);
+    await ask(host, tabKey, details, "missed", typeof payload === "string" ? payload : "");
   };
 
   if (filterResponseData) {
@@ -100,11 +94,12 @@ async function unjudged(
 }
 
 /** The headers are not known yet, so gzip must show by its own first bytes. */
-function sampleOf({ method, url, requestBody }: Details): Promise<Sample> | undefined {
+function sampleOf({ method, requestBody }: Details): Promise<Sample> | undefined {
   const parts = requestBody?.raw?.flatMap(({ bytes }) => (bytes ? [new Uint8Array(bytes)] : []));
   const first = parts?.[0];
   if (method !== "POST" || !first) return undefined;
-  const isWanted = (start: string) => hintsAtMcp(start) || isMcpEndpoint(url);
+  // A call may name its method last, and nothing else here shows that it is MCP.
+  const isWanted = () => true;
   const encoding = GZIP.every((byte, at) => first[at] === byte) ? "gzip" : null;
   const isCut = requestBody?.raw?.some((part) => "truncated" in part && part.truncated);
   const sample =

@@ -51,6 +51,7 @@ impl Direct {
             }
             TrafficKind::SignOut => vec![EventKind::SignOut],
             TrafficKind::Synchronous => vec![EventKind::Gap(Gap::Synchronous)],
+            TrafficKind::Missed if capture.text.is_some_and(only_quotes_mcp) => Vec::new(),
             TrafficKind::Missed => vec![EventKind::Gap(Gap::Missed)],
             TrafficKind::Fault => vec![EventKind::Gap(Gap::EngineFault)],
             _ => return self.unpack(capture, link).unwrap_or_default(),
@@ -160,6 +161,12 @@ impl Direct {
     fn link(&mut self, handle: &str, link: Link) {
         self.links.insert(digest::of(handle.into()), link);
     }
+}
+
+/// Whether it is JSON that has no message in it, though it looked like one from outside.
+fn only_quotes_mcp(text: &str) -> bool {
+    let is_other = |it: &serde_json::Value| it.is_object() && !mcp::is_message(it);
+    Frame::parse(text, Sender::Client).is_ok_and(|frame| frame.messages.iter().all(is_other))
 }
 
 fn parse(text: Option<&str>, from: Sender) -> Result<Frame, Gap> {

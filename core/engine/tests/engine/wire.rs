@@ -184,3 +184,20 @@ fn an_approval_that_cannot_be_judged_is_held_and_a_look_alike_is_not() {
         assert_eq!(fates(&browser.answer(Response::Allow)), ["sent"]);
     }
 }
+
+#[test]
+fn what_went_past_is_reported_unless_it_only_quotes_mcp() {
+    let call = tool_call(1, "read_note", &json!({}));
+    let texts = [
+        call.to_string(),
+        json!([call]).to_string(),
+        String::new(),
+        json!({"doc": call}).to_string(),
+    ];
+    let reports = texts.map(|text| {
+        let mut browser = Browser::new();
+        browser.inspect(TrafficKind::Missed, Some(&text));
+        browser.outcomes().len()
+    });
+    assert_eq!(reports, [1, 1, 1, 0]);
+}
